@@ -1,0 +1,1 @@
+"""The YAML groups: one folder per group, one file per option."""

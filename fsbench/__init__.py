@@ -1,0 +1,29 @@
+"""Fast, exact wrapper feature selection with honest held-out accuracy."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from fsbench.evaluation.knn import KnnEvaluator
+    from fsbench.optimizers.base import Optimizer
+    from fsbench.optimizers.checks import check_optimizer
+    from fsbench.selector import WrapperSelector
+    from fsbench.settings import setting
+
+__version__ = "0.1.0"
+__all__ = ["KnnEvaluator", "Optimizer", "WrapperSelector", "check_optimizer", "setting"]
+
+# Loaded on first use: Numba and scikit-learn take longer to import than a stored command takes to finish.
+_HOMES = {
+    "KnnEvaluator": "fsbench.evaluation.knn",
+    "Optimizer": "fsbench.optimizers.base",
+    "WrapperSelector": "fsbench.selector",
+    "check_optimizer": "fsbench.optimizers.checks",
+    "setting": "fsbench.settings",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'fsbench' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,1 @@
+"""Named tables: bundled, from OpenML, or from a file."""

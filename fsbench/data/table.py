@@ -1,0 +1,43 @@
+"""The one form in which every data source hands over its rows."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fsbench.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Table:
+    """Features and labels, in the source's row order.
+
+    Attributes:
+        X: (rows, features). A gap is NaN; a category is its code 0, 1, ...
+        y: (rows,) positions in `classes`, which is sorted.
+        categorical: (features,) true where the codes have no order. Named sets mark none, as the papers do.
+        groups: (rows,) codes of the groups that a split must not cut, or None.
+        notes: What the user should be told, such as the rows and columns left out.
+    """
+
+    name: str
+    X: Floats
+    y: Ints
+    columns: tuple[str, ...]
+    classes: tuple[str, ...]
+    categorical: Bools
+    groups: Ints | None = None
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def checksum(self) -> str:
+        """Covers all that can change a stored run, and nothing of how or where the table was saved."""
+        digest = hashlib.sha256(json.dumps([self.columns, self.categorical.tolist()]).encode())
+        # NaN and zero each have more than one bit pattern.
+        digest.update(np.ascontiguousarray(np.where(np.isnan(self.X), np.nan, self.X + 0.0), dtype="<f8").data)
+        for codes in (self.y, self.groups):
+            if codes is not None:
+                digest.update(np.ascontiguousarray(codes, dtype="<i8").data)
+        return digest.hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""Splits, preprocessing, classifiers, fitness, and the problem that an optimizer solves."""

@@ -1,0 +1,1 @@
+"""Update rules, chaotic maps and transfer functions."""

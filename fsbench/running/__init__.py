@@ -1,0 +1,1 @@
+"""Seeds, fan-out, progress and resume."""
