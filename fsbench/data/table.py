@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -41,3 +43,21 @@ class Table:
             if codes is not None:
                 digest.update(np.ascontiguousarray(codes, dtype="<i8").data)
         return digest.hexdigest()[:16]
+
+
+def unnamed_columns(count: int) -> tuple[str, ...]:
+    """Names for the columns of a source that has none, as scikit-learn gives them."""
+    return tuple(f"x{position}" for position in range(count))
+
+
+def sorted_levels(levels: Iterable[str]) -> tuple[str, ...]:
+    """Each level once: numbers by value, so that 2 precedes 10 whether saved as text or not, and then text."""
+
+    def rank(level: str) -> tuple[float, str]:
+        try:
+            number = float(level)
+        except ValueError:
+            number = math.inf
+        return (number if math.isfinite(number) else math.inf, level)
+
+    return tuple(sorted(set(levels), key=rank))
