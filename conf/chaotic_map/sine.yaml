@@ -1,0 +1,4 @@
+about:
+  summary: sin πx
+kind: sine
+tau0: 0.7

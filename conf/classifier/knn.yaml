@@ -1,0 +1,3 @@
+about:
+  summary: k nearest neighbours, on the fast exact evaluator
+k: 5

@@ -1,0 +1,3 @@
+about:
+  summary: Gaussian naive Bayes
+estimator: sklearn.naive_bayes.GaussianNB

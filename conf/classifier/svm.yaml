@@ -1,0 +1,3 @@
+about:
+  summary: Support vector machine with an RBF kernel
+estimator: sklearn.svm.SVC

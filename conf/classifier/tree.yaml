@@ -1,0 +1,3 @@
+about:
+  summary: Decision tree
+estimator: sklearn.tree.DecisionTreeClassifier

@@ -1,0 +1,3 @@
+about:
+  summary: The error alone
+error_weight: 1

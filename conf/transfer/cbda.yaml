@@ -1,0 +1,5 @@
+about:
+  summary: abs(tanh(v/2))
+shape: tanh
+slope: 0.5
+rule: flip

@@ -1,0 +1,5 @@
+about:
+  summary: σ(2v)
+shape: sigmoid
+slope: 2
+rule: set

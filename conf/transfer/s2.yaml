@@ -1,0 +1,5 @@
+about:
+  summary: σ(v)
+shape: sigmoid
+slope: 1
+rule: set

@@ -1,0 +1,5 @@
+about:
+  summary: σ(v/2)
+shape: sigmoid
+slope: 0.5
+rule: set

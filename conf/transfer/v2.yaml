@@ -1,0 +1,5 @@
+about:
+  summary: abs(tanh v)
+shape: tanh
+slope: 1
+rule: flip

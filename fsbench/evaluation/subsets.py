@@ -1,0 +1,134 @@
+"""The problem of choosing columns."""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from fsbench.arrays import Array, Bools, Floats, Ints
+from fsbench.evaluation.fitness import Fitness
+from fsbench.evaluation.problem import Problem
+
+
+class Evaluator(Protocol):
+    def errors(self, masks: Bools) -> Floats: ...
+
+
+class Rows(NamedTuple):
+    """The rows that a search may see, with gaps filled. `categorical` marks columns of unordered codes."""
+
+    X: Floats
+    y: Array
+    categorical: Bools
+
+
+class Score(NamedTuple):
+    fitness: float
+    error: float
+    size: int
+
+
+class SubsetProblem(Problem):
+    """A candidate is a row of booleans, or a position in [0, 1]^dim that selects the columns above 0.5.
+
+    An empty subset gets the worst fitness without being scored. Two kinds of candidate are mended, in place so that
+    the search goes on from what was scored: one above `max_features` loses columns, and the run's very first gains a
+    column if it has none, so that there is always a subset to return.
+
+    Attributes:
+        rows: The search's own rows, for filters. Test rows are never among them.
+        max_features: The most columns that a subset may have.
+        noisy: Whether each evaluation draws new splits. Nothing is cached then.
+    """
+
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        rows: Rows,
+        fitness: Fitness,
+        rng: np.random.Generator,
+        *,
+        budget: int | None = None,
+        max_features: int | None = None,
+        noisy: bool = False,
+        worst_error: float = 1.0,
+    ) -> None:
+        super().__init__(rows.X.shape[1], 0.0, 1.0, budget)
+        self.rows, self.noisy = rows, noisy
+        self.max_features = min(max_features or self.dim, self.dim)
+        self._evaluator, self._rng, self._weights = evaluator, rng, fitness.weights
+        self._empty = _keys(np.zeros((1, self.dim), dtype=bool))[0]
+        self._known = {self._empty: self._weigh(worst_error, self.dim)}
+        self._latest: list[Score] = []
+        self._nominee: Bools | None = None
+
+    def objectives(self, candidates: Array) -> tuple[Floats, Ints]:
+        """Like `evaluate`, but with error and size apart. An empty subset has the worst of both."""
+        scores = self._latest if self._submit(candidates) else []
+        return np.array([score.error for score in scores]), np.array([score.size for score in scores], dtype=np.intp)
+
+    def score_of(self, candidate: Array) -> Score | None:
+        """What a subset scored (its lowest, if noisy), or None if it has not been scored. This costs no budget."""
+        key = _keys(as_masks(candidate)[None])[0]
+        return None if key == self._empty else self._known.get(key)
+
+    def nominate(self, candidate: Array) -> None:
+        """Return this subset in place of the best one. It must have been scored."""
+        if self.score_of(candidate) is None:
+            raise ValueError("only a subset that was scored can be nominated")
+        self._nominee = as_masks(candidate).copy()
+
+    def result(self) -> tuple[Bools, Score]:
+        if not self.evaluations:
+            raise RuntimeError("the optimizer ended without scoring any subset")
+        mask = as_masks(self.best) if self._nominee is None else self._nominee
+        return mask, self._known[_keys(mask[None])[0]]
+
+    def _score(self, batch: Array) -> list[float]:
+        if not self.evaluations and not as_masks(batch[0]).any():
+            batch[0, self._rng.integers(self.dim)] = 1
+        if self.max_features < self.dim:
+            self._trim(batch)
+        masks = as_masks(batch)
+        keys, known = _keys(masks), self._known
+        if self.noisy:
+            rows = [row for row, key in enumerate(keys) if key != self._empty]
+        else:
+            rows = list({key: row for row, key in enumerate(keys) if key not in known}.values())
+        fresh = {}
+        if rows:
+            errors = self._evaluator.errors(masks if len(rows) == len(keys) else masks[rows]).tolist()
+            for row, error in zip(rows, errors, strict=True):
+                key = keys[row]
+                fresh[row] = score = self._weigh(error, int.from_bytes(key).bit_count())
+                known[key] = min(score, known.get(key, score))
+        self._latest = [fresh.get(row) or known[key] for row, key in enumerate(keys)]
+        return [score.fitness for score in self._latest]
+
+    def _weigh(self, error: float, size: int) -> Score:
+        error_weight, size_weight = self._weights
+        return Score(error_weight * error + size_weight * size / self.dim, error, size)
+
+    def _trim(self, batch: Array) -> None:
+        """Cut each candidate to the cap, keeping first the columns that it shares with the best subset.
+
+        A cut at random would turn every method into random search when the cap is far below the number of columns.
+        At least one place goes to a column from outside the best subset, or the best would be scored for ever.
+        """
+        masks, cap = as_masks(batch), self.max_features
+        in_best = as_masks(self.best) if self.evaluations else np.zeros(self.dim, dtype=bool)
+        for row in np.flatnonzero(masks.sum(axis=1) > cap):
+            columns = self._rng.permutation(np.flatnonzero(masks[row]))
+            shared = in_best[columns]
+            kept = columns[shared][: cap - 1]
+            dropped = np.concatenate([columns[shared][cap - 1 :], columns[~shared][cap - len(kept) :]])
+            batch[row, dropped] = False if batch.dtype == bool else np.maximum(1 - batch[row, dropped], 0)
+
+
+def as_masks(candidates: Array) -> Bools:
+    return candidates if candidates.dtype == bool else candidates > 0.5
+
+
+def _keys(masks: Bools) -> list[bytes]:
+    packed = np.packbits(masks, axis=1)
+    flat, width = packed.tobytes(), packed.shape[1]
+    return [flat[start : start + width] for start in range(0, len(flat), width)]

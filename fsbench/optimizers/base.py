@@ -1,0 +1,35 @@
+"""What every optimizer is: its settings, and a `search` that asks a problem for scores."""
+
+from contextlib import suppress
+from typing import Any, ClassVar
+
+import numpy as np
+
+from fsbench.evaluation.problem import BudgetSpent, Problem
+from fsbench.settings import Settings
+
+
+class Optimizer(Settings):
+    """Subclass this, declare settings as annotated attributes, and write `search`.
+
+    A setting named `chaotic_map` or `transfer` is filled from the config group of that name.
+
+    Attributes:
+        continuous: Whether `search` needs only a box, and so runs on CEC 2022 as well as on subsets.
+        spends_budget: False for a method that finishes on its own, such as a filter.
+    """
+
+    group = "optimizer"
+    continuous: ClassVar[bool] = False
+    spends_budget: ClassVar[bool] = True
+
+    def search(self, problem: Any, rng: np.random.Generator) -> None:
+        """Ask `problem` for scores, drawing from `rng` alone. The problem keeps the best and ends the search."""
+        raise NotImplementedError(f"{type(self).__name__} must define search(self, problem, rng)")
+
+    def prepare(self) -> None:
+        """Import or compile what `search` needs, before the run's clock starts."""
+
+    def run(self, problem: Problem, rng: np.random.Generator) -> None:
+        with suppress(BudgetSpent):
+            self.search(problem, rng)

@@ -1,0 +1,63 @@
+"""Steps that several methods share."""
+
+import numpy as np
+
+from fsbench.arrays import Array, Bools, Floats, Ints
+from fsbench.evaluation.problem import Problem
+
+_LEVY_SIGMA = 0.696575  # Mantegna's scale for index 1.5
+
+
+def uniform_positions(problem: Problem, n: int, rng: np.random.Generator) -> Floats:
+    return problem.lower + (problem.upper - problem.lower) * rng.random((n, problem.dim))
+
+
+def coin_bits(problem: Problem, n: int, rng: np.random.Generator) -> Bools:
+    return rng.random((n, problem.dim)) < 0.5
+
+
+def clipped(problem: Problem, x: Floats) -> Floats:
+    """A copy of `x` moved into the box. On small arrays this is several times as fast as `np.clip`."""
+    return np.minimum(np.maximum(x, problem.lower), problem.upper)
+
+
+def redrawn(problem: Problem, x: Floats, rng: np.random.Generator) -> Floats:
+    """`x`, in place, with each coordinate outside the box drawn anew."""
+    outside = (x < problem.lower) | (x > problem.upper)
+    if count := np.count_nonzero(outside):
+        x[outside] = problem.lower + (problem.upper - problem.lower) * rng.random(count)
+    return x
+
+
+def levy(shape: int | tuple[int, ...], rng: np.random.Generator) -> Floats:
+    return _LEVY_SIGMA * rng.standard_normal(shape) / np.cbrt(rng.standard_normal(shape)) ** 2
+
+
+def roulette(weights: Floats, size: int | tuple[int, ...], rng: np.random.Generator) -> Ints:
+    """Indices drawn with replacement, in proportion to `weights`."""
+    edges = np.cumsum(weights)
+    return edges[:-1].searchsorted(rng.random(size) * edges[-1], side="right")
+
+
+def others(agents: Ints, n: int, rng: np.random.Generator) -> Ints:
+    """For each of `agents`, a different one out of `n`."""
+    return (agents + rng.integers(1, n, agents.shape)) % n
+
+
+def accept_better(x: Array, f: Floats, y: Array, fy: Floats, *, ties: bool = False) -> Bools:
+    """Greedy acceptance, in place: rows of `y` replace the rows of `x` that they beat. Returns where they did."""
+    better = fy <= f if ties else fy < f
+    x[better], f[better] = y[better], fy[better]
+    return better
+
+
+def survivors(x: Array, f: Floats, y: Array, fy: Floats, n: int) -> tuple[Array, Floats]:
+    """The best `n` of two populations, best first. On a tie the row from `x` comes first."""
+    pooled = np.concatenate([f, fy])
+    order = pooled.argsort(kind="stable")[:n]
+    return np.concatenate([x, y])[order], pooled[order]
+
+
+def cf(share: float) -> float:
+    """The step factor (1 − s)^(2s) of the marine predators and the dwarf mongoose."""
+    return (1 - share) ** (2 * share)

@@ -1,0 +1,44 @@
+"""Transfer functions, which turn a real step into bits (Mirjalili and Lewis, Swarm Evol. Comput. 9, 2013)."""
+
+import math
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+
+from fsbench.arrays import Bools, Floats
+from fsbench.settings import Settings, setting
+
+
+def _erf(v: Floats) -> Floats:
+    from scipy.special import erf
+
+    return erf(v * (math.sqrt(math.pi) / 2))
+
+
+_SHAPES: dict[str, Callable[[Floats], Floats]] = {
+    "sigmoid": lambda v: 0.5 + 0.5 * np.tanh(0.5 * v),  # 1 / (1 + e^−v), in a form that cannot overflow
+    "erf": lambda v: np.abs(_erf(v)),
+    "tanh": lambda v: np.abs(np.tanh(v)),
+    "algebraic": lambda v: np.abs(v) / np.sqrt(1 + v * v),
+    "arctan": lambda v: np.abs(2 / np.pi * np.arctan(np.pi / 2 * v)),
+}
+
+
+class Transfer(Settings):
+    """With probability shape(slope · v) a bit becomes 1 (the `set` rule) or is inverted (the `flip` rule)."""
+
+    group = "transfer"
+    shape: Literal["sigmoid", "erf", "tanh", "algebraic", "arctan"] = "sigmoid"
+    slope: float = setting(1.0, above=0)
+    rule: Literal["set", "flip"] = "set"
+    time_varying: bool = False
+
+    def probability(self, step: Floats, p: float) -> Floats:
+        """`p` is the share of the run done."""
+        tau = 4 * (1 - p) + 0.01 * p if self.time_varying else 1.0  # Mafarja et al., Knowl.-Based Syst. 161, 2018
+        return _SHAPES[self.shape](step * (self.slope / tau))
+
+    def apply(self, bits: Bools, step: Floats, rng: np.random.Generator, p: float) -> Bools:
+        hit = rng.random(step.shape) < self.probability(step, p)
+        return hit if self.rule == "set" else bits ^ hit

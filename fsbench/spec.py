@@ -1,0 +1,71 @@
+"""Plain descriptions of work, made by the command line and read by the runner and the reports."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+# Raise this whenever splits, preprocessing, scoring, seeds or the problem's rules give other numbers.
+# The golden tests fail until it is raised.
+EVALUATION_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """A user's optimizer file. Its text travels with each run, so workers need no shared disk."""
+
+    path: str
+    source: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Cell:
+    """One optimizer on one data set under one set of settings: the runs whose results may be averaged.
+
+    Attributes:
+        settings: Everything that affects a result. `optimizer`, `chaotic_map`, `transfer`, `protocol`, `fitness`,
+            `classifier` and `dataset` (a CEC function's) each hold a mapping, or None where they do not apply;
+            `seed`, `budget`, `max_features` and `max_rows` hold a number or None.
+        code: A fingerprint of the optimizer's source.
+        repeats: The runs wanted are those numbered from 0 up to this.
+    """
+
+    dataset: str
+    optimizer: str
+    settings: dict[str, Any]
+    data_checksum: str
+    code: str
+    repeats: int
+    plugin: Plugin | None = None
+
+    @cached_property
+    def key(self) -> str:
+        parts = [self.dataset, self.optimizer, self.settings, self.data_checksum, self.code, EVALUATION_VERSION]
+        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    """A study's YAML file with its experiments expanded.
+
+    Attributes:
+        definition: The file as written; its `report` entry belongs to the reporting stage.
+        experiments: Each experiment's cells, in the file's order. A plugin's come after the others.
+        missing: Each data set that cannot be had here, with how to supply it. It has no cells.
+        overrides: What the user changed, such as {"repeats": 3}. Paths and the number of jobs are left out.
+    """
+
+    name: str
+    definition: dict[str, Any]
+    experiments: dict[str, list[Cell]]
+    missing: dict[str, str] = field(default_factory=dict)
+    overrides: dict[str, Any] = field(default_factory=dict)
+
+
+def flatten(settings: dict[str, Any]) -> dict[str, Any]:
+    """Settings under the dotted keys of the command line, such as `optimizer.psi`."""
+    flat: dict[str, Any] = {}
+    for key, value in settings.items():
+        flat |= {f"{key}.{name}": entry for name, entry in value.items()} if isinstance(value, dict) else {key: value}
+    return flat

@@ -1,0 +1,173 @@
+"""The results on disk: one parquet file of one row for each seeded run."""
+
+import json
+import re
+import uuid
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from fsbench.errors import InputError
+from fsbench.spec import Cell
+
+FORMAT_VERSION = 1
+
+_TEXT, _INT, _FLOAT = pa.string(), pa.int64(), pa.float64()
+SCHEMA = pa.schema(
+    {
+        "dataset": _TEXT,
+        "optimizer": _TEXT,
+        "repeat": _INT,
+        "fitness": _FLOAT,
+        "best_fitness": _FLOAT,
+        "metric": _TEXT,
+        "search_accuracy": _FLOAT,
+        "test_accuracy": _FLOAT,
+        "all_features_test_accuracy": _FLOAT,
+        "majority_test_accuracy": _FLOAT,
+        "search_precision": _FLOAT,
+        "search_sensitivity": _FLOAT,
+        "search_specificity": _FLOAT,
+        "search_f_score": _FLOAT,
+        "n_selected": _INT,
+        "selected": pa.list_(_TEXT),
+        "selected_index": pa.list_(_INT),
+        "n_features": _INT,
+        "n_train_rows": _INT,
+        "n_test_rows": _INT,
+        "evaluations": _INT,
+        "iterations": _INT,
+        "seconds": _FLOAT,
+        "curve_evaluation": pa.list_(_INT),
+        "curve_iteration": pa.list_(_INT),
+        "curve_fitness": pa.list_(_FLOAT),
+        "extras": _TEXT,
+        "settings": _TEXT,
+        "key": _TEXT,
+        "data_checksum": _TEXT,
+        "code": _TEXT,
+        "evaluation_version": _INT,
+        "format_version": _INT,
+        "versions": _TEXT,
+        "machine": _TEXT,
+        "finished_at": pa.timestamp("us", tz="UTC"),
+    }
+)
+_IDENTITY = ["key", "repeat", "format_version"]
+_CHUNK = 256  # One-row tables are merged this many at a time; apart, each costs far more memory than its row.
+
+
+@dataclass(frozen=True)
+class Stored:
+    """The runs that could be read, and the reason for each file that could not."""
+
+    runs: pa.Table
+    damaged: dict[Path, str]
+
+
+class Store:
+    """A folder of runs. All but the runs' files begin with `_` or `.`, so `pandas.read_parquet(root)` reads it."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._marker = root / "_format.json"
+        if self._marker.is_file():
+            try:
+                version = int(json.loads(self._marker.read_bytes())["format_version"])
+            except (ValueError, LookupError, TypeError):
+                return  # Each run's file carries the version too.
+            _require_known(version, root)
+
+    def create(self) -> None:
+        """Make the folder and prove that it can be written, before any work is done."""
+        write_atomically(self._marker, json.dumps({"format_version": FORMAT_VERSION}).encode())
+
+    def path(self, cell: Cell, repeat: int) -> Path:
+        return self.root / slug(cell.dataset) / slug(cell.optimizer) / _file_name(cell.key, repeat)
+
+    def write(self, cell: Cell, row: Mapping[str, Any]) -> None:
+        sink = pa.BufferOutputStream()
+        table = pa.Table.from_pylist([{**row, "format_version": FORMAT_VERSION}], schema=SCHEMA)
+        # Statistics, dictionaries and a second schema would double the size of a one-row file.
+        pq.write_table(table, sink, write_statistics=False, use_dictionary=False, store_schema=False)
+        write_atomically(self.path(cell, row["repeat"]), sink.getvalue().to_pybytes())
+        self._failure_path(cell, row["repeat"]).unlink(missing_ok=True)
+
+    def write_failure(self, cell: Cell, repeat: int, error: str) -> None:
+        record = {"key": cell.key, "dataset": cell.dataset, "optimizer": cell.optimizer, "repeat": repeat}
+        write_atomically(self._failure_path(cell, repeat), json.dumps(record | {"error": error}).encode())
+
+    def failures(self) -> list[dict[str, Any]]:
+        """The `key`, `dataset`, `optimizer`, `repeat` and `error` of each run whose latest try failed."""
+        return [json.loads(path.read_bytes()) for path in sorted(self.root.glob("_failed/[!.]*.json"))]
+
+    def read(self, cells: Iterable[Cell] | None = None, columns: Sequence[str] | None = None) -> Stored:
+        """The stored runs of `cells`, up to their `repeats`; or all that is stored. `key` and `repeat` always come."""
+        if cells is None:
+            paths = sorted(self.root.glob("**/[!._]*.parquet"))
+        else:
+            wanted = dict.fromkeys(self.path(cell, repeat) for cell in cells for repeat in range(cell.repeats))
+            paths = [path for path in wanted if path.exists()]
+        names = [name for name in SCHEMA.names if columns is None or name in columns or name in _IDENTITY]
+        schema = pa.schema([SCHEMA.field(name) for name in names])
+        damaged: dict[Path, str] = {}
+        rows = _readable(paths, schema, damaged)
+        chunks = [schema.empty_table()]
+        while chunk := list(islice(rows, _CHUNK)):
+            chunks.append(pa.concat_tables(chunk).combine_chunks())
+        return Stored(pa.concat_tables(chunks), damaged)
+
+    def _failure_path(self, cell: Cell, repeat: int) -> Path:
+        return self.root / "_failed" / f"{cell.key}-{repeat}.json"
+
+
+def slug(name: str) -> str:
+    """A name that is safe as one step of a path on any system."""
+    return re.sub(r"[^\w-]+", "_", name).strip("_")[:60] or "table"
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Readers see the old file or the whole new one, whatever happens to this process or the disk."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _file_name(key: str, repeat: int) -> str:
+    return f"{key}-{repeat:03d}.parquet"
+
+
+def _require_known(version: int, where: Path) -> None:
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{where} holds results in format {version}, but this fsbench reads up to format {FORMAT_VERSION}; "
+            "upgrade fsbench or choose another runs_dir"
+        )
+
+
+def _readable(paths: Iterable[Path], schema: pa.Schema, damaged: dict[Path, str]) -> Iterator[pa.Table]:
+    names = schema.names
+    for path in paths:
+        try:
+            table = pq.ParquetFile(pa.BufferReader(path.read_bytes())).read(names, use_threads=False)
+        except (pa.ArrowException, OSError):
+            damaged[path] = "not a whole parquet file"
+            continue
+        if "format_version" in table.column_names and len(table) == 1:
+            version = table["format_version"][0].as_py()
+            _require_known(version if isinstance(version, int) else 0, path)
+        if len(table) != 1 or not table.schema.equals(schema):
+            damaged[path] = "not a run of fsbench"
+        elif path.name != _file_name(table["key"][0].as_py(), table["repeat"][0].as_py() or 0):
+            damaged[path] = "holds another run than its name says"
+        else:
+            yield table
