@@ -1,21 +1,48 @@
 """The evaluator's public face."""
 
 from collections.abc import Iterable
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fsbench.arrays import Array, Bools, Floats, Ints
+from fsbench.arrays import Array, Bools, Floats
 from fsbench.errors import InputError, unknown
-from fsbench.evaluation.knn import inputs
-from fsbench.evaluation.knn.kernels import classify
+from fsbench.evaluation.knn import inputs, plans
+from fsbench.evaluation.knn.layout import EXCLUDED, Plan
+from fsbench.evaluation.knn.levels import build_table
+from fsbench.evaluation.knn.scoring import compiled_score, scratch_size
 
 METRICS = ("accuracy", "balanced_accuracy")
 
+# Work is counted in cells read: one prediction reads the table once, and its search costs as much as a few columns.
+SEARCH_COLUMNS = 16
+WORTH_THREADS = 10**8  # Below this, starting threads takes longer than they save.
+LONGEST_CALL = 10**10  # Python can only act on Ctrl-C between calls.
+
+_NO_LABELS = np.empty((0, 0), np.int32)
+
 
 class KnnEvaluator:
-    """The k-NN error of column subsets over fixed splits."""
+    """The k-nearest-neighbour error of column subsets, over fixed splits.
+
+    Distance is Σ(a − b)² in float64 on X as given. Among equally distant rows the lower row number wins, and a tied
+    vote goes to the lowest label.
+
+    Args:
+        X: (rows, columns) finite numbers.
+        y: (rows,) labels of any one type.
+        splits: (train, test) pairs of row numbers, which may overlap. A row given twice counts twice.
+        k: How many neighbours vote. If a train part is smaller, all its rows do.
+        categorical: (columns,) true for columns of codes. Such a column adds 1 to the distance where codes differ.
+        metric: "accuracy", or "balanced_accuracy" for the mean recall of the classes among a split's test rows.
+        threads: How many threads share one large call. Results do not depend on it.
+
+    Example:
+        >>> X, y = [[0, 9], [1, 0], [8, 1], [9, 8]], ["a", "a", "b", "b"]
+        >>> KnnEvaluator(X, y, [([0, 2], [1, 3])], k=1).errors([[True, False], [False, True]])
+        array([0., 1.])
+    """
 
     def __init__(
         self,
@@ -28,61 +55,93 @@ class KnnEvaluator:
         metric: str = "accuracy",
         threads: int = 1,
     ) -> None:
-        self._columns = np.array(inputs.as_table(X).T, order="C")
-        d, n = self._columns.shape
-        self._classes, self._codes = inputs.as_classes(y, n)
-        self._splits = [(np.sort(train), test) for train, test in inputs.as_splits(splits, n)]
-        self._k, self._threads = inputs.as_count("k", k), inputs.as_count("threads", threads)
-        self._categorical = inputs.as_flags("categorical", np.zeros(d) if categorical is None else categorical, 1, d)
+        values = inputs.as_table(X)
+        n_rows, n_columns = self._n_rows, self._n_columns = values.shape
+        self._classes, labels = inputs.as_classes(y, n_rows)
+        pairs = inputs.as_splits(splits, n_rows)
+        coded = inputs.as_flags(
+            "categorical", np.zeros(n_columns) if categorical is None else categorical, 1, n_columns
+        )
         if metric not in METRICS:
             raise unknown("metric", metric, METRICS)
-        denominators = []
-        for _, test in self._splits:
-            groups = self._codes[test] * (metric == "balanced_accuracy")
-            sizes = np.bincount(groups)
-            denominators.append(sizes[groups] * np.count_nonzero(sizes) * len(self._splits))
-        self._denominators, self._groups = np.unique(np.concatenate(denominators), return_inverse=True)
-        self._truth = np.concatenate([self._codes[test] for _, test in self._splits])
+        copies = plans.copies_needed(pairs, n_rows)
+        self._k = min(inputs.as_count("k", k), int(copies.sum()))
+        self._threads = inputs.as_count("threads", threads)
+
+        self._table = build_table(np.repeat(values, copies, axis=0), np.repeat(labels, copies), coded)
+        self._scratch_size = scratch_size(self._table)
+        self._first_copy = (np.cumsum(copies) - copies).astype(np.int32)
+        self._all_train = plans.exclusions(np.ones_like(copies), copies)
+        self._work = len(self._table.labels) * (n_columns + SEARCH_COLUMNS)
+
+        tests = [test for _, test in pairs]
+        self._test_sizes = [len(test) for test in tests]
+        weights, self._total_weight = plans.error_weights([labels[test] * (metric != "accuracy") for test in tests])
+        queries = self._first_copy[np.concatenate(tests)]
+        self._order = np.argsort(queries, kind="stable")
+        self._plan = Plan(
+            queries=queries[None, self._order].copy(),
+            splits=np.repeat(np.arange(len(tests), dtype=np.int32), self._test_sizes)[None, self._order].copy(),
+            excluded=np.array([plans.exclusions(np.bincount(train, minlength=n_rows), copies) for train, _ in pairs]),
+            weights=weights[self._order],
+        )
 
     def errors(self, masks: ArrayLike) -> Floats:
-        """Each mask's mean error over the splits."""
-        errors = []
-        for mask in self._masks(masks, 2):
-            wrong = np.concatenate([self._classify(mask, *split) for split in self._splits]) != self._truth
-            counts = np.bincount(self._groups[wrong], minlength=len(self._denominators))
-            errors.append((counts / self._denominators).sum())
-        return np.array(errors)
+        """The mean error over the splits for each of `masks`, (masks, columns) booleans."""
+        flags = inputs.as_flags("masks", masks, 2, self._n_columns)
+        return self._score(self._plan, flags, _NO_LABELS) / self._total_weight
 
     def predict(self, mask: ArrayLike) -> list[Array]:
-        """For each split, the labels predicted for its test rows."""
-        flags = self._masks(mask, 1)
-        return [self._classes[self._classify(flags, *split)] for split in self._splits]
+        """For each split, the labels that one mask predicts for its test rows, in their order."""
+        labels = np.empty(len(self._order), np.int32)
+        labels[self._order] = self._predict(self._plan, inputs.as_flags("mask", mask, 1, self._n_columns)[None])[0]
+        return np.split(self._classes[labels], np.cumsum(self._test_sizes[:-1], dtype=int))
 
     def predict_holdouts(self, masks: ArrayLike, tests: ArrayLike) -> Array:
-        """The labels that mask i predicts for rows `tests[i]` when trained on all other rows."""
-        flags, rows = self._masks(masks, 2), inputs.as_rows("tests", tests, 2, len(self._codes))
-        out = np.empty_like(rows)
-        for i, (mask, test) in enumerate(zip(flags, rows, strict=True)):
-            train = np.ones(len(self._codes), bool)
-            train[test] = False
-            if not train.any():
-                raise InputError("tests leaves no row to train on")
-            out[i] = self._classify(mask, np.flatnonzero(train), test)
-        return self._classes[out]
+        """The labels, (masks, test rows), that mask i predicts for rows `tests[i]` when trained on all other rows."""
+        flags = inputs.as_flags("masks", masks, 2, self._n_columns)
+        queries = self._first_copy.take(inputs.as_rows("tests", tests, 2, self._n_rows))
+        n_masks, n_tests = queries.shape
+        if n_masks != len(flags):
+            raise InputError(f"tests must have a line for each of the {len(flags)} masks, not {n_masks}")
+        splits = np.arange(n_masks, dtype=np.int32).repeat(n_tests).reshape(queries.shape)
+        excluded = self._all_train[None].repeat(n_masks, axis=0)
+        excluded[splits, queries] = EXCLUDED
+        if n_tests >= self._n_rows and excluded.all(axis=1).any():
+            raise InputError("tests holds every row of X; at least one must be left to train on")
+        return self._classes.take(self._predict(Plan(queries, splits, excluded, np.zeros(n_tests, np.int64)), flags))
 
-    def _masks(self, masks: ArrayLike, ndim: int) -> Bools:
-        flags = inputs.as_flags("masks", masks, ndim, len(self._columns))
-        if not flags.any(axis=-1).all():
+    def _predict(self, plan: Plan, masks: Bools) -> Array:
+        labels = np.empty((len(masks), len(plan.weights)), np.int32)
+        self._score(plan, masks, labels)
+        return labels
+
+    def _score(self, plan: Plan, masks: Bools, labels: Array) -> Array:
+        predictions = len(masks) * len(plan.weights)
+        if predictions * self._work < WORTH_THREADS:
+            return self._score_piece(plan, masks, labels)
+        most = max(min(-(-predictions // self._threads), LONGEST_CALL // self._work), 1)
+        pieces = list(plans.pieces(plan, len(masks), most))
+
+        def run(piece: tuple[slice, slice, Plan]) -> Array:
+            which, entries, part = piece
+            return self._score_piece(part, masks[which], labels[which, entries])
+
+        costs = np.zeros(len(masks), np.int64)
+        with ThreadPoolExecutor(self._threads) as pool:
+            for piece, cost in zip(pieces, (pool.map if self._threads > 1 else map)(run, pieces), strict=True):
+                costs[piece[0]] += cost
+        return costs
+
+    def _score_piece(self, plan: Plan, masks: Bools, labels: Array) -> Array:
+        costs = np.empty(len(masks), np.int64)
+        if not compiled_score()(
+            self._table, plan, self._k, masks, np.empty(self._scratch_size, np.int32), labels, costs
+        ):
             raise InputError("a mask is empty; each must select at least one column")
-        return flags
-
-    def _classify(self, mask: Bools, train: Ints, test: Ints) -> Ints:
-        out = np.empty_like(test)
-        classify(self._columns, self._categorical, self._codes, self._k, mask, train, test, out)
-        return out
+        return costs
 
 
-@cache
 def warm_up() -> None:
-    """Compile the kernels, or load them from disk, so that no later call pays for it."""
-    KnnEvaluator([[0.0], [1.0]], [0, 1], [([0], [1])]).errors([[True]])
+    """Compile the kernels, or load them from disk, so that no later call pays for it. Only the first call does work."""
+    compiled_score()

@@ -51,9 +51,11 @@ def as_flags(what: str, values: ArrayLike, ndim: int, n_columns: int) -> Bools:
     if flags.ndim != ndim or flags.shape[-1] != n_columns:
         shape = f"({n_columns},)" if ndim == 1 else f"(any, {n_columns})"
         raise InputError(f"{what} must have shape {shape}, one flag for each column of X, not {flags.shape}")
-    if flags.dtype != np.bool_ and not ((flags == 0) | (flags == 1)).all():
+    if flags.dtype.kind == "b":
+        return flags
+    if not ((flags == 0) | (flags == 1)).all():
         raise InputError(f"{what} must hold only True and False, or 1 and 0")
-    return np.array(flags, dtype=np.bool_, order="C")
+    return flags == 1
 
 
 def as_rows(what: str, values: ArrayLike, ndim: int, n_rows: int) -> Ints:
@@ -62,7 +64,7 @@ def as_rows(what: str, values: ArrayLike, ndim: int, n_rows: int) -> Ints:
         raise InputError(f"{what} must be a non-empty {ndim}-D array of row numbers, not {rows.dtype} {rows.shape}")
     if rows.size and not (rows.min() >= 0 and rows.max() < n_rows):
         raise InputError(f"{what} has row {rows[(rows < 0) | (rows >= n_rows)][0]}; X has rows 0 to {n_rows - 1}")
-    return np.array(rows, dtype=np.intp, order="C")
+    return np.ascontiguousarray(rows, dtype=np.intp)
 
 
 def as_splits(splits: Iterable[tuple[ArrayLike, ArrayLike]], n_rows: int) -> list[Split]:

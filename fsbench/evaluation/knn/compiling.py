@@ -1,0 +1,33 @@
+"""How the kernels are compiled, for which processor, and how they are kept on disk."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core.registry import cpu_target
+from numba.extending import register_jitable
+
+# Numba's target rather than the host, so that NUMBA_CPU_NAME and NUMBA_CPU_FEATURES are obeyed.
+_TARGET = cpu_target.target_context.codegen().magic_tuple()
+FEATURES = frozenset(feature[1:] for feature in _TARGET[2].split(",") if feature.startswith("+"))
+
+# Kernels allocate nothing, so they can do without Numba's reference counts, which are atomic and slow.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+kernel: Callable[[Callable[..., Any]], Any] = register_jitable(forceinline=True, **_OPTIONS)
+
+
+def entry_point(function: Any, *argument_types: Any) -> Callable[..., Any]:
+    """Compile `function`, or load it from disk. The result releases the GIL and does not check its arguments' types."""
+    # Numba names a cache file after its function, and watches that function's own file alone. With this name, no
+    # process can read or overwrite code that was built from other sources or for another processor.
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    digest = hashlib.sha256(repr((sources, _TARGET, numba.__version__)).encode()).hexdigest()
+    function.__qualname__ = f"{function.__name__}_{digest[:16]}"
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # Neither the installation nor the user's cache folder can be written.
+        dispatcher.enable_caching()
+    return dispatcher.compile(argument_types)

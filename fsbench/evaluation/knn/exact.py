@@ -1,0 +1,38 @@
+"""The distance that defines the answer: Σ(a − b)² in float64, in column order, with nothing fused or reordered."""
+
+from fsbench.evaluation.knn.compiling import kernel
+from fsbench.evaluation.knn.layout import CATEGORICAL, Scratch, Subset, Table
+
+
+@kernel
+def seat_nearest(table: Table, subset: Subset, query: int, count: int, seated: int, k: int, scratch: Scratch) -> float:
+    """Fill `scratch.voters[seated:k]` from the first `count` candidates, and return the last one's distance."""
+    rows, voters, best = scratch.rows, scratch.voters, scratch.distances
+    last = count - 1
+    for first in range(0, count, 4):
+        # Four sums at once, as each addition has to wait for the one before.
+        a, b = table.values[rows[first]], table.values[rows[min(first + 1, last)]]
+        c, d = table.values[rows[min(first + 2, last)]], table.values[rows[min(first + 3, last)]]
+        origin = table.values[query]
+        to_a = to_b = to_c = to_d = 0.0
+        for i in range(len(subset.columns)):
+            column = subset.columns[i] & 0x7FFFFFFF  # Spares the test for a negative index.
+            x, coded = origin[column], subset.n_codes > 0 and table.scales[column, CATEGORICAL] > 0
+            to_a += _term(x, a[column], coded)
+            to_b += _term(x, b[column], coded)
+            to_c += _term(x, c[column], coded)
+            to_d += _term(x, d[column], coded)
+        distances = to_a, to_b, to_c, to_d
+        for i in range(first, min(first + 4, count)):
+            # Candidates come in row order, so a later one must be strictly nearer to pass an earlier one.
+            distance, seat = distances[i - first], min(seated + i, k)
+            while seat > seated and best[seat - 1] > distance:
+                best[seat], voters[seat] = best[seat - 1], voters[seat - 1]
+                seat -= 1
+            best[seat], voters[seat] = distance, rows[i]
+    return best[k - 1]
+
+
+@kernel
+def _term(a: float, b: float, coded: bool) -> float:
+    return 1.0 * (a != b) if coded else (a - b) * (a - b)

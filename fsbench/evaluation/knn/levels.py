@@ -1,0 +1,40 @@
+"""Put each column on a grid of whole numbers, once for all masks."""
+
+import numpy as np
+
+from fsbench.arrays import Array, Bools, Floats, Ints
+from fsbench.evaluation.knn.layout import CATEGORICAL, FAR, FINE_BITS, GRAIN, GROUP, MAGNITUDE, TOP, Table
+
+_CELLS_AT_ONCE = 2**20
+
+
+def build_table(values: Floats, labels: Ints, categorical: Bools) -> Table:
+    n_rows, n_columns = values.shape
+    levels = np.zeros((n_columns, n_rows + -n_rows % GROUP), np.int32)
+    scales = np.zeros((n_columns, 4), np.int32)
+    step = max(8, _CELLS_AT_ONCE // n_rows)
+    for first in range(0, n_columns, step):
+        part = slice(first, first + step)
+        _quantize(values[:, part], levels[part, :n_rows], scales[part])
+    for column in np.flatnonzero(categorical):
+        levels[column, :n_rows] = np.unique(values[:, column], return_inverse=True)[1]
+        scales[column] = 0  # A mismatch adds what a step of 2**0 does.
+    scales[:, CATEGORICAL] = categorical
+    return Table(values, levels, scales, labels.astype(np.int32))
+
+
+def _quantize(values: Floats, levels: Array, scales: Array) -> None:
+    """Scale by powers of two only: that is exact, so whole numbers, halves and quarters stay exact."""
+    with np.errstate(over="ignore", under="ignore"):
+        span = np.minimum(np.ptp(values, axis=0), np.finfo(float).max)
+        fraction, exponent = np.frexp(span)
+        magnitude = exponent - (fraction == 0.5)
+        zoom = np.where(span > 0, FINE_BITS - magnitude, 0)
+        rounded = np.rint(np.ldexp(values, zoom))
+        on_grid = (np.ldexp(rounded, -zoom) == values).all(axis=0)
+    levels[:] = (rounded - rounded.min(axis=0)).T
+    used_bits = np.bitwise_or.reduce(levels, axis=1)
+    grain = np.where(on_grid, np.bitwise_count((used_bits & -used_bits) - 1) - zoom, -FAR)
+    scales[:, MAGNITUDE] = np.where(span > 0, magnitude, -FAR)
+    scales[:, TOP] = levels.max(axis=1)
+    scales[:, GRAIN] = np.where(span > 0, grain, FAR)
