@@ -1,0 +1,92 @@
+"""A file's columns before any of them has a role, and the limits on their size."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fsbench.arrays import Ints
+from fsbench.errors import InputError
+
+MAX_CELLS = 100_000_000
+MAX_BYTES = 2_000_000_000
+_BLOCK_CELLS = 500_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sheet:
+    """What every reader returns.
+
+    Attributes:
+        names: The header as written, or None if there is none.
+        column: Gives the column at a position. Strings are yet to be interpreted; a dictionary is declared nominal.
+        rows: The number by which the user finds each row.
+        title: The sheet's name within a workbook.
+        target: The column that the source itself declares as the label.
+        identifiers: The columns that the source itself declares to be no features.
+        delimiter: That of a text file, where it hints at the decimal mark.
+    """
+
+    names: Sequence[str] | None
+    width: int
+    column: Callable[[int], pa.Array]
+    rows: Ints
+    title: str = ""
+    target: str | None = None
+    identifiers: frozenset[str] = frozenset()
+    delimiter: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def check_cells(rows: int, columns: int) -> None:
+    if rows * columns > MAX_CELLS:
+        raise InputError(f"{rows:,} rows × {columns:,} columns is past the limit of {MAX_CELLS:,} cells in a table")
+
+
+def check_bytes(size: int, what: str) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{size:,} bytes is past the limit of {MAX_BYTES:,} for {what}; save the table as parquet")
+
+
+def listed(items: Iterable[object], most: int = 8) -> str:
+    """The items for a one-line message, however many there are."""
+    texts = [repr(item) for item in items]
+    if len(texts) <= most:
+        return ", ".join(texts)
+    return f"{', '.join(texts[: most - 1])}, ..., {texts[-1]} ({len(texts):,} in all)"
+
+
+def counted(noun: str, items: Sequence[object]) -> str:
+    return f"{noun}{'s' * (len(items) > 1)} {listed(items)}"
+
+
+class TextColumns:
+    """Takes rows of text and gives columns: trimmed, null where empty, and never all in Python strings at once."""
+
+    def __init__(self, width: int) -> None:
+        self._width = width
+        self._pending: list[str | None] = []
+        self._blocks: list[pa.Array] = []
+
+    def add(self, row: Sequence[str | None]) -> None:
+        self._pending += row
+        if len(self._pending) >= _BLOCK_CELLS:
+            self._flush()
+
+    def __call__(self, position: int) -> pa.Array:
+        if self._pending or not self._blocks:
+            self._flush()
+        heights = (len(block) // self._width for block in self._blocks)
+        return pa.concat_arrays([block.slice(position * n, n) for block, n in zip(self._blocks, heights, strict=True)])
+
+    def _flush(self) -> None:
+        by_column = np.arange(len(self._pending)).reshape(-1, self._width).T.ravel()
+        self._blocks.append(trimmed(pa.array(self._pending, pa.string()).take(by_column)))
+        self._pending = []
+
+
+def trimmed(cells: pa.Array) -> pa.Array:
+    cells = pc.utf8_trim(cells, " \t\r\n\0\xa0\u2009\u200b\u202f\u3000\ufeff")
+    return pc.if_else(pc.is_in(cells, pa.array(["", "?"])), None, cells)
