@@ -24,6 +24,11 @@ def load(group: str, option: str) -> dict[str, Any]:
     return deepcopy(_load(group, option))
 
 
+def values(group: str, option: str) -> dict[str, Any]:
+    """The option's settings alone."""
+    return {key: deepcopy(value) for key, value in _load(group, option).items() if key != "about"}
+
+
 def read_yaml(path: Path) -> dict[str, Any]:
     return cast(dict[str, Any], OmegaConf.to_container(OmegaConf.load(path), resolve=True))
 

@@ -98,9 +98,10 @@ class Store:
         write_atomically(self.path(cell, row["repeat"]), sink.getvalue().to_pybytes())
         self._failure_path(cell, row["repeat"]).unlink(missing_ok=True)
 
-    def write_failure(self, cell: Cell, repeat: int, error: str) -> None:
+    def write_failure(self, cell: Cell, repeat: int, error: str, traceback: str = "") -> None:
         record = {"key": cell.key, "dataset": cell.dataset, "optimizer": cell.optimizer, "repeat": repeat}
-        write_atomically(self._failure_path(cell, repeat), json.dumps(record | {"error": error}).encode())
+        record |= {"error": error, "traceback": traceback}
+        write_atomically(self._failure_path(cell, repeat), json.dumps(record, indent=1).encode())
 
     def failures(self) -> list[dict[str, Any]]:
         """The `key`, `dataset`, `optimizer`, `repeat` and `error` of each run whose latest try failed."""

@@ -6,9 +6,11 @@ from typing import Any
 
 from fsbench import catalog
 from fsbench.errors import InputError, unknown
+from fsbench.optimizers import plugins
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.chaos import MAPS, ChaoticMap
 from fsbench.optimizers.transfer import Transfer
+from fsbench.spec import Plugin
 
 PARTS = ("chaotic_map", "transfer")
 
@@ -17,21 +19,22 @@ def ids() -> tuple[str, ...]:
     return catalog.options("optimizer")
 
 
-def method_class(method: str) -> type[Optimizer]:
-    """The class that a YAML file names as `module.Class`."""
+def definition(name: str, plugin: Plugin | None = None) -> dict[str, Any]:
+    """An optimizer's `method`, its settings, and the options that it brings for other groups."""
+    own = plugins.optimizers(plugin) if plugin else {}
+    if name in own:
+        return {"method": plugins.PREFIX + own[name].__name__}
+    if name not in ids():
+        raise unknown("optimizer", name, [*ids(), *own])
+    return catalog.values("optimizer", name)
+
+
+def method_class(method: str, plugin: Plugin | None = None) -> type[Optimizer]:
+    """The class named `module.Class` in this package, or `plugin:Class`."""
+    if plugin and method.startswith(plugins.PREFIX):
+        return next(kind for kind in plugins.optimizers(plugin).values() if plugins.PREFIX + kind.__name__ == method)
     module, name = method.rsplit(".", 1)
     return getattr(import_module(f"fsbench.optimizers.{module}"), name)
-
-
-def make_part(group: str, option: str, **settings: Any) -> ChaoticMap | Transfer:
-    """A chaotic map or a transfer function by its option's name."""
-    values = catalog.load(group, option) | settings
-    del values["about"]
-    if group == "transfer":
-        return Transfer.build(values)
-    if (kind := values.pop("kind")) not in MAPS:
-        raise unknown("chaotic_map.kind", kind, MAPS)
-    return MAPS[kind].build(values)
 
 
 def make_optimizer(name: str, **settings: Any) -> Optimizer:
@@ -40,17 +43,46 @@ def make_optimizer(name: str, **settings: Any) -> Optimizer:
     >>> make_optimizer("cbda", psi=0.8, chaotic_map="logistic").psi
     0.8
     """
-    values = catalog.load("optimizer", name)
-    kind = method_class(values["method"])
-    own = {key: value for key, value in values.items() if key not in ("about", "method", "fitness")}
-    return assemble(name, kind, own | settings)
-
-
-def assemble(name: str, kind: type[Optimizer], values: Mapping[str, Any]) -> Optimizer:
-    values = dict(values)
+    values = definition(name)
+    kind = method_class(values.pop("method"))
+    values.pop("fitness", None)
+    values |= settings
     for group in PARTS:
-        if group in values and group not in kind.names() and values.pop(group) is not None:
-            raise InputError(f"optimizer {name} takes no {group}; leave it out")
         if isinstance(values.get(group), str):
             values[group] = make_part(group, values[group])
+    return kind.build(values)
+
+
+def make_part(group: str, option: str, **settings: Any) -> ChaoticMap | Transfer:
+    """A chaotic map or a transfer function by its option's name."""
+    values = catalog.values(group, option) | settings
+    return part_class(group, values).build(values)
+
+
+def part_class(group: str, values: dict[str, Any]) -> type[ChaoticMap | Transfer]:
+    """The class that `values` are meant for. A map's `kind` is taken out of them."""
+    return Transfer if group == "transfer" else MAPS[values.pop("kind")]
+
+
+def part_values(part: ChaoticMap | Transfer) -> dict[str, Any]:
+    if isinstance(part, Transfer):
+        return part.as_dict()
+    if type(part) not in MAPS.values():
+        raise InputError(f"chaotic_map must be one of the built-in maps, not {type(part).__name__}")
+    return {"kind": type(part).__name__.lower(), **part.as_dict()}
+
+
+def to_settings(method: str, optimizer: Optimizer) -> dict[str, Any]:
+    """The `optimizer`, `chaotic_map` and `transfer` entries of a run's settings."""
+    own = optimizer.as_dict()
+    parts = {group: part_values(part) if (part := own.pop(group, None)) else None for group in PARTS}
+    return {"optimizer": {"method": method, **own}, **parts}
+
+
+def from_settings(settings: Mapping[str, Any], plugin: Plugin | None = None) -> Optimizer:
+    values = dict(settings["optimizer"])
+    kind = method_class(values.pop("method"), plugin)
+    for group in set(PARTS) & set(kind.names()):
+        part = settings[group] and dict(settings[group])
+        values[group] = part and part_class(group, part).build(part)
     return kind.build(values)

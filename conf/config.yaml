@@ -1,0 +1,29 @@
+defaults:
+  - dataset: sonar
+  - optimizer: cbda
+  - chaotic_map: null  # An optimizer brings its own.
+  - transfer: null  # Likewise.
+  - fitness: standard
+  - protocol: nested
+  - classifier: knn
+  - study: null
+  - _self_
+
+repeats: 30
+seed: 0
+budget: null  # Evaluations per run. null: the optimizer's own iterations.
+max_features: null
+max_rows: null
+
+data: null
+target: null
+groups: null
+drop: []
+keep: []
+
+plugin: null
+n_jobs: null  # null: all cores.
+cluster: null
+runs_dir: runs
+reports_dir: reports
+data_dir: null

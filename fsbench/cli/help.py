@@ -1,0 +1,53 @@
+"""The text of `--help`."""
+
+import textwrap
+
+from fsbench import catalog
+from fsbench.cli import keys
+
+_KEYS = {
+    "repeats": "seeded runs of each setting",
+    "seed": "decides all splits and searches",
+    "budget": "evaluations per run; by default the optimizer's own iterations",
+    "max_features": "hard cap on the columns of a subset",
+    "max_rows": "search on a stratified sample of this many rows",
+    "data": "your own table: a file, or openml:ID",
+    "target": "its label column, by name or by position from 0",
+    "groups": "a column whose equal values stay on one side of every split",
+    "drop": "columns to leave out: drop=a,b",
+    "keep": "columns to use although they look like identifiers",
+    "plugin": "a Python file that defines an optimizer",
+    "n_jobs": "worker processes; by default all cores",
+    "cluster": "a Dask scheduler: tcp://HOST:PORT",
+    "runs_dir": "where runs are stored",
+    "reports_dir": "where reports are written",
+    "data_dir": "a folder of local copies of data sets, tried before OpenML",
+}
+
+_HEAD = """\
+fsbench: wrapper feature selection, with the held-out accuracy beside the search's own.
+
+usage: fsbench [-m] [group=option] [group.setting=value] [key=value] ...
+
+examples:
+  fsbench optimizer=cbda dataset=sonar
+  fsbench -m optimizer=cbda dataset=penglung optimizer.psi=0.6,0.8 chaotic_map.lam=0.5,0.7
+  fsbench data=patients.csv target=diagnosis max_features=8
+  fsbench study=cbda repeats=3 plugin=my_optimizer.py
+  python -m fsbench.report runs_dir=runs reports_dir=reports
+
+-m runs every combination of the values listed. The same command again runs only what is missing.
+"""
+
+
+def help_text() -> str:
+    lines = [_HEAD, "groups (* marks the default):"]
+    for group in keys.GROUPS:
+        names = [name + "*" * (name == keys.defaults()[group]) for name in catalog.options(group)]
+        names += {"classifier": ["or an import path"], "study": ["or a YAML file"]}.get(group, [])
+        lines.append(textwrap.fill(", ".join(names), 100, initial_indent=f"  {group:14}", subsequent_indent=" " * 16))
+    lines.append("\nkeys:")
+    for key, meaning in _KEYS.items():
+        default = keys.defaults()[key]
+        lines.append(f"  {key:14}{meaning}" + ("" if default in (None, []) else f" ({default})"))
+    return "\n".join(lines)

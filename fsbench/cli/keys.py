@@ -1,0 +1,84 @@
+"""The top-level keys and groups of `conf/config.yaml`, with their allowed values."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from fsbench import catalog
+from fsbench.errors import InputError, unknown
+from fsbench.settings import Settings, setting
+
+MAX_RUNS = 1_000_000
+MAX_CELLS = 50_000
+GROUPS = ("dataset", "optimizer", "chaotic_map", "transfer", "fitness", "protocol", "classifier", "study")
+
+
+class RunKeys(Settings):
+    """Keys that shape a run. A sweep or an experiment may vary them."""
+
+    repeats: int = setting(low=1, high=MAX_RUNS)
+    seed: int = setting(low=0)
+    budget: int | None = setting(low=1, high=10**12)
+    max_features: int | None = setting(low=1)
+    max_rows: int | None = setting(low=10)
+
+
+class TableKeys(Settings):
+    """The user's own table."""
+
+    data: str | None
+    target: str | None
+    groups: str | None
+    drop: list[str]
+    keep: list[str]
+
+
+class Command(Settings):
+    """Keys that hold for a whole command."""
+
+    plugin: str | None
+    n_jobs: int | None = setting(low=-1, high=4096)
+    cluster: str | None
+    runs_dir: str
+    reports_dir: str
+    data_dir: str | None
+
+    def check(self) -> None:
+        if self.n_jobs == 0:
+            raise InputError("n_jobs must be at least 1, or -1 or null for all cores, not 0")
+        if self.cluster and self.n_jobs:
+            raise InputError("n_jobs would be ignored, since the cluster's workers do the runs; leave it out")
+        if self.data_folder and not self.data_folder.is_dir():
+            raise InputError(f"data_dir must be a folder, and there is none at {self.data_dir}")
+        for name in ("runs_dir", "reports_dir"):
+            if (folder := Path(getattr(self, name)).expanduser()).is_file():
+                raise InputError(f"{name} must be a folder, but {folder} is a file")
+
+    @property
+    def data_folder(self) -> Path | None:
+        return Path(self.data_dir).expanduser() if self.data_dir else None
+
+    @property
+    def runs_folder(self) -> Path:
+        return Path(self.runs_dir).expanduser()
+
+    @property
+    def reports_folder(self) -> Path:
+        return Path(self.reports_dir).expanduser()
+
+
+@cache
+def defaults() -> dict[str, Any]:
+    """Each key's default, and each group's default option."""
+    config = catalog.read_yaml(catalog.CONF / "config.yaml")
+    choices = [entry for entry in config.pop("defaults") if isinstance(entry, dict)]
+    return {group: option for entry in choices for group, option in entry.items()} | config
+
+
+def require_known(key: str) -> None:
+    """Refuse a key that no choice of options could make right."""
+    group, dot, _ = key.partition(".")
+    if dot and (group not in GROUPS or group == "study"):
+        raise unknown("group", group, (name for name in GROUPS if name != "study"))
+    if group not in defaults():
+        raise unknown("key", key, defaults())

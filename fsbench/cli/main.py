@@ -1,0 +1,120 @@
+"""The two commands: `fsbench` and `python -m fsbench.report`."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+import fsbench
+from fsbench.errors import InputError
+
+if TYPE_CHECKING:
+    from fsbench.cli.plan import Plan
+    from fsbench.store import Store
+
+# The imports below are inside functions so that Ctrl-C during them is caught, and `--help` does not wait for them.
+
+
+def main() -> NoReturn:
+    _exit_with(run_command)
+
+
+def report_main() -> NoReturn:
+    _exit_with(report_command)
+
+
+def run_command(words: list[str]) -> int:
+    """Run what is missing, then show the results. Returns the exit status."""
+    from fsbench.cli.plan import make_plan, split_command
+    from fsbench.cli.progress import run_missing
+    from fsbench.cli.summary import print_summary
+    from fsbench.cli.terminal import counted
+    from fsbench.store import Store
+
+    command, sweep = split_command(words)
+    store = Store(command.runs_folder)
+    plan = make_plan(command, sweep)
+    if plan.last_searches:
+        for table in plan.tables.values():
+            rows, columns = table.X.shape
+            print(f"{table.name}: {rows:,} rows, {counted(columns, 'feature')}, {len(table.classes)} classes")
+            print("".join(f"  {note}\n" for note in table.notes), end="", flush=True)
+    failed = run_missing(plan, store)
+    if not plan.studies:
+        print_summary(plan.cells, store)
+    if plan.last_searches:
+        from fsbench.cli.recommend import recommend
+
+        recommend(plan, store)
+    print(f"Runs: {store.root}")
+    _report_studies(plan, store)
+    if failed:
+        print(f"{counted(failed, 'run')} failed; the tracebacks are in {store.root / '_failed'}", file=sys.stderr)
+    return 1 if failed else 0
+
+
+def report_command(words: list[str]) -> int:
+    """Report stored runs and run nothing: all of them, or those that the keys describe."""
+    from fsbench.cli.plan import make_plan, split_command
+    from fsbench.report.build import report_runs
+    from fsbench.store import Store
+
+    command, sweep = split_command(words)
+    if not command.runs_folder.is_dir():
+        raise InputError(f"runs_dir must be a folder of stored runs, and there is none at {command.runs_dir}")
+    store = Store(command.runs_folder)
+    plan = make_plan(command, sweep) if sweep else None
+    if plan and plan.studies:
+        _report_studies(plan, store)
+    else:
+        print(f"Report: {report_runs(store, command.reports_folder / 'runs', plan.cells if plan else None)}")
+    return 0
+
+
+def status_of(command: Callable[[list[str]], int], words: list[str]) -> int:
+    """Run a command, turning what the user can mend into one line."""
+    try:
+        if {"-h", "--help"} & set(words):
+            from fsbench.cli.help import help_text
+
+            print(help_text())
+            return 0
+        if "--version" in words:
+            print(f"fsbench {fsbench.__version__}")
+            return 0
+        return command(words)
+    except InputError as error:
+        return _stop(2, f"error: {error}")
+    except BrokenPipeError:
+        return 141
+    except OSError as error:
+        where = f"{Path(os.fsdecode(error.filename)).parent}: " if error.filename else ""
+        return _stop(1, f"error: {where}{error.strerror or error}; finished runs are kept, so mend this and run again")
+    except KeyboardInterrupt:
+        return _stop(130, "Stopped. Finished runs are stored; run the same command again to go on.")
+
+
+def _report_studies(plan: "Plan", store: "Store") -> None:
+    missing: dict[str, str] = {}
+    for study in plan.studies:
+        from fsbench.report.build import report_study
+        from fsbench.store import slug
+
+        print(f"Report: {report_study(study, store, plan.command.reports_folder / slug(study.name))}", flush=True)
+        missing |= study.missing
+    if missing:
+        print(f"Missing data sets: {', '.join(missing)}. {' '.join(dict.fromkeys(missing.values()))}")
+
+
+def _stop(status: int, message: str) -> int:
+    print(message, file=sys.stderr, flush=True)
+    return status
+
+
+def _exit_with(command: Callable[[list[str]], int]) -> NoReturn:
+    status = status_of(command, sys.argv[1:])
+    if status == 130 and any(thread.name == "fsbench-run" for thread in threading.enumerate()):
+        os._exit(status)  # An orderly exit would wait for the evaluation under way.
+    sys.exit(status)

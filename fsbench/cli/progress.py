@@ -1,0 +1,78 @@
+"""Doing a plan's missing runs in view of the user."""
+
+from contextlib import closing
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from fsbench.cli.plan import Plan
+from fsbench.cli.terminal import console, counted, duration
+from fsbench.running import runner
+from fsbench.store import Store
+
+if TYPE_CHECKING:
+    from fsbench.running.pool import Pool
+
+_LONG_WAIT = 600
+_LOG_EVERY = 30  # Seconds between progress lines where there is no terminal to draw a bar on.
+
+
+def run_missing(plan: Plan, store: Store) -> int:
+    """Returns the number of runs that failed."""
+    err = console(stderr=True)
+    tasks, damaged = runner.missing(plan.all_cells, plan.tables, store)
+    for path, reason in damaged.items():
+        err.print(f"{path}: {reason}; running it again")
+    wanted = len({(cell.key, repeat) for cell in plan.all_cells for repeat in range(cell.repeats)})
+    err.print(f"{counted(len(tasks), 'run')} to do, {wanted - len(tasks):,} already stored")
+    if not tasks:
+        return 0
+    store.create()
+    pool = _pool(plan)
+    _warn_of_a_long_wait(tasks, pool.cores)
+    return _run_with_bar(tasks, pool, store)
+
+
+def _pool(plan: Plan) -> "Pool":
+    if plan.command.cluster:
+        from fsbench.running.cluster import ClusterPool
+
+        return ClusterPool(plan.command.cluster)
+    from fsbench.running.pool import LocalPool
+
+    return LocalPool(None if plan.command.n_jobs == -1 else plan.command.n_jobs)
+
+
+def _warn_of_a_long_wait(tasks: list[runner.Task], cores: int) -> None:
+    from fsbench.running.cost import measured_seconds
+
+    if (seconds := measured_seconds(tasks) / max(cores, 1)) >= _LONG_WAIT:
+        console(stderr=True).print(
+            f"This may take about {duration(seconds)}. To shorten it, search a stratified sample (max_rows=5000), "
+            "or lower budget, repeats or max_features. Ctrl-C keeps the finished runs."
+        )
+
+
+def _run_with_bar(tasks: list[runner.Task], pool: "Pool", store: Store) -> int:
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    from fsbench.running.cost import weight
+
+    err = console(stderr=True)
+    total, done, failed = sum(map(weight, tasks)), 0.0, 0
+    start = logged = monotonic()
+    columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}")
+    bar = Progress(*columns, console=err, transient=True, disable=not err.is_terminal, refresh_per_second=4)
+    with bar, closing(runner.execute(tasks, pool, store)) as results:
+        line = bar.add_task(f"0/{len(tasks):,} runs", total=total)
+        for count, (task, error) in enumerate(results, 1):
+            if error:
+                failed += 1
+                err.print(f"failed: {task.cell.optimizer} on {task.cell.dataset}, repeat {task.repeat}: {error}")
+            done += weight(task)
+            left = (monotonic() - start) * max(total - done, 0) / done
+            status = f"{count:,}/{len(tasks):,} runs, about {duration(left)} left"
+            bar.update(line, completed=done, description=status)
+            if not err.is_terminal and monotonic() - logged > _LOG_EVERY:
+                err.print(status)
+                logged = monotonic()
+    return failed

@@ -1,0 +1,40 @@
+"""The tables of one command, each loaded once."""
+
+from pathlib import Path
+
+from fsbench.cli.keys import TableKeys
+from fsbench.data.table import Table
+from fsbench.errors import DataUnavailable
+
+
+class Sources:
+    def __init__(self, data_dir: Path | None) -> None:
+        self._data_dir = data_dir
+        self._named: dict[str, Table | DataUnavailable] = {}
+        self._own: dict[str, Table] = {}
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        """All that were loaded, by checksum."""
+        loaded = (*self._named.values(), *self._own.values())
+        return {table.checksum: table for table in loaded if isinstance(table, Table)}
+
+    def named(self, name: str) -> Table:
+        from fsbench.data.named import load_named
+
+        if name not in self._named:
+            try:
+                self._named[name] = load_named(name, self._data_dir)
+            except DataUnavailable as error:
+                self._named[name] = error
+        if isinstance(found := self._named[name], DataUnavailable):
+            raise found
+        return found
+
+    def own(self, keys: TableKeys) -> Table:
+        from fsbench.data.user import load_table
+
+        if repr(keys) not in self._own:
+            choices = keys.as_dict()
+            self._own[repr(keys)] = load_table(choices.pop("data"), **choices, data_dir=self._data_dir)
+        return self._own[repr(keys)]

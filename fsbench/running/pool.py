@@ -1,0 +1,108 @@
+"""One pool of workers on this machine for a whole command."""
+
+import os
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from queue import SimpleQueue
+from typing import Any, Protocol
+
+from joblib import Parallel, cpu_count, delayed
+from joblib.externals.loky.process_executor import TerminatedWorkerError
+
+from fsbench.running.run import Failure, attempt
+from fsbench.running.runner import Task
+
+Outcome = dict[str, Any] | Failure
+Outcomes = Generator[tuple[Task, Outcome], None, None]
+Deaths = type[Exception] | tuple[type[Exception], ...]
+
+
+class Pool(Protocol):
+    cores: int
+
+    def outcomes(self, tasks: list[Task]) -> Outcomes:
+        """Each task with its outcome, in the order in which they finish. Closing this stops the workers."""
+
+
+class LocalPool:
+    def __init__(self, n_jobs: int | None) -> None:
+        self.cores = n_jobs or cpu_count()
+
+    def outcomes(self, tasks: list[Task]) -> Outcomes:
+        workers = min(self.cores, len(tasks))
+        threads = self.cores // workers  # With fewer runs than cores, each run's evaluator takes several.
+        if workers == 1:
+            yield from ((task, _interruptibly(attempt, task.cell, task.repeat, task.table, threads)) for task in tasks)
+            return
+
+        def on_workers(batch: list[Task]) -> Outcomes:
+            options = {"initializer": _start_worker, "initargs": (os.getpid(),)}
+            return fan_out(batch, attempt, threads, n_jobs=workers, backend="loky", **options)
+
+        yield from surviving(on_workers, tasks, TerminatedWorkerError, suspects=2 * workers)
+
+
+def fan_out(tasks: list[Task], work: Callable[..., Outcome], *arguments: Any, **options: Any) -> Outcomes:
+    parallel = Parallel(return_as="generator_unordered", batch_size=1, **options)
+    calls = (delayed(_numbered)(i, work, t.cell, t.repeat, t.table, *arguments) for i, t in enumerate(tasks))
+    with _quiet_cancellation():
+        results = parallel(calls)
+        try:
+            for number, outcome in results:
+                yield tasks[number], outcome
+        finally:
+            results.close()
+
+
+def surviving(start: Callable[[list[Task]], Outcomes], tasks: list[Task], death: Deaths, suspects: int) -> Outcomes:
+    """Go on after a worker's death. If deaths recur, the tasks under way run alone, to find the one that kills."""
+    pending = {id(task): task for task in tasks}
+    deaths = alone = 0
+    while pending:
+        batch = [next(iter(pending.values()))] if alone else list(pending.values())
+        try:
+            for task, outcome in start(batch):
+                del pending[id(task)]
+                yield task, outcome
+        except death:
+            deaths += 1
+            if not alone:
+                alone = suspects if deaths > 1 else 0
+                continue
+            yield pending.pop(id(batch[0])), Failure("its worker died repeatedly: out of memory, or a crash")
+        alone = max(alone - 1, 0)
+
+
+def _numbered(number: int, work: Callable[..., Outcome], *arguments: Any) -> tuple[int, Outcome]:
+    return number, work(*arguments)
+
+
+@contextmanager
+def _quiet_cancellation() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message=r".*tasks .*(cancelled|not used)")
+        yield
+
+
+def _interruptibly(work: Callable[..., Outcome], *arguments: Any) -> Outcome:
+    """Compiled code cannot hear Ctrl-C, so it runs in a thread while this one waits."""
+    box: SimpleQueue[Outcome] = SimpleQueue()
+    threading.Thread(target=lambda: box.put(work(*arguments)), name="fsbench-run", daemon=True).start()
+    return box.get()
+
+
+def _start_worker(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end with it even if it is killed outright."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.25)
+        os._exit(1)
+
+    if os.name == "posix":  # Elsewhere a launcher may stand between the two.
+        threading.Thread(target=watch, daemon=True).start()

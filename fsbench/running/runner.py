@@ -1,0 +1,49 @@
+"""Run what the store lacks, and store each result as it arrives."""
+
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fsbench.data.table import Table
+from fsbench.spec import Cell
+from fsbench.store import Store
+
+if TYPE_CHECKING:
+    from fsbench.running.pool import Pool
+
+
+@dataclass(frozen=True)
+class Task:
+    cell: Cell
+    repeat: int
+    table: Table | None
+
+
+def missing(cells: Sequence[Cell], tables: Mapping[str, Table], store: Store) -> tuple[list[Task], dict[Path, str]]:
+    """The runs still to do, and the damaged files among them. `tables` is keyed by checksum.
+
+    All first repeats come first: a stopped command then leaves something of every cell, and the pace stays even.
+    """
+    stored = store.read(cells, columns=[])
+    done = set(zip(stored.runs["key"].to_pylist(), stored.runs["repeat"].to_pylist(), strict=True))
+    tasks = {
+        (cell.key, repeat): Task(cell, repeat, tables.get(cell.data_checksum))
+        for cell in cells
+        for repeat in range(cell.repeats)
+        if (cell.key, repeat) not in done
+    }
+    return sorted(tasks.values(), key=lambda task: task.repeat), stored.damaged
+
+
+def execute(tasks: Iterable[Task], pool: "Pool", store: Store) -> Generator[tuple[Task, str | None], None, None]:
+    """Yield each task once it is stored, with None, or with the reason why it failed."""
+    with closing(pool.outcomes(list(tasks))) as outcomes:
+        for task, outcome in outcomes:
+            if isinstance(outcome, dict):
+                store.write(task.cell, outcome)
+                yield task, None
+            else:
+                store.write_failure(task.cell, task.repeat, outcome.message, outcome.traceback)
+                yield task, outcome.message
