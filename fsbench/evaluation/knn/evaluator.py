@@ -11,14 +11,15 @@ from fsbench.errors import InputError, unknown
 from fsbench.evaluation.knn import inputs, plans
 from fsbench.evaluation.knn.layout import EXCLUDED, Plan
 from fsbench.evaluation.knn.levels import build_table
-from fsbench.evaluation.knn.scoring import compiled_score, scratch_size
+from fsbench.evaluation.knn.scoring import compiled_score
+from fsbench.evaluation.knn.scratch import memory, scratch_size
 
 METRICS = ("accuracy", "balanced_accuracy")
 
 # Work is counted in cells read: one prediction reads the table once, and its search costs as much as a few columns.
 SEARCH_COLUMNS = 16
 WORTH_THREADS = 10**8  # Below this, starting threads takes longer than they save.
-LONGEST_CALL = 10**10  # Python can only act on Ctrl-C between calls.
+LONGEST_CALL = 4 * 10**10  # Python can only act on Ctrl-C between calls.
 
 _NO_LABELS = np.empty((0, 0), np.int32)
 
@@ -70,7 +71,7 @@ class KnnEvaluator:
 
         self._table = build_table(np.repeat(values, copies, axis=0), np.repeat(labels, copies), coded)
         self._scratch_size = scratch_size(self._table)
-        self._first_copy = (np.cumsum(copies) - copies).astype(np.int32)
+        self._first_copy = (np.cumsum(copies) - copies).astype(np.uint32)
         self._all_train = plans.exclusions(np.ones_like(copies), copies)
         self._work = len(self._table.labels) * (n_columns + SEARCH_COLUMNS)
 
@@ -81,7 +82,7 @@ class KnnEvaluator:
         self._order = np.argsort(queries, kind="stable")
         self._plan = Plan(
             queries=queries[None, self._order].copy(),
-            splits=np.repeat(np.arange(len(tests), dtype=np.int32), self._test_sizes)[None, self._order].copy(),
+            splits=np.repeat(np.arange(len(tests), dtype=np.uint32), self._test_sizes)[None, self._order].copy(),
             excluded=np.array([plans.exclusions(np.bincount(train, minlength=n_rows), copies) for train, _ in pairs]),
             weights=weights[self._order],
         )
@@ -104,7 +105,7 @@ class KnnEvaluator:
         n_masks, n_tests = queries.shape
         if n_masks != len(flags):
             raise InputError(f"tests must have a line for each of the {len(flags)} masks, not {n_masks}")
-        splits = np.arange(n_masks, dtype=np.int32).repeat(n_tests).reshape(queries.shape)
+        splits = np.arange(n_masks, dtype=np.uint32).repeat(n_tests).reshape(queries.shape)
         excluded = self._all_train[None].repeat(n_masks, axis=0)
         excluded[splits, queries] = EXCLUDED
         if n_tests >= self._n_rows and excluded.all(axis=1).any():
@@ -135,9 +136,7 @@ class KnnEvaluator:
 
     def _score_piece(self, plan: Plan, masks: Bools, labels: Array) -> Array:
         costs = np.empty(len(masks), np.int64)
-        if not compiled_score()(
-            self._table, plan, self._k, masks, np.empty(self._scratch_size, np.int32), labels, costs
-        ):
+        if not compiled_score()(self._table, plan, self._k, masks, memory(self._scratch_size), labels, costs):
             raise InputError("a mask is empty; each must select at least one column")
         return costs
 

@@ -16,8 +16,8 @@ def seat_nearest(table: Table, subset: Subset, query: int, count: int, seated: i
         origin = table.values[query]
         to_a = to_b = to_c = to_d = 0.0
         for i in range(len(subset.columns)):
-            column = subset.columns[i] & 0x7FFFFFFF  # Spares the test for a negative index.
-            x, coded = origin[column], subset.n_codes > 0 and table.scales[column, CATEGORICAL] > 0
+            column = subset.columns[i]
+            x, coded = origin[column], len(subset.coded) > 0 and table.scales[column, CATEGORICAL] > 0
             to_a += _term(x, a[column], coded)
             to_b += _term(x, b[column], coded)
             to_c += _term(x, c[column], coded)

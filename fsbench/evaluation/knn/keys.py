@@ -1,151 +1,99 @@
-"""Keys: integer stand-ins for distances, from 16-bit dot products, with a bound on their error."""
+"""Keys: integer stand-ins for the distances from some queries to all rows."""
 
-import math
+from typing import Any
 
-from fsbench.arrays import Array, Bools
 from fsbench.evaluation.knn.compiling import kernel
-from fsbench.evaluation.knn.layout import (
-    BLOCK,
-    CATEGORICAL,
-    COARSE_BITS,
-    FAR,
-    FINE_BITS,
-    GRAIN,
-    MAGNITUDE,
-    TILE,
-    TOP,
-    Scratch,
-    Subset,
-    Table,
+from fsbench.evaluation.knn.layout import BLOCK, CHUNK, TILE, Packing, Scratch, Table
+from fsbench.evaluation.knn.vectors import (
+    LANES,
+    add_squared_gap,
+    full,
+    load,
+    load_apart,
+    pair_products,
+    spread,
+    store_apart,
+    transpose,
+    where_equal,
+    whole_root,
 )
-from fsbench.evaluation.knn.vectors import full, load, pair_products, spread, store, store_apart, where_equal
 
-CENTRE = 2 ** (COARSE_BITS - 1)
-CHUNK = 15  # The most words whose products fit in 32 bits: 15 · 2 · CENTRE² < 2**31.
 AREA = TILE * BLOCK
-ROUNDING = 1.001  # How far off the difference of two coarse levels can be: each was rounded twice, once finely.
-SAFE_MAGNITUDE = 400  # Beyond this either way, float64 distances may overflow or vanish, which keys cannot foresee.
 
 
 @kernel
-def pack(table: Table, mask: Bools, scratch: Scratch) -> Subset:
-    """Put the mask's columns on one coarse grid, in `scratch.panel`."""
-    columns, numeric, scales = scratch.columns, scratch.numeric, table.scales
-    n_columns = n_numeric = 0
-    for column in range(len(mask)):
-        columns[n_columns] = column
-        n_columns += mask[column]
-    magnitude, grain = -FAR, FAR
-    for i in range(n_columns):
-        column = columns[i]
-        magnitude, grain = max(magnitude, scales[column, MAGNITUDE]), min(grain, scales[column, GRAIN])
-        numeric[n_numeric] = column
-        n_numeric += 1 - scales[column, CATEGORICAL]
-    if abs(magnitude) > SAFE_MAGNITUDE:
-        magnitude, grain = 2 * FAR, -FAR  # Every level becomes 0, so every row is in doubt.
-    unit = magnitude - COARSE_BITS  # One coarse level is 2**unit.
-    n_pairs, n_codes = (n_numeric + 1) // 2, n_columns - n_numeric
-
-    squared_step = 1 << min(max(-2 * unit, 0), 2 * COARSE_BITS)
-    diameter, error = n_codes * squared_step, 0.0
-    for i in range(n_numeric):
-        column = numeric[i]
-        drop = _bits_to_drop(scales, column, unit)
-        top = (scales[column, TOP] + (1 << drop >> 1)) >> drop
-        diameter += top * top
-        # A column that is too small to reach level 1 is off by no more than its span.
-        error += (scales[column, GRAIN] < unit) * (ROUNDING**2 if top else ROUNDING**2 / 4)
-    shift = 0
-    while diameter >> shift > 2**31:
-        shift += 1
-    mismatch = max(squared_step >> (shift + 1), 1)
-
-    # Exact keys are multiples of 2**spare_bits. If a row's number fits below that, it breaks ties as the rule says.
-    spare_bits = 2 * min(grain - unit, COARSE_BITS - 1) - shift - 1
-    exact = spare_bits > 0 and 1 << spare_bits >= len(table.labels)
-    n_chunks = (n_pairs + CHUNK - 1) // CHUNK
-    slack = 0 if exact else 3 * n_chunks + n_codes + 2
-    subset = Subset(columns[:n_columns], n_pairs, n_codes, shift, mismatch, slack, math.sqrt(error / (2 << shift)))
-    _write_levels(table, subset, numeric[:n_numeric], unit, scratch.panel)
-    _write_norms(len(table.labels), subset, n_chunks + (n_codes * mismatch + 1) // 2, scratch.panel)
-    return subset
+def place_of(row: int, packing: Packing) -> int:
+    return (row & -BLOCK) * packing.words + (row & (BLOCK - 1))
 
 
 @kernel
-def _bits_to_drop(scales: Array, column: int, unit: int) -> int:
-    return min(unit + FINE_BITS - scales[column, MAGNITUDE], FINE_BITS + 2)
+def write_keys(table: Table, packing: Packing, first_row: int, line: int, scratch: Scratch) -> None:
+    """Write the keys of the queries at `scratch.places` to TILE lines of `scratch.keys`, from `line` on."""
+    stride = table.levels.shape[1]
+    for row in range(first_row, len(table.values), BLOCK):
+        if packing.fine:
+            _fine_tile(packing, row * packing.words, line * stride + row, stride, scratch)
+        else:
+            _coarse_tile(packing, row * packing.words, line * stride + row, stride, scratch)
 
 
 @kernel
-def _words(subset: Subset) -> int:
-    return 1 + subset.n_pairs + subset.n_codes
+def write_square(table: Table, packing: Packing, scratch: Scratch) -> None:
+    """Write the keys of all pairs of rows. Half are worked out, and the rest mirrored."""
+    n_rows, stride = len(table.values), table.levels.shape[1]
+    for line in range(0, n_rows, TILE):
+        for slot in range(TILE):
+            scratch.places[slot] = place_of(line + slot, packing)
+        write_keys(table, packing, line & -BLOCK, line, scratch)
+        if not (line + TILE) % LANES:
+            top = line & -LANES
+            for row in range((line & -BLOCK) + BLOCK, n_rows, LANES):
+                square = load_apart(scratch.keys, top * stride + row, stride, LANES, LANES)
+                store_apart(scratch.keys, row * stride + top, stride, transpose(square), LANES)
 
 
 @kernel
-def _write_levels(table: Table, subset: Subset, numeric: Array, unit: int, panel: Array) -> None:
-    levels, n_rows, stride, words = table.levels, len(table.labels), table.levels.shape[1], _words(subset)
-    for pair in range(subset.n_pairs):
-        first, second = numeric[2 * pair], numeric[min(2 * pair + 1, len(numeric) - 1)]
-        first_drop, second_drop = _bits_to_drop(table.scales, first, unit), _bits_to_drop(table.scales, second, unit)
-        kept = -1 if 2 * pair + 1 < len(numeric) else 0xFFFF
-        for row in range(0, n_rows, BLOCK):
-            low = (load(levels, first * stride + row, BLOCK) + (1 << first_drop >> 1)) >> first_drop
-            high = (load(levels, second * stride + row, BLOCK) + (1 << second_drop >> 1)) >> second_drop
-            store(panel, row * words + (1 + pair) * BLOCK, ((low - CENTRE) & 0xFFFF | (high - CENTRE) << 16) & kept)
-    word = 1 + subset.n_pairs
-    for i in range(len(subset.columns) if subset.n_codes else 0):
-        column = subset.columns[i]
-        if table.scales[column, CATEGORICAL]:
-            for row in range(0, n_rows, BLOCK):
-                store(panel, row * words + word * BLOCK, load(levels, column * stride + row, BLOCK))
-            word += 1
+def _coarse_tile(packing: Packing, block: int, at: int, stride: int, scratch: Scratch) -> None:
+    """|q|²/2 + |r|²/2 − q·r, less a mismatch for each code that is equal."""
+    panel, keys = scratch.panel, scratch.keys
+    products = _products(packing, block, 1, scratch)
+    norms = load(panel, block, BLOCK) + spread(panel, scratch.places, 0, TILE, BLOCK)
+    store_apart(keys, at, stride, norms - products, BLOCK)
+    # The sums fill the registers, so what there is of the keys waits in memory.
+    for chunk in range(1 + CHUNK, packing.first_code, CHUNK):
+        products = _products(packing, block, chunk, scratch)
+        store_apart(keys, at, stride, load_apart(keys, at, stride, TILE, BLOCK) - products, BLOCK)
+    if packing.first_code < packing.words:
+        tile = load_apart(keys, at, stride, TILE, BLOCK)
+        for word in range(packing.first_code, packing.words):
+            rows, queries = _word(block, word, scratch)
+            tile = where_equal(rows, queries, tile - packing.mismatch, tile)
+        store_apart(keys, at, stride, tile, BLOCK)
 
 
 @kernel
-def _write_norms(n_rows: int, subset: Subset, offset: int, panel: Array) -> None:
-    """Each row's own share of its keys. `offset` makes up for rounding down, and counts every code as a mismatch."""
-    for row in range(0, n_rows, BLOCK):
-        start = row * _words(subset)
-        norms = full(offset, BLOCK)
-        if not subset.slack:
-            for lane in range(BLOCK):
-                panel[start + lane] = row + lane
-            norms = norms + load(panel, start, BLOCK)
-        for chunk in range(1, 1 + subset.n_pairs, CHUNK):
-            sums = full(0, BLOCK)
-            for word in range(chunk, min(chunk + CHUNK, 1 + subset.n_pairs)):
-                pairs = load(panel, start + word * BLOCK, BLOCK)
-                sums = sums + pair_products(pairs, pairs)
-            norms = norms + (sums >> (subset.shift + 1))
-        store(panel, start, norms)
+def _products(packing: Packing, block: int, chunk: int, scratch: Scratch) -> Any:
+    sums = full(0, AREA)
+    for word in range(chunk, min(chunk + CHUNK, packing.first_code)):
+        rows, queries = _word(block, word, scratch)
+        sums = sums + pair_products(rows, queries)
+    return sums >> packing.shift
 
 
 @kernel
-def place_of(row: int, subset: Subset) -> int:
-    return (row & -BLOCK) * _words(subset) + (row & (BLOCK - 1))
+def _fine_tile(packing: Packing, block: int, at: int, stride: int, scratch: Scratch) -> None:
+    sums = full(0, AREA)
+    for word in range(packing.first_code):
+        rows, queries = _word(block, word, scratch)
+        sums = add_squared_gap(sums, rows, queries)
+    for word in range(packing.first_code, packing.words):
+        rows, queries = _word(block, word, scratch)
+        sums = where_equal(rows, queries, sums, add_squared_gap(sums, packing.mismatch, 0))
+    store_apart(scratch.keys, at, stride, whole_root(sums), BLOCK)
 
 
 @kernel
-def write_keys(table: Table, subset: Subset, scratch: Scratch) -> None:
-    """Fill `scratch.keys` for the queries at `scratch.places`, as |q|²/2 + |r|²/2 − q·r."""
-    panel, places, words = scratch.panel, scratch.places, _words(subset)
-    for row in range(0, len(table.labels), BLOCK):
-        start = row * words
-        keys = load(panel, start, BLOCK) + spread(panel, places, 0, TILE, BLOCK)
-        for chunk in range(1, 1 + subset.n_pairs, CHUNK):
-            sums = full(0, AREA)
-            for word in range(chunk, min(chunk + CHUNK, 1 + subset.n_pairs)):
-                at = word * BLOCK
-                sums = sums + pair_products(load(panel, start + at, BLOCK), spread(panel, places, at, TILE, BLOCK))
-            keys = keys - (sums >> subset.shift)
-        for word in range(1 + subset.n_pairs, words):
-            at = word * BLOCK
-            codes = spread(panel, places, at, TILE, BLOCK)
-            keys = where_equal(load(panel, start + at, BLOCK), codes, keys - subset.mismatch, keys)
-        store_apart(scratch.keys, row, table.levels.shape[1], keys, BLOCK)
-
-
-@kernel
-def margin(key: int, subset: Subset) -> int:
-    """If one key is at most `key`, and another exceeds it by more than this, the second row is surely the farther."""
-    return subset.slack + int(4 * subset.blur * (math.sqrt(key) + subset.blur))
+def _word(block: int, word: int, scratch: Scratch) -> tuple[Any, Any]:
+    """One word of a block's rows, and the same of the queries, each across BLOCK lanes."""
+    at = word * BLOCK
+    return load(scratch.panel, block + at, BLOCK), spread(scratch.panel, scratch.places, at, TILE, BLOCK)

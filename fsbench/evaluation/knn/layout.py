@@ -10,8 +10,11 @@ GROUP = 4 * LANES  # Rows are searched a group at a time, and padded to whole gr
 # Keys are made for a tile of queries × a block of rows, as large as stays in registers.
 TILE, BLOCK = (8, 2 * LANES) if WIDTH == 16 else (4, LANES)
 
+BATCH = 16  # Entries that are searched together.
+
 FINE_BITS = 28  # A column's own levels run from 0 to 2**FINE_BITS.
 COARSE_BITS = 14  # Those of a subset's widest column run from 0 to 2**COARSE_BITS.
+CHUNK = 15  # The most pairs of centred coarse levels whose products fit in 32 bits: 15 · 2 · (2**13)² < 2**31.
 
 # The fields of `Table.scales`. A column's span is at most 2**MAGNITUDE, its highest level is TOP, and its values lie
 # whole multiples of 2**GRAIN apart.
@@ -26,42 +29,66 @@ class Table(NamedTuple):
     values: Array  # (rows, columns) float64
     levels: Array  # (columns, padded rows) int32
     scales: Array  # (columns, 4) int32
-    labels: Array  # (rows,) int32
+    labels: Array  # (padded rows,) uint32
+    n_classes: int
 
 
 class Plan(NamedTuple):
     """What to classify. An entry is one test row of one split; entries in a run with the same row share its keys."""
 
-    queries: Array  # (1 or masks, entries) int32: the row.
-    splits: Array  # (1 or masks, entries) int32: which line of `excluded` holds its train rows.
+    queries: Array  # (1 or masks, entries) uint32: the row.
+    splits: Array  # (1 or masks, entries) uint32: which line of `excluded` holds its train rows.
     excluded: Array  # (splits, padded rows) int8: 0 for a train row, or else EXCLUDED.
     weights: Array  # (entries,) int64: the cost of a wrong label.
 
 
 class Subset(NamedTuple):
-    """The columns of one mask, and how far their keys can be trusted."""
+    """The columns of one mask, and their common grid."""
 
-    columns: Array
-    n_pairs: int  # Each row is packed as its norm, this many words of two numeric columns,
-    n_codes: int  # and a word for each of this many categorical columns.
-    shift: int  # A key is the squared distance in coarse levels, halved and shifted right by this.
-    mismatch: int  # What two different codes add to a key.
-    slack: int  # Shifting makes a key too high by at most this. It is 0 when keys give the exact order.
-    blur: float  # Rounding to coarse levels moves the square root of a key by at most this.
+    columns: Array  # In order.
+    numeric: Array
+    coded: Array
+    unit: int  # One coarse level is 2**unit.
+    shift: int  # Squared distances in coarse levels are at most 2**(31 + shift).
+    exact: bool  # Whether coarse keys can give the exact order, ties included.
+    rounding: float  # A bound on the squared length, in coarse levels, of the error in two rows' difference.
+
+
+class Packing(NamedTuple):
+    """How a subset lies in the panel, and how far its keys can be trusted.
+
+    If a row is no farther than one with the key K, its own key is at most K + slack + blur·√K + drift·K.
+    """
+
+    fine: bool
+    words: int  # For each row. The last ones hold a categorical column each.
+    first_code: int
+    mismatch: int  # What two different codes add.
+    shift: int
+    slack: int  # Also the highest key at distance zero, unless it is 0: then keys give the exact order.
+    blur: float
+    drift: float
 
 
 class Scratch(NamedTuple):
-    """Working memory. All is int32 but `distances`."""
+    """Working memory. All is uint32 but `distances`."""
 
     panel: Array  # (blocks, words, BLOCK): the packed rows.
-    keys: Array  # (TILE, padded rows)
-    places: Array  # (TILE,) where each query of the tile starts in `panel`.
+    keys: Array  # (TILE or all rows, padded rows)
+    places: Array  # (TILE,) where each query of a tile starts in `panel`.
     columns: Array
     numeric: Array
-    minima: Array  # (groups, LANES): each lane's lowest key within a group.
+    coded: Array
+    lines: Array  # (BATCH,) where each entry's keys start.
+    minima: Array  # (BATCH, 1 + groups, LANES): each lane's lowest key overall, and within each group.
+    bounds: Array  # (BATCH,) a key that k train rows reach,
+    limits: Array  # (BATCH,) and the highest that a neighbour can have.
+    labels: Array  # (BATCH,)
+    undecided: Array  # (BATCH,)
     groups: Array
-    rows: Array  # The candidates for one query,
+    rows: Array  # The candidates for one entry,
     row_keys: Array  # and their keys.
     voters: Array
-    votes: Array  # (classes,) all zero between uses.
+    votes: Array  # (classes,) both all zero between uses.
+    maybes: Array
     distances: Array

@@ -20,7 +20,9 @@ def build_table(values: Floats, labels: Ints, categorical: Bools) -> Table:
         levels[column, :n_rows] = np.unique(values[:, column], return_inverse=True)[1]
         scales[column] = 0  # A mismatch adds what a step of 2**0 does.
     scales[:, CATEGORICAL] = categorical
-    return Table(values, levels, scales, labels.astype(np.int32))
+    padded_labels = np.zeros(levels.shape[1], np.uint32)
+    padded_labels[:n_rows] = labels
+    return Table(values, levels, scales, padded_labels, int(labels.max()) + 1)
 
 
 def _quantize(values: Floats, levels: Array, scales: Array) -> None:

@@ -27,7 +27,7 @@ else:
 LANES = 16  # The shortest vector, on every processor.
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
-_REGISTER = ir.VectorType(_I32, WIDTH)
+_REGISTER, _FLOATS = ir.VectorType(_I32, WIDTH), ir.VectorType(ir.FloatType(), WIDTH)
 
 Registers = list[ir.Value]
 
@@ -135,11 +135,20 @@ def full(builder: ir.IRBuilder, number: Any, lanes: Any) -> Registers:
     return [_splat(builder, number)] * (lanes.constant // WIDTH)
 
 
-@_operation(_as_last_says)
-def load(builder: ir.IRBuilder, array: Any, at: Any, lanes: Any) -> Registers:
+def _load(builder: ir.IRBuilder, array: Any, at: Any, lanes: Any) -> Registers:
     """`array[at : at + lanes]`. Narrower integers keep their sign."""
     addresses = _addresses(builder, array, at, lanes.constant // WIDTH)
     return [builder.sext(builder.load(address, align=1), _REGISTER) for address in addresses]
+
+
+load = _operation(_as_last_says)(_load)
+
+
+@_operation(lambda array, at, stride, count, lanes: Vector(count.literal_value * lanes.literal_value))
+def load_apart(builder: ir.IRBuilder, array: Any, at: Any, stride: Any, count: Any, lanes: Any) -> Registers:
+    """`count` runs of `lanes` numbers, each `stride` places after the one before."""
+    starts = [builder.add(at, builder.mul(stride, _I64(i))) for i in range(count.constant)]
+    return [register for start in starts for register in _load(builder, array, start, lanes)]
 
 
 @_operation(lambda array, places, at, count, lanes: Vector(count.literal_value * lanes.literal_value))
@@ -184,6 +193,44 @@ def pair_products(builder: ir.IRBuilder, a: Registers, b: Registers) -> Register
 
 
 @_operation(_longest)
+def transpose(builder: ir.IRBuilder, square: Registers) -> Registers:
+    """`square.reshape(LANES, LANES).T`. Each riffle of the two halves rotates the bits of a lane's number by one."""
+    riffle = [lane // 2 + lane % 2 * WIDTH for lane in range(2 * WIDTH)]
+    orders = _REGISTER(riffle[:WIDTH]), _REGISTER(riffle[WIDTH:])
+    for _ in range(LANES.bit_length() - 1):
+        halves = zip(square[: len(square) // 2], square[len(square) // 2 :], strict=True)
+        square = [builder.shuffle_vector(a, b, order) for a, b in halves for order in orders]
+    return square
+
+
+@_operation(_longest)
+def to_floats(builder: ir.IRBuilder, vector: Registers, factor: Any) -> Registers:
+    """`vector · factor`, where the factor and the result are the bits of float32 numbers."""
+    operands = _aligned(builder, vector, factor)
+    products = (builder.fmul(builder.sitofp(a, _FLOATS), builder.bitcast(b, _FLOATS)) for a, b in operands)
+    return [builder.bitcast(product, _REGISTER) for product in products]
+
+
+@_operation(_longest)
+def add_squared_gap(builder: ir.IRBuilder, total: Any, a: Any, b: Any) -> Registers:
+    """`total + (a − b)²`, on the bits of float32 numbers."""
+
+    def add(*registers: ir.Value) -> ir.Value:
+        so_far, x, y = (builder.bitcast(register, _FLOATS) for register in registers)
+        gap = builder.fsub(x, y)
+        return builder.bitcast(_call(builder, f"llvm.fmuladd.v{WIDTH}f32", _FLOATS, gap, gap, so_far), _REGISTER)
+
+    return [add(*operands) for operands in _aligned(builder, total, a, b)]
+
+
+@_operation(_longest)
+def whole_root(builder: ir.IRBuilder, vector: Registers) -> Registers:
+    """The square roots, rounded down to integers, of the float32 numbers whose bits are given."""
+    roots = (_call(builder, f"llvm.sqrt.v{WIDTH}f32", _FLOATS, builder.bitcast(bits, _FLOATS)) for bits in vector)
+    return [builder.fptosi(root, _REGISTER) for root in roots]
+
+
+@_operation(_longest)
 def where_equal(builder: ir.IRBuilder, a: Any, b: Any, then: Any, otherwise: Any) -> Registers:
     operands = _aligned(builder, a, b, then, otherwise)
     return [builder.select(builder.icmp_unsigned("==", x, y), yes, no) for x, y, yes, no in operands]
@@ -213,14 +260,20 @@ def lowest(builder: ir.IRBuilder, vector: Registers) -> ir.Value:
     return builder.zext(_call(builder, f"llvm.vector.reduce.umin.v{WIDTH}i32", _I32, register), _I64)
 
 
-@_operation(lambda vector, limit: types.int64)
-def at_most(builder: ir.IRBuilder, vector: Registers, limit: Any) -> ir.Value:
-    """A number whose bit i says whether lane i is at most `limit`. Up to 64 lanes."""
-    bits = _I64(0)
-    for i, pair in enumerate(_aligned(builder, vector, limit)):
-        flags = builder.bitcast(builder.icmp_unsigned("<=", *pair), ir.IntType(WIDTH))
-        bits = builder.or_(bits, builder.shl(builder.zext(flags, _I64), _I64(i * WIDTH)))
-    return bits
+def _comparison(symbol: str) -> Any:
+    """Gives a number whose bit i says how lane i compares with `number`. Up to 64 lanes."""
+
+    def compare(builder: ir.IRBuilder, vector: Registers, number: Any) -> ir.Value:
+        flags = [builder.icmp_unsigned(symbol, *pair) for pair in _aligned(builder, vector, number)]
+        while len(flags) > 1:
+            both = ir.VectorType(_I32, 2 * flags[0].type.count)(list(range(2 * flags[0].type.count)))
+            flags = [builder.shuffle_vector(a, b, both) for a, b in zip(flags[::2], flags[1::2], strict=True)]
+        return builder.zext(builder.bitcast(flags[0], ir.IntType(len(vector) * WIDTH)), _I64)
+
+    return _operation(lambda vector, number: types.int64)(compare)
+
+
+at_most, equal_to = _comparison("<="), _comparison("==")
 
 
 @_operation(lambda bits: types.int64)

@@ -1,0 +1,154 @@
+"""Lay a mask's columns out for the key kernels, and bound the error that this brings."""
+
+import math
+
+import numpy as np
+
+from fsbench.arrays import Array, Bools
+from fsbench.evaluation.knn.compiling import kernel
+from fsbench.evaluation.knn.layout import (
+    BLOCK,
+    CATEGORICAL,
+    CHUNK,
+    COARSE_BITS,
+    FAR,
+    FINE_BITS,
+    GRAIN,
+    MAGNITUDE,
+    TOP,
+    Packing,
+    Scratch,
+    Subset,
+    Table,
+)
+from fsbench.evaluation.knn.vectors import full, load, pair_products, store, to_floats
+
+CENTRE = 2 ** (COARSE_BITS - 1)
+LANE_NUMBERS = np.arange(BLOCK, dtype=np.int32)
+ROUNDING = 1.001  # How far off the difference of two coarse levels can be: each was rounded twice, once finely.
+FLOAT_ROUNDING = 17  # The same for two fine levels as float32, which keeps 24 of their bits.
+SAFE_MAGNITUDE = 400  # Beyond this either way, float64 distances may overflow or vanish, which keys cannot foresee.
+
+
+@kernel
+def choose(table: Table, mask: Bools, scratch: Scratch) -> Subset:
+    """List the mask's columns, and find the grid on which the widest has COARSE_BITS."""
+    scales = table.scales
+    n_columns = n_numeric = n_coded = 0
+    for column in range(len(mask)):
+        scratch.columns[n_columns] = column
+        n_columns += mask[column]
+    magnitude, grain = -FAR, FAR
+    for i in range(n_columns):
+        column = scratch.numeric[n_numeric] = scratch.coded[n_coded] = scratch.columns[i]
+        magnitude, grain = max(magnitude, scales[column, MAGNITUDE]), min(grain, scales[column, GRAIN])
+        n_coded += scales[column, CATEGORICAL]
+        n_numeric = i + 1 - n_coded
+    if abs(magnitude) > SAFE_MAGNITUDE:
+        magnitude, grain = 2 * FAR, -FAR  # Every level becomes 0, so every row is in doubt.
+    unit = magnitude - COARSE_BITS
+
+    diameter, quarters = n_coded * _squared_step(unit), 0
+    for i in range(n_numeric):
+        column = scratch.numeric[i]
+        drop = _bits_to_drop(table, column, unit)
+        top = (scales[column, TOP] + (1 << drop >> 1)) >> drop
+        diameter += top * top
+        # A column that is too small to reach level 1 is off by at most half a level.
+        quarters += (scales[column, GRAIN] < unit) * (4 if top else 1)
+    shift = 0
+    while diameter > 1 << (31 + shift):
+        shift += 1
+    # Exact keys are multiples of 2**spare_bits. If a row's number fits below that, it breaks ties as the rule says.
+    spare_bits = 2 * min(grain - unit, COARSE_BITS - 1) - shift - 1
+    exact = spare_bits > 0 and 1 << spare_bits >= len(table.values)
+    columns, numeric, coded = scratch.columns[:n_columns], scratch.numeric[:n_numeric], scratch.coded[:n_coded]
+    return Subset(columns, numeric, coded, unit, shift, exact, quarters / 4 * ROUNDING**2)
+
+
+@kernel
+def pack_coarse(table: Table, subset: Subset, panel: Array) -> Packing:
+    """A word for the norm, then one for each two numeric columns. A key is the squared distance >> (shift + 1)."""
+    n_rows, stride, numeric = len(table.values), table.levels.shape[1], subset.numeric
+    n_pairs = (len(numeric) + 1) // 2
+    words = 1 + n_pairs + len(subset.coded)
+    for pair in range(n_pairs):
+        first, second = numeric[2 * pair], numeric[min(2 * pair + 1, len(numeric) - 1)]
+        first_drop, second_drop = _bits_to_drop(table, first, subset.unit), _bits_to_drop(table, second, subset.unit)
+        kept = -1 if 2 * pair + 1 < len(numeric) else 0xFFFF
+        for row in range(0, n_rows, BLOCK):
+            low = (load(table.levels, first * stride + row, BLOCK) + (1 << first_drop >> 1)) >> first_drop
+            high = (load(table.levels, second * stride + row, BLOCK) + (1 << second_drop >> 1)) >> second_drop
+            store(panel, row * words + (1 + pair) * BLOCK, ((low - CENTRE) & 0xFFFF | (high - CENTRE) << 16) & kept)
+    _pack_codes(table, subset, words, panel)
+
+    # A norm starts by making up for its rounding down, and with its half of a mismatch in every code.
+    n_chunks = (n_pairs + CHUNK - 1) // CHUNK
+    mismatch = max(_squared_step(subset.unit) >> (subset.shift + 1), 1)
+    offset = n_chunks + (len(subset.coded) * mismatch + 1) // 2
+    for row in range(0, n_rows, BLOCK):
+        start = row * words
+        norms = full(offset, BLOCK)
+        if subset.exact:
+            norms = norms + load(LANE_NUMBERS, 0, BLOCK) + row
+        for chunk in range(1, 1 + n_pairs, CHUNK):
+            sums = full(0, BLOCK)
+            for word in range(chunk, min(chunk + CHUNK, 1 + n_pairs)):
+                pairs = load(panel, start + word * BLOCK, BLOCK)
+                sums = sums + pair_products(pairs, pairs)
+            norms = norms + (sums >> (subset.shift + 1))
+        store(panel, start, norms)
+
+    # Either row's distance may be off by `error`, so the second key is within (√K + 2·error)².
+    error = math.sqrt(subset.rounding / (2 << subset.shift))
+    slack = 0 if subset.exact else 3 * n_chunks + len(subset.coded) + 3 + int(4 * error * error)
+    return Packing(False, words, 1 + n_pairs, mismatch, subset.shift, slack, 4 * error, 0.0)
+
+
+@kernel
+def pack_fine(table: Table, subset: Subset, panel: Array) -> Packing:
+    """A float32 word for each column. A key is the distance itself, scaled to stay under 2**30."""
+    stride, words = table.levels.shape[1], len(subset.columns)
+    zoom = COARSE_BITS - (subset.shift + 1) // 2  # One coarse level is 2**zoom in a key.
+    for word in range(len(subset.numeric)):
+        column = subset.numeric[word]
+        factor = _float_bits(zoom - (subset.unit + FINE_BITS - table.scales[column, MAGNITUDE]))
+        for row in range(0, len(table.values), BLOCK):
+            store(
+                panel, row * words + word * BLOCK, to_floats(load(table.levels, column * stride + row, BLOCK), factor)
+            )
+    _pack_codes(table, subset, words, panel)
+    error = FLOAT_ROUNDING * math.sqrt(words) * (1 << zoom) / 2 ** (FINE_BITS - COARSE_BITS)
+    drift = (words + 8) * 2.0**-23
+    return Packing(True, words, len(subset.numeric), _float_bits(zoom - subset.unit), 0, int(3 * error) + 4, 0.0, drift)
+
+
+@kernel
+def margin(key: int, packing: Packing) -> int:
+    """If one key is at most `key`, and another exceeds it by more than this, the second row is surely the farther."""
+    return packing.slack + int(packing.blur * math.sqrt(key) + packing.drift * key)
+
+
+@kernel
+def _pack_codes(table: Table, subset: Subset, words: int, panel: Array) -> None:
+    for i in range(len(subset.coded)):
+        word, start = words - len(subset.coded) + i, subset.coded[i] * table.levels.shape[1]
+        for row in range(0, len(table.values), BLOCK):
+            store(panel, row * words + word * BLOCK, load(table.levels, start + row, BLOCK))
+
+
+@kernel
+def _bits_to_drop(table: Table, column: int, unit: int) -> int:
+    return min(unit + FINE_BITS - table.scales[column, MAGNITUDE], FINE_BITS + 2)
+
+
+@kernel
+def _squared_step(unit: int) -> int:
+    """The square of 1 in coarse levels, rounded up."""
+    return 1 << min(max(-2 * unit, 0), 2 * COARSE_BITS)
+
+
+@kernel
+def _float_bits(exponent: int) -> int:
+    """2**exponent as a float32. Below 2**-60 nothing shows in a key, and squares would be slow subnormals."""
+    return (127 + min(max(exponent, -60), 60)) << 23

@@ -1,0 +1,117 @@
+"""Find, from its keys, the few train rows that can be among an entry's k nearest."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fsbench.arrays import Array
+from fsbench.evaluation.knn.compiling import kernel
+from fsbench.evaluation.knn.layout import EXCLUDED, GROUP, MAX_KEY, Scratch
+from fsbench.evaluation.knn.vectors import (
+    LANES,
+    at_most,
+    count_bits,
+    equal_to,
+    first_bit,
+    fold,
+    full,
+    load,
+    lowest,
+    minimum,
+    store,
+    where_below,
+)
+
+SMALL_K = 10  # Up to here, the k-th lowest of LANES minima is close to the k-th lowest key.
+FEW_GROUPS = 6  # Up to here, nearly every group holds a candidate.
+
+
+class Line(NamedTuple):
+    """One entry's view of the rows."""
+
+    keys: Array
+    excluded: Array
+    minima: Array  # (1 + groups, LANES): each lane's lowest train key overall, and then within each group.
+
+
+@kernel
+def write_minima(line: Line) -> None:
+    overall = full(EXCLUDED, LANES)
+    for group in range(len(line.excluded) // GROUP):
+        minima = fold(load(line.keys, group * GROUP, GROUP) | load(line.excluded, group * GROUP, GROUP))
+        store(line.minima, (1 + group) * LANES, minima)
+        overall = minimum(overall, minima)
+    store(line.minima, 0, overall)
+
+
+@kernel
+def bound_of(line: Line, k: int) -> int:
+    """A key that k train rows reach, or MAX_KEY. Each of the minima belongs to another row."""
+    if k <= SMALL_K:
+        return cut_of(line.minima, LANES, k)
+    return cut_of(line.minima[LANES:], len(line.excluded) // GROUP * LANES, k)
+
+
+@kernel
+def cut_of(keys: Array, length: int, k: int) -> int:
+    """A number from the k-th lowest key up to the next, or MAX_KEY if there is none. `length` is whole vectors."""
+    if length == LANES:
+        vector, ranks = load(keys, 0, LANES), full(0, LANES)
+        for i in range(LANES):
+            ranks = where_below(vector, keys[i], ranks, ranks + 1)
+        return min(lowest(where_below(ranks, k, EXCLUDED, vector)), MAX_KEY)
+    low, high = 0, MAX_KEY
+    while low < high:
+        middle, reached = (low + high) >> 1, 0
+        for at in range(0, length, LANES):
+            reached += count_bits(at_most(load(keys, at, LANES), middle))
+        if reached == k:
+            return middle
+        low, high = (middle + 1, high) if reached < k else (low, middle)
+    return low
+
+
+@kernel
+def count_candidates(line: Line, limit: int, labels: Array, label: int, scratch: Scratch) -> tuple[int, int]:
+    """How many train rows have keys up to `limit`, and how many of those have this label."""
+    count = alike = 0
+    for i in range(_list_groups(line, limit, scratch.groups)):
+        start = scratch.groups[i]
+        bits = _candidates(line, start, limit)
+        count += count_bits(bits)
+        alike += count_bits(bits & equal_to(load(labels, start, GROUP), label))
+    return count, alike
+
+
+@kernel
+def list_candidates(line: Line, limit: int, most: int, scratch: Scratch) -> int:
+    """List the first `most` train rows with keys up to `limit` in `scratch.rows`, and return how many."""
+    count = 0
+    for i in range(min(_list_groups(line, limit, scratch.groups), max(most, FEW_GROUPS))):
+        start = scratch.groups[i]
+        bits = _candidates(line, start, limit)
+        end = count + count_bits(bits)
+        while True:
+            # Overshooting costs less than a branch that cannot be predicted.
+            for j in range(4):
+                scratch.rows[np.uintp(count + j)] = start + first_bit(bits)
+                bits &= bits - 1
+            count += 4
+            if not bits:
+                break
+        count = end
+    return min(count, most)
+
+
+@kernel
+def _list_groups(line: Line, limit: int, starts: Array) -> int:
+    n_groups, count = len(line.excluded) // GROUP, 0
+    for group in range(n_groups):
+        starts[np.uintp(count)] = group * GROUP
+        count += n_groups <= FEW_GROUPS or at_most(load(line.minima, (1 + group) * LANES, LANES), limit) != 0
+    return count
+
+
+@kernel
+def _candidates(line: Line, start: int, limit: int) -> int:
+    return at_most(load(line.keys, start, GROUP) | load(line.excluded, start, GROUP), limit)
