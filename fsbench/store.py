@@ -30,6 +30,8 @@ SCHEMA = pa.schema(
         "test_accuracy": _FLOAT,
         "all_features_test_accuracy": _FLOAT,
         "majority_test_accuracy": _FLOAT,
+        "logistic_test_accuracy": _FLOAT,
+        "forest_test_accuracy": _FLOAT,
         "search_precision": _FLOAT,
         "search_sensitivity": _FLOAT,
         "search_specificity": _FLOAT,

@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from inspect import signature
 from pkgutil import resolve_name
@@ -19,15 +19,12 @@ from fsbench.evaluation.subsets import Rows
 
 
 class EstimatorEvaluator:
-    """`KnnEvaluator`'s interface over any classifier. A categorical column becomes one indicator per category."""
+    """`KnnEvaluator`'s interface over any classifier."""
 
     def __init__(self, estimator: Any, rows: Rows, splits: list[Split], metric: Metric) -> None:
         self._estimator, self._y, self._splits, self._metric = estimator, rows.y, splits, metric
         self._n_classes = int(rows.y.max()) + 1
-        self._columns = [
-            column[:, None] == np.unique(column) if unordered else column[:, None]
-            for column, unordered in zip(rows.X.T, rows.categorical, strict=True)
-        ]
+        self._select = indicator_columns(rows)
 
     def errors(self, masks: Bools) -> Floats:
         return np.array([self._error(mask) for mask in masks])
@@ -46,9 +43,6 @@ class EstimatorEvaluator:
         confusions = [confusion_matrix(self._y[test], predicted, self._n_classes) for (_, test), predicted in pairs]
         return float(np.mean([error_of(confusion, self._metric) for confusion in confusions]))
 
-    def _select(self, mask: Bools) -> Floats:
-        return np.hstack([self._columns[j] for j in np.flatnonzero(mask)], dtype=float)
-
     def _fit_predict(self, X: Floats, train: Ints, test: Ints) -> Array:
         labels = self._y[train]
         if labels.min() == labels.max():  # A rare class can leave a fold with one label, which most classifiers refuse.
@@ -56,6 +50,15 @@ class EstimatorEvaluator:
         # A search tries thousands of poor subsets, such as a constant column; each would warn.
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning), np.errstate(all="ignore"):
             return clone(self._estimator).fit(X[train], labels).predict(X[test])
+
+
+def indicator_columns(rows: Rows) -> Callable[[Bools], Floats]:
+    """A function that gives a subset's columns, with one indicator for each category of a categorical column."""
+    columns = [
+        column[:, None] == np.unique(column) if unordered else column[:, None]
+        for column, unordered in zip(rows.X.T, rows.categorical, strict=True)
+    ]
+    return lambda mask: np.hstack([columns[j] for j in np.flatnonzero(mask)], dtype=float)
 
 
 def import_classifier(path: str, arguments: Mapping[str, Any]) -> Any:

@@ -39,7 +39,8 @@ class Layout:
 
 class Protocol(Settings):
     """`validation_fraction` is a share of the search's rows. Without `refit`, the final classifier is fitted on the
-    training part of the search's hold-out and not on all of its rows.
+    training part of the search's hold-out and not on all of its rows. With `second_opinions`, logistic regression and
+    a random forest are tested on the chosen columns too.
     """
 
     group = "protocol"
@@ -50,16 +51,18 @@ class Protocol(Settings):
     refit: bool = True
     scale: bool = True
     fill: Literal["search", "all"] = "search"
+    second_opinions: bool = False
 
     def check(self) -> None:
         if not self.refit and self.validation != "holdout":
             raise InputError(f"protocol.refit=false needs protocol.validation=holdout, not {self.validation}")
 
     def ignored(self) -> dict[str, str]:
-        reason = f"protocol.validation is {self.validation}"
-        if self.validation == "kfold":
-            return {"validation_fraction": reason}
-        return {} if self.validation == "fixed_shuffles" else {"folds": reason}
+        unused = {"kfold": ["validation_fraction"], "fixed_shuffles": []}.get(self.validation, ["folds"])
+        reasons = dict.fromkeys(unused, f"protocol.validation is {self.validation}")
+        if not self.test_fraction:
+            reasons |= dict.fromkeys(["refit", "second_opinions"], "there are no test rows")
+        return reasons
 
     def require_fit(self, table: Table, max_rows: int | None) -> None:
         """Refuse a table that this protocol cannot split."""

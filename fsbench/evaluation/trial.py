@@ -6,11 +6,16 @@ import numpy as np
 
 from fsbench.arrays import Bools, Floats, Ints
 from fsbench.data.table import Table
-from fsbench.evaluation.classifiers import Classifier, Predictor
+from fsbench.evaluation.classifiers import Classifier, Estimator, Predictor
 from fsbench.evaluation.fitness import Fitness, Metric, class_measures, confusion_matrix, error_of
 from fsbench.evaluation.protocols import Protocol
 from fsbench.evaluation.splits import Splitter, share
 from fsbench.evaluation.subsets import Rows, SubsetProblem
+
+_SECOND_OPINIONS = {
+    "logistic": Estimator(estimator="sklearn.linear_model.LogisticRegression", arguments={"max_iter": 1000}),
+    "forest": Estimator(estimator="sklearn.ensemble.RandomForestClassifier", arguments={"n_estimators": 50}),
+}
 
 
 class Trial:
@@ -30,6 +35,7 @@ class Trial:
         threads: int = 1,
     ) -> None:
         self._table, self._metric, self._classifier, self._threads = table, fitness.metric, classifier, threads
+        self._judges = _SECOND_OPINIONS if protocol.second_opinions else {}
         self._layout = layout = protocol.lay_out(table, rng, max_rows)
         rows = layout.search_rows
         self._evaluator: Predictor | FreshHoldouts
@@ -83,8 +89,12 @@ class Trial:
         chosen, everything = (1 - evaluator.errors(np.array([mask, np.ones_like(mask)]))).tolist()
         majority = np.full(len(test), np.bincount(layout.y[train]).argmax())
         majority_error = error_of(confusion_matrix(layout.y[test], majority, len(self._table.classes)), self._metric)
+        opinions = {
+            name: judge.evaluator(rows, [layout.final], self._metric, 1) for name, judge in self._judges.items()
+        }
         return {
             "test_accuracy": chosen,
+            **{f"{name}_test_accuracy": 1 - other.errors(mask[None]).item() for name, other in opinions.items()},
             "all_features_test_accuracy": everything,
             "majority_test_accuracy": 1 - majority_error,
             "n_train_rows": len(train),
