@@ -1,0 +1,9 @@
+about:
+  label: BWO
+  summary: Beluga whale optimization on bit strings
+  citation: Zhong, Li and Meng, Knowl.-Based Syst. 251, 2022
+  mark: checked
+  evaluations: about 1.1N
+  departures: Positions are bits, set by the transfer function of the unclipped move; every coordinate swims; partners are read at the start of a pass.
+method: beluga.Beluga
+transfer: s2
