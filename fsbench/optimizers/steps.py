@@ -61,3 +61,43 @@ def survivors(x: Array, f: Floats, y: Array, fy: Floats, n: int) -> tuple[Array,
 def cf(share: float) -> float:
     """The step factor (1 − s)^(2s) of the marine predators and the dwarf mongoose."""
     return (1 - share) ** (2 * share)
+
+
+def try_move(problem: Problem, x: Array, f: Floats, i: int, y: Array) -> bool:
+    """Greedy acceptance for one agent: score `y` and, if it beats agent `i`, put it in that agent's place."""
+    fy = problem.evaluate_one(y)
+    if fy < f[i]:
+        x[i], f[i] = y, fy
+        return True
+    return False
+
+
+def quality(f: Floats) -> Floats:
+    """Roulette weights: 1 / (1 + f), or 1 + |f| where f is negative."""
+    return np.where(f < 0, 1 - f, 1 / (1 + np.abs(f)))
+
+
+def random_coordinates(counts: Ints, dim: int, rng: np.random.Generator) -> Bools:
+    """One row for each of `counts`, marking that many coordinates (1 to `dim`) chosen at random."""
+    keys = rng.random((len(counts), dim))
+    return keys <= np.sort(keys, axis=1)[np.arange(len(counts)), counts - 1, None]
+
+
+class Leaders:
+    """The `count` best positions so far, best first, in `x`, with their fitness in `f`.
+
+    Unless `demote`, a newcomer overwrites the first leader that it beats, as in the authors' programs.
+    """
+
+    def __init__(self, x: Array, f: Floats, count: int, *, demote: bool = True) -> None:
+        self.x, self.f = survivors(x[:0], f[:0], x, f, count)
+        self._demote = demote
+
+    def update(self, x: Array, f: Floats) -> None:
+        if self._demote:
+            self.x, self.f = survivors(self.x, self.f, x, f, len(self.f))
+            return
+        for i in np.flatnonzero(f < self.f[-1]):
+            rank = self.f.searchsorted(f[i])
+            if rank < len(self.f) and f[i] < self.f[rank]:
+                self.x[rank], self.f[rank] = x[i], f[i]
