@@ -30,7 +30,8 @@ def read_workbook(path: Path) -> list[Sheet]:
         for about in book.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
                 continue
-            values = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False, preserve_errors=True)
+            page = book.get_sheet_by_name(about.name, load_merged_cells=False)
+            values = page.to_python(skip_empty_area=False, preserve_errors=True)
             rows = ([cell.value if isinstance(cell, CellError) else as_text(cell) for cell in row] for row in values)
             try:
                 sheets.append(replace(find_table(enumerate(rows, 1), height=len(values)), title=about.name))
@@ -67,13 +68,14 @@ def _grid(cells: list[tuple[bytes, bytes]]) -> tuple[int, int]:
 
 
 def read_parquet(path: Path) -> list[Sheet]:
-    with pq.ParquetFile(path) as file:
+    with pq.ParquetFile(path, pre_buffer=False) as file:
         check_cells(file.metadata.num_rows, file.metadata.num_columns)
         table = file.read()
     index = (table.schema.pandas_metadata or {}).get("index_columns", [])
 
     def column(position: int) -> pa.Array:
-        cells = table.column(position).combine_chunks()
+        chunks = table.column(position)
+        cells = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
         if pa.types.is_decimal(cells.type) or cells.type in (pa.string(), pa.large_string(), pa.string_view()):
             return trimmed(cells.cast(pa.string()))
         return cells

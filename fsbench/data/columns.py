@@ -13,6 +13,7 @@ import pyarrow as pa
 from fsbench.arrays import Array, Bools
 from fsbench.data.frames import as_text
 from fsbench.data.numerals import is_gap, read_numbers, style_of
+from fsbench.data.screening import is_named_identifier
 from fsbench.data.sheet import Sheet, counted, listed
 from fsbench.errors import InputError
 
@@ -148,6 +149,8 @@ class Columns:
         if not (numbers and others and (mostly or len(numbers) > max(_FEW_LEVELS, len(others)))):
             return
         name = self._names[position]
+        if is_named_identifier(name, len(filled), len(cells)):
+            return
         if len(numbers) <= _FEW_LEVELS and all(filled[cell] >= max(3, len(cells) / 50) for cell in others):
             self.notes.append(f"column {name!r} is categorical, as it has {listed(sorted(others))} among its numbers")
             return

@@ -11,6 +11,8 @@ from fsbench.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
+_NUMBERS = {"decimal", "empty", "floating", "integer", "mixed-integer-float"}
+
 
 def encode_features(frame: "pd.DataFrame") -> tuple[Floats, Bools]:
     """The frame as float64 with NaN for gaps, and which of its columns are categorical.
@@ -18,13 +20,10 @@ def encode_features(frame: "pd.DataFrame") -> tuple[Floats, Bools]:
     Text, category and boolean columns are categorical, with codes 0, 1, ... in the sorted order of the levels that
     occur. Dates become days since 1970 and durations days. An infinite value is refused.
     """
-    frame = frame.infer_objects()
-    numeric = np.array([dtype.kind in "iuf" for dtype in frame.dtypes], dtype=bool)
-    categorical = np.zeros_like(numeric)
     X = np.empty(frame.shape)
-    X[:, numeric] = frame.iloc[:, numeric].to_numpy(dtype=float, na_value=np.nan)
-    for position in np.flatnonzero(~numeric):
-        X[:, position], categorical[position] = _encode_column(frame.iloc[:, position])
+    categorical = np.zeros(frame.shape[1], dtype=bool)
+    for position, (_, column) in enumerate(frame.items()):
+        X[:, position], categorical[position] = _encode_column(column)
     if np.isinf(X).any():
         row, position = np.argwhere(np.isinf(X))[0]
         raise InputError(
@@ -55,12 +54,14 @@ def as_text(value: object) -> str:
 def _encode_column(column: "pd.Series") -> tuple[Floats, bool]:
     import pandas as pd
 
+    if column.dtype == object:
+        column = column.infer_objects()
     if column.dtype.kind in "Mm":
         elapsed = column if column.dtype.kind == "m" else pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
         return (elapsed / pd.Timedelta(days=1)).to_numpy(dtype=float, na_value=np.nan), False
     if column.dtype.kind == "c":
         raise InputError(f"column {column.name!r} holds complex numbers; give their real and imaginary parts apart")
-    if column.dtype == object and pd.api.types.infer_dtype(column) in _NUMBERS_AS_OBJECTS:
+    if column.dtype.kind in "iuf" or (column.dtype == object and pd.api.types.infer_dtype(column) in _NUMBERS):
         return column.to_numpy(dtype=float, na_value=np.nan), False
     codes, _ = encode_levels(column.astype(str).where(column.notna()) if _holds_containers(column) else column)
     return np.where(codes < 0, np.nan, codes), True
@@ -68,6 +69,3 @@ def _encode_column(column: "pd.Series") -> tuple[Floats, bool]:
 
 def _holds_containers(column: "pd.Series") -> bool:
     return column.dtype == object and any(isinstance(value, list | dict | set | np.ndarray) for value in column)
-
-
-_NUMBERS_AS_OBJECTS = {"decimal", "empty", "floating", "integer", "mixed-integer-float"}

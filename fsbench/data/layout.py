@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 from statistics import median
 
 import numpy as np
@@ -30,7 +30,7 @@ def find_table(rows: Iterable[Row], *, height: int, expect_header: bool = True) 
     body = head[start + has_header :]
     if not body:
         raise InputError("it has no rows below its header")
-    usual = Counter(len(cells) for _, cells in body).most_common(1)[0][0]
+    usual = _usual_length(cells for _, cells in body)
     names = [cell.strip() for cell in head[start][1]] if has_header else None
     if names is None:
         needed = max(_extent(cells) for _, cells in body if len(cells) == usual)
@@ -64,38 +64,56 @@ def _extent(cells: list[str]) -> int:
 def _lacks_name_for_row_names(names: list[str], body: list[list[str]]) -> bool:
     """R's write.table puts a name in front of each row and none in front of the header."""
     longer = all(len(cells) == len(names) + 1 for cells in body) and any(cells[-1].strip() for cells in body)
-    return longer and len({cells[0] for cells in body}) == len(body) and not any("." in cells[0] for cells in body[:1])
+    return longer and len({cells[0] for cells in body}) == len(body) and not re.fullmatch(r"-?\d+[.,]\d+", body[0][0])
 
 
 def _find_start(rows: list[list[str]], expect_header: bool) -> tuple[int, bool]:
     """Where the table starts, and whether it starts with a header."""
-    counts = [sum(map(bool, map(str.strip, cells))) for cells in rows]
-    title_at_most = max(median(counts[len(counts) // 2 :]) / 2, 1)
-    start = next((position for position, count in enumerate(counts) if count > title_at_most), 0)
+    later = rows[len(rows) // 2 :]
+    usual = _usual_length(later)
     half = _SAMPLE_COLUMNS // 2
-    width = max(map(len, rows))
-    picked = range(width) if width <= _SAMPLE_COLUMNS else [*range(half), *range(width - half, width)]
-    sample = [[cells[j].strip() if j < len(cells) else "" for j in picked] for cells in rows[start:]]
-    below = [[cell for cell in column if not is_gap(cell)] for column in zip_longest(*sample[1:])]
-    numeric = [j for j, column in enumerate(below) if 2 * sum(map(is_number, column)) > len(column)]
+    picked = range(usual) if usual <= _SAMPLE_COLUMNS else [*range(half), *range(usual - half, usual)]
+    sample = [[cells[j].strip() if j < len(cells) else "" for j in picked] for cells in rows]
+    columns = [Counter(cell for cell in column if not is_gap(cell)) for column in zip(*sample, strict=True)]
+    numeric = [j for j, seen in enumerate(columns) if 2 * sum(map(is_number, seen.elements())) >= seen.total() > 0]
+    repeating = [j for j, seen in enumerate(columns) if j not in numeric and 0 < 2 * len(seen) <= seen.total()]
 
-    def words(cells: list[str]) -> int:
-        return sum(not is_gap(cells[j]) and not is_number(cells[j]) for j in numeric)
+    def agreement(n: int) -> tuple[int, int]:
+        """How many of a row's cells are like the others in their column, and how many are not."""
+        cells = sample[n]
+        alike = [is_number(cells[j]) for j in numeric if not is_gap(cells[j])]
+        alike += [columns[j][cells[j]] > 1 for j in repeating if not is_gap(cells[j])]
+        return sum(alike), len(alike) - sum(alike)
 
-    # Of several rows of words above the numbers (export details, group names, units), the header says the most.
-    worded = next((n for n, cells in enumerate(sample) if any(is_number(cells[j]) for j in numeric)), 0)
-    if any(map(words, sample[:worded])):
-        return start + max(range(worded), key=lambda n: len(set(sample[n]) - {""})), True
+    title_at_most = max(median(map(_filled, later)) / 2, 1)
+    leading = []  # The rows that could start the table, down to the first that looks like data.
+    for n, cells in enumerate(rows):
+        if len(cells) < usual - 1 or _extent(cells) > usual:
+            continue
+        alike, unlike = agreement(n)
+        if _filled(cells) > title_at_most or (alike > 1 and not unlike):
+            leading.append(n)
+            if alike > unlike:
+                break
 
-    first = sample[0]
-    repeating = [j for j, column in enumerate(below) if j not in numeric and 0 < 2 * len(set(column)) <= len(column)]
-    new_words = sum(not is_gap(first[j]) and first[j] not in below[j] for j in repeating)
-    evidence, judged = words(first) + new_words, len(numeric) + len(repeating)
+    # Of several rows of words (a title, group names, the header, units), the header says the most.
+    if worded := [n for n in leading if agreement(n)[0] == 0 < agreement(n)[1]]:
+        return max(reversed(worded), key=lambda n: len(set(sample[n]) - {""})), True
+    start = leading[0] if leading else 0
+    alike, unlike = agreement(start)
     if not expect_header:
-        return start, 2 * evidence > judged
+        return start, unlike > alike
     labels = [cell for cell in rows[start] if cell.strip()]
     counts_up = len(labels) > 2 and labels == [str(n) for n in range(len(labels))]  # As pandas names columns.
-    return start, bool(evidence) or counts_up or not judged
+    return start, bool(unlike) or counts_up or not alike
+
+
+def _usual_length(rows: Iterable[list[str]]) -> int:
+    return Counter(map(len, rows)).most_common(1)[0][0]
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(map(bool, map(str.strip, cells)))
 
 
 def _without_footer(rows: Iterable[Row], width: int, notes: list[str]) -> Iterator[Row]:

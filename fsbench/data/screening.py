@@ -13,6 +13,10 @@ _MOST_CODES = 50
 _FIRST_LOOK_ROWS = 400
 
 
+def is_named_identifier(name: str, distinct: int, rows: int) -> bool:
+    return distinct >= 0.9 * rows and bool(_ID.fullmatch(name) or _COUNTER.fullmatch(name))
+
+
 def why_identifier(name: str | None, values: Array, *, leading: bool) -> str | None:
     """Why the column only tells rows apart, or None. `name` is as written, and None in a file without a header."""
     if values.dtype == object:
@@ -20,7 +24,7 @@ def why_identifier(name: str | None, values: Array, *, leading: bool) -> str | N
         if len(filled) >= 10 and len(set(filled)) >= 0.9 * len(filled):
             return "text that differs in nearly every row"
     else:
-        if values[0] % 1 > 0:
+        if float(values[0]) % 1 > 0:  # Settles most columns of measurements at once.
             return None
         filled = values[~np.isnan(values)].tolist()
         if not all(map(float.is_integer, filled)):
@@ -29,7 +33,7 @@ def why_identifier(name: str | None, values: Array, *, leading: bool) -> str | N
     if name is not None:
         if _SAVED_INDEX.fullmatch(name) and (name or leading) and distinct > min(10, len(values) / 2):
             return "a saved index"
-        if distinct >= 0.9 * len(values) and (_ID.fullmatch(name) or _COUNTER.fullmatch(name)):
+        if is_named_identifier(name, distinct, len(values)):
             return "an identifier"
         if distinct > max(10, len(values) / 20) and _ID.fullmatch(name):
             return "an identifier that repeats (groups= keeps its rows together)"

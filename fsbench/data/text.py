@@ -31,13 +31,15 @@ def read_delimited(path: Path) -> list[Sheet]:
     suffix = path.suffix.lower()
     file, height = _open(path)
     with file:
-        head = list(islice(filter(str.strip, file), 50))
+        head = list(islice(filter(str.strip, _lines(file)), 50))
         sample = "".join(head[: 3 + bisect(list(accumulate(map(len, head))), _SAMPLE_CHARACTERS)])
         delimiters = [",", ";", "\t", "|"] + [" "] * (suffix not in (".csv", ".tsv"))
-        dialect = clevercsv.Detector().detect(sample, delimiters=delimiters) if sample else None
-        if sample and not (dialect and dialect.delimiter):
+        if not sample:
+            raise InputError("it is empty")
+        dialect = clevercsv.Detector().detect(sample, delimiters=delimiters)
+        if not (dialect and dialect.delimiter):
             raise InputError("no one separator divides its rows into columns; use commas, semicolons or tabs")
-        delimiter, quote = (dialect.delimiter, dialect.quotechar) if dialect else (",", "")
+        delimiter, quote = dialect.delimiter, dialect.quotechar
         file.seek(0)
         sheet = find_table(_rows(file, delimiter, quote or '"'), height=height, expect_header=suffix != ".data")
     return [replace(sheet, delimiter=delimiter)]
@@ -80,8 +82,12 @@ def _open(path: Path) -> tuple[TextIO, int]:
     return path.open(encoding=encoding), raw.count(b"\n") or raw.count(b"\r")
 
 
+def _lines(file: TextIO) -> Iterator[str]:
+    return (line.replace("\0", "") for line in file)  # Fixed-width exports pad their text with NUL.
+
+
 def _rows(file: TextIO, delimiter: str, quote: str) -> Iterator[Row]:
-    reader = csv.reader(file, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
+    reader = csv.reader(_lines(file), delimiter=delimiter, quotechar=quote, skipinitialspace=True)
     number = 1
     unclosed = "row {} opens a quotation mark that its line does not close"
     try:

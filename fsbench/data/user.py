@@ -22,6 +22,7 @@ from fsbench.data.table import Table
 from fsbench.errors import InputError
 
 MIN_ROWS = 10
+_EMPTY = "no values"
 
 
 def load_table(
@@ -156,9 +157,6 @@ def _build(
         groups=None if group is None else _groups(columns, group, names[group]),
         notes=tuple(notes),
     )
-
-
-_EMPTY = "no values"
 
 
 def _unfit(values: dict[int, Array], header: Header, dates: list[int], kept: set[int]) -> dict[str, list[int]]:
