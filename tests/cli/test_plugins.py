@@ -1,0 +1,90 @@
+import json
+import runpy
+from pathlib import Path
+
+import pytest
+
+from fsbench import Optimizer, check_optimizer
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "my_optimizer.py"
+SHORT = "dataset=wine budget=50 repeats=2 plugin=mine.py"
+
+
+@pytest.fixture
+def mine(tmp_path):
+    path = tmp_path / "mine.py"
+    path.write_text(EXAMPLE.read_text())
+    return path
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def test_the_example_passes_the_exported_checks(capsys):
+    runpy.run_path(str(EXAMPLE), run_name="__main__")
+    assert "keeps the rules" in capsys.readouterr().out
+
+
+def test_it_runs_in_workers_on_the_same_splits(cli, mine):
+    runs = cli("-m optimizer=random,my_optimizer n_jobs=2", SHORT).runs
+    assert sorted(runs.optimizer) == ["my_optimizer"] * 2 + ["random"] * 2 and (runs.evaluations == 50).all()
+    assert (runs.groupby("repeat").all_features_test_accuracy.nunique() == 1).all()
+
+
+def test_it_is_the_default_and_its_settings_are_checked(cli, mine):
+    assert json.loads(cli(SHORT, "optimizer.rate=0.5").runs.settings[0])["optimizer"]["rate"] == 0.5
+    assert "optimizer.rate must be a number (above 0 and at most 1)" in cli(SHORT, "optimizer.rate=2").err
+
+
+def test_editing_it_reruns_it_and_nothing_else(cli, mine):
+    command = "-m optimizer=random,my_optimizer " + SHORT
+    cli(command)
+    edit(mine, "# No column", "# Not one column")
+    edit(mine, "Learn each", "Estimate each")
+    assert "0 runs to do" in cli(command).err
+    edit(mine, "// 4", "// 3")
+    assert "2 runs to do, 2 already stored" in cli(command).err
+
+
+def test_its_exception_shows_its_line_and_stops_no_other_run(cli, mine):
+    edit(mine, "np.full(problem.dim, 0.5)", "1 / 0")
+    line = mine.read_text().splitlines().index("        chance = 1 / 0") + 1
+    finished = cli("-m optimizer=my_optimizer,random", SHORT)
+    assert finished.status == 1 and "2 runs failed" in finished.err
+    assert f"ZeroDivisionError: division by zero (at mine.py, line {line}: chance = 1 / 0)" in finished.err
+    assert len(list(finished.runs_dir.rglob("*.parquet"))) == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("import numpy as np", "import numpi as np", "line 3: import numpi as np"),
+        ("def search(self, problem, rng):", "def search(self, problem, rng)", "SyntaxError"),
+        ("MyOptimizer(Optimizer)", "MyOptimizer", "defines no subclass of fsbench.Optimizer"),
+        ("class MyOptimizer", "class Cbda", "cbda, which is built in"),
+    ],
+)
+def test_a_broken_file_is_refused(cli, mine, old, new, message):
+    edit(mine, old, new)
+    finished = cli(SHORT)
+    assert finished.status == 2 and message in finished.err
+
+
+def test_the_checks_catch_a_search_that_is_not_seeded_or_stops_short():
+    import numpy as np
+
+    class Unseeded(Optimizer):
+        def search(self, problem, rng):
+            for _ in problem.schedule(3, 1):
+                problem.evaluate_one(np.random.default_rng().random(problem.dim))
+
+    class Short(Optimizer):
+        def search(self, problem, rng):
+            problem.evaluate_one(rng.random(problem.dim))
+
+    with pytest.raises(AssertionError, match="Unseeded, same seed: two searches differ"):
+        check_optimizer(Unseeded())
+    with pytest.raises(AssertionError, match="1 of 250 spent"):
+        check_optimizer(Short())

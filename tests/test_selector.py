@@ -1,0 +1,120 @@
+import doctest
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_score
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, minmax_scale
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import fsbench.selector
+from fsbench import WrapperSelector
+
+
+@parametrize_with_checks([WrapperSelector(budget=50), WrapperSelector(estimator=LinearRegression(), cv=2, budget=2)])
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+def test_the_docstrings_example():
+    assert doctest.testmod(fsbench.selector) == (0, 3)
+
+
+def planted(seed=0, rows=200, columns=6):
+    """Columns 1 and 4 decide the label; the others are noise on a far larger scale."""
+    X = np.random.default_rng(seed).normal(size=(rows, columns)) * 1000
+    X[:, [1, 4]] /= 1000
+    return X, np.where(X[:, 1] + X[:, 4] > 0, "yes", "no")
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_planted_columns_are_found(seed):
+    selector = WrapperSelector(random_state=seed, budget=300).fit(*planted(seed))
+    assert selector.get_support(indices=True).tolist() == [1, 4]
+    assert selector.n_evaluations_ == 300
+
+
+@pytest.mark.parametrize(
+    ("estimator", "scoring"), [(None, None), (None, "balanced_accuracy"), (None, "f1_macro"), (GaussianNB(), "roc_auc")]
+)
+def test_the_error_is_that_of_cross_val_score(estimator, scoring):
+    X, y = planted()
+    cv = KFold(4, shuffle=True, random_state=0)
+    selector = WrapperSelector("random", estimator, scoring, cv, budget=4, random_state=0).fit(X, y)
+    chosen = selector.transform(X) if estimator else minmax_scale(selector.transform(X))
+    scores = cross_val_score(estimator or KNeighborsClassifier(), chosen, y, cv=cv, scoring=scoring)
+    assert selector.search_error_ == pytest.approx(1 - scores.mean())
+
+
+@pytest.mark.parametrize("scoring", [None, "r2", "neg_mean_absolute_error"])
+def test_a_regression_targets_unit_does_not_matter(scoring):
+    X, _ = planted(rows=80)
+    y = X[:, 1] - 2 * X[:, 4] + np.random.default_rng(1).normal(0, 0.1, 80)
+    selector = WrapperSelector("auto", LinearRegression(), scoring, cv=2, budget=30, random_state=0)
+    errors = []
+    for unit in (1e-6, 1e6):
+        assert selector.fit(X, y * unit).get_support(indices=True).tolist() == [1, 4]
+        errors.append(selector.search_error_)
+    assert errors[0] == pytest.approx(errors[1]) and errors[0] < 0.1
+
+
+@pytest.mark.parametrize("cv", [5, GroupKFold(5)])
+def test_groups_keep_near_copies_together(cv):
+    rng = np.random.default_rng(0)
+    groups = np.repeat(np.arange(100), 6)
+    X, y = rng.random((100, 4))[groups] + rng.normal(0, 1e-4, (600, 4)), rng.integers(0, 2, 100)[groups]
+    assert WrapperSelector(budget=10, random_state=0).fit(X, y).search_error_ < 0.1
+    assert WrapperSelector(cv=cv, budget=10, random_state=0).fit(X, y, groups=groups).search_error_ > 0.3
+
+
+@pytest.fixture
+def frame():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"age": rng.random(120), "city": rng.choice(list("abcdef"), 120), "noise": rng.random(120)})
+    table.loc[::9, "age"] = np.nan
+    return table, table.city.isin(["a", "c", "e"])
+
+
+def test_a_frame_with_text_and_gaps_keeps_its_names(frame):
+    selector = WrapperSelector(budget=20, random_state=0).set_output(transform="pandas").fit(*frame)
+    again = pickle.loads(pickle.dumps(selector))
+    pd.testing.assert_frame_equal(again.transform(frame[0]), frame[0][["city"]])
+    assert selector.search_error_ == 0
+
+
+def test_an_estimator_gets_the_frames_own_columns(frame):
+    encode = make_column_transformer(
+        (OneHotEncoder(), make_column_selector(dtype_exclude="number")), remainder="passthrough"
+    )
+    estimator = make_pipeline(encode, DecisionTreeClassifier())
+    selector = WrapperSelector(estimator=estimator, cv=2, budget=12, random_state=0).fit(*frame)
+    assert selector.get_feature_names_out().tolist() == ["city"]
+
+
+def test_in_a_grid_search():
+    pipeline = make_pipeline(WrapperSelector(budget=60, random_state=0), LogisticRegression())
+    search = GridSearchCV(pipeline, {"wrapperselector__max_features": [1, 2]}, cv=3).fit(*planted())
+    assert search.best_params_ == {"wrapperselector__max_features": 2} and search.best_score_ > 0.9
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"optimizer": "cbdaa"}, "did you mean 'cbda'"),
+        ({"budget": 0}, "budget must be a whole number"),
+        ({"max_features": 0.5}, "max_features must be a whole number"),
+        ({"cv": 1}, r"cv must be a whole number \(at least 2"),
+        ({"size_weight": 1}, "size_weight must be a number"),
+        ({"scoring": "acuracy"}, "scoring"),
+    ],
+)
+def test_bad_settings_are_named(settings, message):
+    with pytest.raises(ValueError, match=message):
+        WrapperSelector(**settings).fit(*planted())
