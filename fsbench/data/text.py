@@ -21,7 +21,7 @@ from fsbench.errors import InputError
 
 # Among all the encodings there are, a few accents in a small file fit many.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_SAMPLE_CHARACTERS = 30_000
+_SAMPLE_CHARACTERS = 5_000
 _ARFF_PLAIN_TYPE = re.compile(
     r"""^\s*(@attribute)\s+('.*?'|".*?"|\S+)\s+(numeric|real|integer|date|string)\b.*""", re.IGNORECASE
 )

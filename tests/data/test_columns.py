@@ -1,0 +1,98 @@
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+from fsbench.data import encode_features
+from fsbench.errors import InputError
+
+NAN = np.nan
+
+
+def column(cells, sep=",", beside="7"):
+    """A file whose first column repeats these cells."""
+    frame = pd.DataFrame({"v": (cells * 12)[: max(12, 6 * len(cells))], "w": beside})
+    return frame.assign(label=frame.index % 2).to_csv(index=False, sep=sep)
+
+
+@pytest.mark.parametrize(
+    ("cells", "sep", "beside", "expected"),
+    [
+        (["1,234.5", "12"], ",", "7", [1234.5, 12]),
+        (["1,234", "987"], ",", "7", [1234, 987]),
+        (["1,234", "987"], ";", "7", [1.234, 987]),
+        (["1,234", "987"], ";", "0.5", [1234, 987]),
+        (["1.234", "987"], ";", "0,5", [1234, 987]),
+        (["1.234", "987"], ",", "7", [1.234, 987]),
+        (["1.234", "0.987"], ";", "0,5", [1.234, 0.987]),
+        (["1.234,5", "1\xa0000", "−2,5"], ";", "7", [1234.5, 1000, -2.5]),
+        (["12.3%", "5%"], ",", "7", [0.123, 0.05]),
+        (["12 kg", "5.5 kg"], ",", "7", [12, 5.5]),
+        (["+1e3", "None", "-", "#N/A", ".5"], ",", "7", [1000, NAN, NAN, NAN, 0.5]),
+    ],
+)
+def test_numbers(load, cells, sep, beside, expected):
+    table = load(column(cells, sep, beside))
+    assert_array_equal(table.X[: len(cells), 0], expected)
+    assert not table.categorical.any()
+
+
+@pytest.mark.parametrize(("cells", "sep"), [(["987", "1.234"], ";"), (["987", "1,234"], "\t")])
+def test_an_ambiguous_number_is_refused(refusal, cells, sep):
+    assert f"column 'v', row 3: {cells[1]!r} could be" in refusal(column(cells, sep))
+
+
+@pytest.mark.parametrize("cell", ["7O.5", "<0.1", "70,5", "70 kg", "#DIV/0!", "inf", "1e999"])
+@pytest.mark.parametrize("row", [0, 30])
+def test_one_bad_cell_is_named(load, refusal, patients, cell, row):
+    patients["weight"] = patients.weight.astype(object)
+    patients.loc[row, "weight"] = cell
+    assert f"column 'weight', row {row + 2}: {'inf' if cell in ('inf', '1e999') else repr(cell)}" in refusal(patients)
+    assert "weight" not in load(patients, drop=["weight"]).columns
+
+
+@pytest.mark.parametrize(
+    ("cells", "keep", "codes"),
+    [
+        (["None", "Mild", "Severe"], [], [1, 0, 2]),
+        (["NA", "EU", "ASIA"], [], [2, 1, 0]),
+        (["NA", "YES", "NO"], [], [NAN, 1, 0]),
+        (["NA", "YES", "NO"], ["v"], [0, 2, 1]),
+        (["10", "2", "3+"], [], [1, 0, 2]),
+        (["AA", "Aa", "aa"], [], [0, 1, 2]),
+        (["yes", "Yes", "no", "No"], [], [1, 1, 0, 0]),
+        (["TRUE", "false", "True", ""], [], [1, 0, 1, NAN]),
+    ],
+)
+def test_levels(load, cells, keep, codes):
+    table = load(column(cells), keep=keep)
+    assert_array_equal(table.X[: len(cells), 0], codes)
+    assert table.categorical.tolist() == [True, False]
+
+
+def test_dates_are_left_out_unless_kept(load, refusal):
+    iso, local = column(["1970-01-03", "1970-01-02 12:00"]), column(["03/01/1970", "2 Jan 1970"])
+    typed = pd.DataFrame({"v": pd.to_datetime([48, 36] * 6, unit="h"), "w": 7, "label": [0, 1] * 6}).to_parquet()
+    assert load(iso).columns == load(local).columns == load(typed, "t.parquet").columns == ("w",)
+    assert load(iso, keep=["v"]).X[:2, 0].tolist() == load(typed, "t.parquet", keep=["v"]).X[:2, 0].tolist() == [2, 1.5]
+    assert "row 2: write the date '03/01/1970' as year-month-day" in refusal(local, keep=["v"])
+
+
+def test_encode_features():
+    frame = pd.DataFrame(
+        {
+            "nullable": pd.array([1, None, 3], dtype="Int64"),
+            "text": ["b", None, "a"],
+            "category": pd.Categorical([10, 2, 10], categories=[10, 5, 2]),
+            "flag": pd.array([True, False, None], dtype="boolean"),
+            "objects": [Decimal("1.5"), None, Decimal(2)],
+            "date": pd.to_datetime(["1970-01-02", None, "1969-12-31"]),
+        }
+    )
+    X, categorical = encode_features(frame)
+    assert_array_equal(X, [[1, 1, 1, 1, 1.5, 1], [NAN, NAN, 0, 0, NAN, NAN], [3, 0, 1, NAN, 2, -1]])
+    assert categorical.tolist() == [False, True, True, True, False, False]
+    with pytest.raises(InputError, match="column 'a', row 1: inf"):
+        encode_features(pd.DataFrame({"a": [0, np.inf]}))

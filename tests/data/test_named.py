@@ -1,0 +1,72 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from sklearn.datasets import load_breast_cancer
+
+from fsbench import catalog
+from fsbench.data import named
+from fsbench.data.named import load_named
+from fsbench.errors import DataUnavailable, InputError
+
+ROOT = Path(__file__).parents[2]
+RECORDS = {name: record for name in catalog.options("dataset") if "shape" in (record := catalog.load("dataset", name))}
+BUNDLED = [name for name, record in RECORDS.items() if not {"openml", "file"} & record.keys()]
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_a_bundled_set_matches_its_record(name):
+    table = load_named(name)
+    assert [*table.X.shape, len(table.classes)] == [*RECORDS[name]["shape"], RECORDS[name]["classes"]]
+    assert np.isnan(table.X).sum() == (167 if name == "hepatitis" else 0)
+    assert not table.categorical.any()
+
+
+def test_wdbc_keeps_its_rows_and_names():
+    source, table = load_breast_cancer(), load_named("wdbc")
+    assert_array_equal(table.X, source.data)
+    assert_array_equal(np.array(table.classes)[table.y], source.target_names[source.target])
+    assert table.columns == tuple(source.feature_names)
+
+
+@pytest.mark.parametrize("name", ["exactly", "m_of_n"])
+def test_six_columns_determine_the_synthetic_classes(name):
+    table = load_named(name)
+    relevant = table.X[:, 0:11:2]
+    assert len(np.unique(np.c_[relevant, table.y], axis=0)) == len(np.unique(relevant, axis=0)) == 64
+
+
+def test_a_changed_file_is_noticed(tmp_path, monkeypatch):
+    (tmp_path / "exactly.parquet").write_bytes((named.BUNDLED / "exactly2.parquet").read_bytes())
+    monkeypatch.setattr(named, "BUNDLED", tmp_path)
+    with pytest.raises(DataUnavailable, match="differs from its record"):
+        load_named("exactly")
+
+
+def test_a_bundled_set_needs_no_heavy_import():
+    code = "import sys, fsbench.data.named as n; n.load_named('sonar'); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True, cwd=ROOT)
+    assert not {"pandas", "scipy", "sklearn", "openml"} & set(loaded.stdout.split())
+
+
+def test_missing_sets(tmp_path):
+    with pytest.raises(DataUnavailable, match=r"put warpAR10P.mat .* data_dir=FOLDER"):
+        load_named("warpar10p", tmp_path)
+    with pytest.raises(InputError, match="is not a folder"):
+        load_named("colon", tmp_path / "typo")
+    with pytest.raises(InputError, match="did you mean 'sonar'"):
+        load_named("sonnar")
+
+
+def test_the_manual_agrees_with_the_records():
+    lines = (ROOT / "docs/datasets.md").read_text(encoding="utf-8").splitlines()
+    rows = {line.split("`")[1]: line for line in lines if line.startswith("| `")}
+    assert rows.keys() == RECORDS.keys()
+    for name, record in RECORDS.items():
+        assert "| {} × {} | {} |".format(*record["shape"], record["classes"]) in rows[name]
+        assert record["about"]["credit"].removeprefix("UCI Machine Learning Repository, ") in rows[name]
+        assert record["about"]["source"] in rows[name]
+        assert name in BUNDLED or record["checksum"] in rows[name]
