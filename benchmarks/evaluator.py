@@ -27,6 +27,7 @@ SYNTHETIC = {
     "letters": (4000, 16, 16, 26),
     "categorical": (1500, 20, 6, 4),
     "tall": (12_000, 40, 0, 2),
+    "large": (6000, 500, 0, 2),
     "wide": (200, 20_000, 0, 4),
 }
 
@@ -127,13 +128,14 @@ def measure(case: Case, budget: float) -> Result:
         baseline=best_seconds(lambda: [baseline.error(mask) for mask in masks], budget) / n_masks,
         single=best_seconds(lambda: [evaluator.errors(mask) for mask in singles], budget) / n_masks,
         population=best_seconds(lambda: evaluator.errors(masks), budget) / n_masks,
-        multiply_adds=len(np.unique(np.concatenate([test for _, test in splits]))) * n_rows * size,
+        # The fewest that the evaluator can have executed: splits share a row's distances, and half may be mirrored.
+        multiply_adds=min(len(np.unique(np.concatenate([test for _, test in splits]))), n_rows // 2) * n_rows * size,
         error_gap=abs(baseline.error(masks[0]) - evaluator.errors(masks[:1])[0]),
     )
 
 
 def report(suite: str, cases: list[Case], budget: float, sgemm: float) -> Iterator[str]:
-    yield f"\n{suite:<22}{'NumPy µs':>11}{'one mask':>11}{'ratio':>7}{'many':>11}{'ratio':>7}{'of sgemm':>10}  error gap"
+    yield f"\n{suite:<22}   NumPy µs   one mask  ratio       many  ratio  of sgemm  error gap"
     ratios = []
     for case in cases:
         result = measure(case, budget)

@@ -1,12 +1,14 @@
-"""The evaluator against scikit-learn, and against the distance and tie rules written out plainly."""
+"""The evaluator against the distance and tie rules written out plainly."""
+
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
-from sklearn.metrics import balanced_accuracy_score
-from sklearn.model_selection import KFold, ShuffleSplit
-from sklearn.neighbors import KNeighborsClassifier
 
 from fsbench import KnnEvaluator
+from fsbench.evaluation.knn.compiling import FEATURES
 
 
 def reference(X, y, train, test, mask, k, categorical):
@@ -111,20 +113,61 @@ def test_tall_and_wide_tables_follow_the_float64_rules(kind, shape):
     assert labels.tolist() == reference(X, y, train, test, mask, 5, categorical)
 
 
-@pytest.mark.parametrize("k", [1, 4, 5, 25])
-@pytest.mark.parametrize("splitter", [KFold(4), ShuffleSplit(4, test_size=0.3, random_state=0)])
-@pytest.mark.filterwarnings("ignore:y_pred contains classes not in y_true")
-def test_equals_scikit_learn_without_ties(k, splitter):
-    rng = np.random.default_rng(k)
-    X, y = rng.normal(size=(203, 12)), rng.choice(["ash", "elm", "oak", "yew"], size=203, p=[0.5, 0.3, 0.19, 0.01])
-    splits, mask = list(splitter.split(X)), np.arange(12) % 3 > 0
-    expected = [KNeighborsClassifier(k).fit(X[a][:, mask], y[a]).predict(X[b][:, mask]) for a, b in splits]
-    truths = [y[test] for _, test in splits]
+@pytest.mark.parametrize("kinds", [["continuous"], ["binary"], ["thirds", "few codes"], ["heavy tail", "many codes"]])
+@pytest.mark.parametrize("n", [96, 121, 250])
+def test_cross_validation_on_many_columns_follows_the_float64_rules(kinds, n):
+    """Here half of the keys are mirrored."""
+    rng = np.random.default_rng(n)
+    chosen = np.resize(kinds, 151)
+    X = np.column_stack([COLUMNS[kind](rng, n) for kind in chosen]).astype(float)
+    check_cross_validation(rng, X, np.char.endswith(chosen, "codes"))
 
-    evaluator = KnnEvaluator(X, y, splits, k)
-    np.testing.assert_array_equal(np.concatenate(evaluator.predict(mask)), np.concatenate(expected))
-    accuracy = np.mean([np.mean(truth == labels) for truth, labels in zip(truths, expected, strict=True)])
-    assert evaluator.errors([mask]) == pytest.approx([1 - accuracy], abs=1e-14)
-    balanced = np.mean(list(map(balanced_accuracy_score, truths, expected)))
-    errors = KnnEvaluator(X, y, splits, k, metric="balanced_accuracy").errors([mask])
-    assert errors == pytest.approx([1 - balanced], abs=1e-14)
+
+@pytest.mark.parametrize("d", [2, 9, 80])
+@pytest.mark.parametrize("kind", ["continuous", "thirds", "near ties", "few codes"])
+@pytest.mark.parametrize("outlier", [1e4, 1e6, 1e8])
+def test_an_outlier_that_blurs_coarse_keys_changes_nothing(d, kind, outlier):
+    """Here float32 keys take over. The outlier is below the rest, which gives those the most rounding."""
+    rng = np.random.default_rng(d)
+    X = np.column_stack([rng.integers(3, size=200) / 3] + [COLUMNS[kind](rng, 200) for _ in range(d - 1)])
+    X[0] = -outlier
+    check_cross_validation(rng, X, (np.arange(d) > 0) & (kind == "few codes"))
+
+
+def check_cross_validation(rng, X, categorical):
+    n, d = X.shape
+    y, mask, folds = rng.integers(4, size=n), np.ones(d, bool), rng.integers(5, size=n)
+    splits = [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in range(5)]
+    predicted = KnnEvaluator(X, y, splits, categorical=categorical).predict(mask)
+    assert [labels.tolist() for labels in predicted] == [reference(X, y, *s, mask, 5, categorical) for s in splits]
+
+
+@pytest.mark.parametrize("d", [1, 2, 16, 61])
+def test_rounding_that_all_points_the_wrong_way_changes_nothing(d):
+    """On a grid of whole numbers, every column rounds so that the nearer row seems a level farther."""
+    nudge = 1 / 1024
+    query, nearer, farther = 1000.5 - nudge, 1100.5 + nudge, 900.5 - 4 * nudge
+    X = np.repeat([[0], [2**14], [farther], [nearer], [query]], d, axis=1)
+    assert KnnEvaluator(X, [0, 0, 0, 1, 0], [([0, 1, 2, 3], [4])], k=1).predict(np.ones(d))[0] == [1]
+
+
+def test_distances_are_summed_in_column_order():
+    """2**54 swallows each 1 that comes after it, but not four that come before."""
+    X = [[1, 1, 1, 1, 2**27, 0, 0, 0, 0], [0, 0, 0, 0, 2**27, 1, 1, 1, 1], [0] * 9]
+    assert KnnEvaluator(X, ["before", "after", "?"], [([0, 1], [2])], k=1).predict(np.ones(9))[0] == ["after"]
+
+
+@pytest.mark.parametrize(("cpu", "features", "width"), [("haswell", "+avx2,+fma", 8), ("generic", "", 4)])
+def test_narrower_processors_follow_the_float64_rules(cpu, features, width):
+    """Four lanes run the portable code that ARM gets."""
+    if features and "avx2" not in FEATURES:
+        pytest.skip("this processor cannot run AVX2")
+    target = {"NUMBA_CPU_NAME": cpu, "NUMBA_CPU_FEATURES": features}
+    check = f"""
+import sys, pytest
+from fsbench.evaluation.knn.vectors import WIDTH
+assert WIDTH == {width}
+sys.exit(pytest.main([{__file__!r}, "-qx", "-p", "no:cacheprovider", "-k", "mixed or cross_validation or outlier"]))
+"""
+    done = subprocess.run([sys.executable, "-c", check], env=os.environ | target, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr

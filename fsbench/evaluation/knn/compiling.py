@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core.registry import cpu_target
 from numba.extending import register_jitable
 
@@ -19,6 +20,10 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wra
 
 kernel: Callable[[Callable[..., Any]], Any] = register_jitable(forceinline=True, **_OPTIONS)
 
+# Casts for kernels. Numba compiles a function anew for each integer type, and tests a signed index for wrap-around.
+signed: Any = np.intp
+unsigned: Any = np.uintp
+
 
 def entry_point(function: Any, *argument_types: Any) -> Callable[..., Any]:
     """Compile `function`, or load it from disk. The result releases the GIL and does not check its arguments' types."""
@@ -30,4 +35,6 @@ def entry_point(function: Any, *argument_types: Any) -> Callable[..., Any]:
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # Neither the installation nor the user's cache folder can be written.
         dispatcher.enable_caching()
+    with suppress(OSError):  # The disk is full. The code is compiled all the same, and the next line returns it.
+        dispatcher.compile(argument_types)
     return dispatcher.compile(argument_types)

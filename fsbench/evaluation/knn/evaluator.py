@@ -16,7 +16,7 @@ from fsbench.evaluation.knn.scratch import memory, scratch_size
 
 METRICS = ("accuracy", "balanced_accuracy")
 
-# Work is counted in cells read: one prediction reads the table once, and its search costs as much as a few columns.
+# Work is counted in cells read: one prediction reads its columns once, and its search costs as much as a few columns.
 SEARCH_COLUMNS = 16
 WORTH_THREADS = 10**8  # Below this, starting threads takes longer than they save.
 LONGEST_CALL = 4 * 10**10  # Python can only act on Ctrl-C between calls.
@@ -73,7 +73,6 @@ class KnnEvaluator:
         self._scratch_size = scratch_size(self._table)
         self._first_copy = (np.cumsum(copies) - copies).astype(np.uint32)
         self._all_train = plans.exclusions(np.ones_like(copies), copies)
-        self._work = len(self._table.labels) * (n_columns + SEARCH_COLUMNS)
 
         tests = [test for _, test in pairs]
         self._test_sizes = [len(test) for test in tests]
@@ -118,19 +117,21 @@ class KnnEvaluator:
         return labels
 
     def _score(self, plan: Plan, masks: Bools, labels: Array) -> Array:
+        """Each mask's total weight of wrong labels. Also fills `labels`, unless that is empty."""
         predictions = len(masks) * len(plan.weights)
-        if predictions * self._work < WORTH_THREADS:
+        if predictions * self._n_rows * (self._n_columns + SEARCH_COLUMNS) < WORTH_THREADS:
             return self._score_piece(plan, masks, labels)
-        most = max(min(-(-predictions // self._threads), LONGEST_CALL // self._work), 1)
-        pieces = list(plans.pieces(plan, len(masks), most))
+        work = self._n_rows * (int(np.count_nonzero(masks)) // len(masks) + SEARCH_COLUMNS)
+        threads = min(self._threads, 1 + predictions * work // WORTH_THREADS)
+        pieces = list(plans.pieces(plan, len(masks), min(-(-predictions // threads), 1 + LONGEST_CALL // work)))
 
         def run(piece: tuple[slice, slice, Plan]) -> Array:
             which, entries, part = piece
             return self._score_piece(part, masks[which], labels[which, entries])
 
         costs = np.zeros(len(masks), np.int64)
-        with ThreadPoolExecutor(self._threads) as pool:
-            for piece, cost in zip(pieces, (pool.map if self._threads > 1 else map)(run, pieces), strict=True):
+        with ThreadPoolExecutor(threads) as pool:
+            for piece, cost in zip(pieces, (pool.map if threads > 1 else map)(run, pieces), strict=True):
                 costs[piece[0]] += cost
         return costs
 

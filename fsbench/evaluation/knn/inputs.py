@@ -8,6 +8,9 @@ from numpy.typing import ArrayLike
 
 from fsbench.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.errors import InputError
+from fsbench.evaluation.knn.layout import GROUP, MAX_CELLS
+
+_BOOL = np.dtype(bool)
 
 
 def as_array(what: str, values: ArrayLike, dtype: type | None = None) -> Array:
@@ -27,6 +30,8 @@ def as_table(X: ArrayLike) -> Floats:
     table = as_array("X", X, np.float64)
     if table.ndim != 2 or not table.size:
         raise InputError(f"X must have shape (rows, columns) with at least one of each, not {table.shape}")
+    if (table.shape[0] + GROUP) * (table.shape[1] + 1) > MAX_CELLS:
+        raise InputError(f"X of shape {table.shape} is too large; the limit is about {MAX_CELLS:,} cells")
     if not np.isfinite(table).all():
         row, column = np.argwhere(~np.isfinite(table))[0]
         raise InputError(f"X has {table[row, column]} at row {row}, column {column}; every value must be finite")
@@ -51,7 +56,7 @@ def as_flags(what: str, values: ArrayLike, ndim: int, n_columns: int) -> Bools:
     if flags.ndim != ndim or flags.shape[-1] != n_columns:
         shape = f"({n_columns},)" if ndim == 1 else f"(any, {n_columns})"
         raise InputError(f"{what} must have shape {shape}, one flag for each column of X, not {flags.shape}")
-    if flags.dtype.kind == "b":
+    if flags.dtype == _BOOL:
         return flags
     if not ((flags == 0) | (flags == 1)).all():
         raise InputError(f"{what} must hold only True and False, or 1 and 0")

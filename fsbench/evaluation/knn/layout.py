@@ -23,6 +23,7 @@ FAR = 5000  # Beyond the exponent of any float.
 
 EXCLUDED = -1  # All bits set, so `key | EXCLUDED` is above every key.
 MAX_KEY = 2**31 - 1
+MAX_CELLS = 2**31 - 1  # Places in the panel are 32-bit numbers.
 
 
 class Table(NamedTuple):
@@ -65,7 +66,7 @@ class Packing(NamedTuple):
     first_code: int
     mismatch: int  # What two different codes add.
     shift: int
-    slack: int  # Also the highest key at distance zero, unless it is 0: then keys give the exact order.
+    slack: int  # 0 where keys give the exact order.
     blur: float
     drift: float
 
@@ -80,7 +81,7 @@ class Scratch(NamedTuple):
     numeric: Array
     coded: Array
     lines: Array  # (BATCH,) where each entry's keys start.
-    minima: Array  # (BATCH, 1 + groups, LANES): each lane's lowest key overall, and within each group.
+    minima: Array  # (BATCH, 1 + groups, LANES)
     bounds: Array  # (BATCH,) a key that k train rows reach,
     limits: Array  # (BATCH,) and the highest that a neighbour can have.
     labels: Array  # (BATCH,)
@@ -89,6 +90,6 @@ class Scratch(NamedTuple):
     rows: Array  # The candidates for one entry,
     row_keys: Array  # and their keys.
     voters: Array
-    votes: Array  # (classes,) both all zero between uses.
-    maybes: Array
-    distances: Array
+    votes: Array  # (classes,) sure votes,
+    maybes: Array  # and doubtful ones. Both are all zero between uses.
+    distances: Array  # The voters' float64 distances.

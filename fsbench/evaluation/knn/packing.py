@@ -99,10 +99,17 @@ def pack_coarse(table: Table, subset: Subset, panel: Array) -> Packing:
             norms = norms + (sums >> (subset.shift + 1))
         store(panel, start, norms)
 
-    # Either row's distance may be off by `error`, so the second key is within (√K + 2·error)².
+    # Either row's distance may be off by `error`, so the second key is within (√K + 2·error)². Each chunk is rounded
+    # down three times, and a fourth unit covers the rounding of float64 itself.
     error = math.sqrt(subset.rounding / (2 << subset.shift))
-    slack = 0 if subset.exact else 3 * n_chunks + len(subset.coded) + 3 + int(4 * error * error)
+    slack = 0 if subset.exact else 4 * n_chunks + len(subset.coded) + 3 + int(4 * error * error)
     return Packing(False, words, 1 + n_pairs, mismatch, subset.shift, slack, 4 * error, 0.0)
+
+
+@kernel
+def can_pack_fine(subset: Subset) -> bool:
+    """The bound on float32 sums holds while their rounding is a small share of them."""
+    return subset.unit < SAFE_MAGNITUDE and len(subset.columns) < 2**20
 
 
 @kernel
@@ -118,6 +125,7 @@ def pack_fine(table: Table, subset: Subset, panel: Array) -> Packing:
                 panel, row * words + word * BLOCK, to_floats(load(table.levels, column * stride + row, BLOCK), factor)
             )
     _pack_codes(table, subset, words, panel)
+    # Each float32 operation is off by at most 2**-24 of its result, in either row's key.
     error = FLOAT_ROUNDING * math.sqrt(words) * (1 << zoom) / 2 ** (FINE_BITS - COARSE_BITS)
     drift = (words + 8) * 2.0**-23
     return Packing(True, words, len(subset.numeric), _float_bits(zoom - subset.unit), 0, int(3 * error) + 4, 0.0, drift)

@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from functools import cache
 
-import numpy as np
 from numba import types
 
 from fsbench.arrays import Array, Bools
-from fsbench.evaluation.knn.compiling import entry_point, kernel
+from fsbench.evaluation.knn.compiling import entry_point, kernel, signed
 from fsbench.evaluation.knn.keys import place_of, write_keys, write_square
 from fsbench.evaluation.knn.layout import BATCH, BLOCK, GROUP, MAX_KEY, TILE, Packing, Plan, Scratch, Subset, Table
-from fsbench.evaluation.knn.packing import SAFE_MAGNITUDE, choose, margin, pack_coarse, pack_fine
+from fsbench.evaluation.knn.packing import can_pack_fine, choose, margin, pack_coarse, pack_fine
 from fsbench.evaluation.knn.scratch import MOST_SQUARE_ROWS, divide
 from fsbench.evaluation.knn.search import Line, bound_of, write_minima
 from fsbench.evaluation.knn.vectors import LANES
@@ -69,7 +68,7 @@ def _square_pays(table: Table, packing: Packing, queries: Array) -> bool:
 @kernel
 def _fine_pays(table: Table, subset: Subset, done: int, blurred: int) -> bool:
     """Whether coarse keys leave so many rows to float64, as heavy tails do, that fine ones are quicker."""
-    return blurred * FLOAT64_COST > (done + BATCH) * len(table.values) and subset.unit < SAFE_MAGNITUDE
+    return blurred * FLOAT64_COST > (done + BATCH) * len(table.values) and can_pack_fine(subset)
 
 
 @kernel
@@ -112,12 +111,12 @@ def _classify(
     for j in range(len(queries)):
         line = _line(j, splits, excluded, scratch)
         # The true label is only the likeliest guess: it changes how soon the winner is known, never which it is.
-        scratch.labels[j] = clear_winner(table, line, scratch.limits[j], np.intp(table.labels[queries[j]]), k, scratch)
+        scratch.labels[j] = clear_winner(table, line, scratch.limits[j], signed(table.labels[queries[j]]), k, scratch)
         scratch.undecided[n_undecided] = j
         n_undecided += scratch.labels[j] == UNDECIDED
     for i in range(n_undecided):
-        j = np.intp(scratch.undecided[i])
-        bound, limit = np.intp(scratch.bounds[j]), np.intp(scratch.limits[j])
+        j = signed(scratch.undecided[i])
+        bound, limit = signed(scratch.bounds[j]), signed(scratch.limits[j])
         line = _line(j, splits, excluded, scratch)
         scratch.labels[j], listed = vote(table, subset, packing, queries[j], line, limit, k, scratch)
         blurred += (limit - bound > bound >> 4) * max(listed - 2 * k, 0)

@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from fsbench.arrays import Array
-from fsbench.evaluation.knn.compiling import kernel
+from fsbench.evaluation.knn.compiling import kernel, unsigned
 from fsbench.evaluation.knn.layout import EXCLUDED, GROUP, MAX_KEY, Scratch
 from fsbench.evaluation.knn.vectors import (
     LANES,
@@ -94,7 +92,7 @@ def list_candidates(line: Line, limit: int, most: int, scratch: Scratch) -> int:
         while True:
             # Overshooting costs less than a branch that cannot be predicted.
             for j in range(4):
-                scratch.rows[np.uintp(count + j)] = start + first_bit(bits)
+                scratch.rows[unsigned(count + j)] = start + first_bit(bits)
                 bits &= bits - 1
             count += 4
             if not bits:
@@ -107,7 +105,7 @@ def list_candidates(line: Line, limit: int, most: int, scratch: Scratch) -> int:
 def _list_groups(line: Line, limit: int, starts: Array) -> int:
     n_groups, count = len(line.excluded) // GROUP, 0
     for group in range(n_groups):
-        starts[np.uintp(count)] = group * GROUP
+        starts[unsigned(count)] = group * GROUP
         count += n_groups <= FEW_GROUPS or at_most(load(line.minima, (1 + group) * LANES, LANES), limit) != 0
     return count
 

@@ -1,9 +1,7 @@
 """From an entry's candidates to its label, with no more work than it takes to be sure of the vote."""
 
-import numpy as np
-
 from fsbench.arrays import Array
-from fsbench.evaluation.knn.compiling import kernel
+from fsbench.evaluation.knn.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.exact import seat_nearest
 from fsbench.evaluation.knn.layout import EXCLUDED, MAX_KEY, Packing, Scratch, Subset, Table
 from fsbench.evaluation.knn.packing import margin
@@ -56,7 +54,7 @@ def _seat_sure(line: Line, count: int, k: int, packing: Packing, scratch: Scratc
     doubt = margin(cut, packing)
     seated = doubtful = 0
     for i in range(count):
-        scratch.voters[np.uintp(seated)] = rows[np.uintp(doubtful)] = rows[i]
+        scratch.voters[unsigned(seated)] = rows[unsigned(doubtful)] = rows[i]
         seated += keys[i] < cut - doubt
         doubtful += abs(keys[i] - cut) <= doubt
     return seated, doubtful
@@ -74,7 +72,7 @@ def _sure_winner(labels: Array, seated: int, doubtful: int, k: int, scratch: Scr
     floor = ceiling = second_ceiling = 0
     for i in range(seated + doubtful):
         label = labels[scratch.voters[i]]
-        sure, maybe = np.intp(votes[label]), np.intp(maybes[label])
+        sure, maybe = signed(votes[label]), signed(maybes[label])
         votes[label] = maybes[label] = 0  # So a label is weighed once; after that it has no votes.
         floor = max(floor, _standing(sure + max(free - (doubtful - maybe), 0), label))
         most = _standing(sure + min(maybe, free), label)
@@ -97,7 +95,7 @@ def _winner(labels: Array, rows: Array, count: int, votes: Array) -> int:
 @kernel
 def _standing(votes: int, label: int) -> int:
     """A number that orders labels as the vote does: the most votes win, and then the lowest label."""
-    return np.intp(votes) << 32 | MAX_KEY - label
+    return signed(votes) << 32 | MAX_KEY - label
 
 
 @kernel
