@@ -9,16 +9,11 @@ import numpy as np
 from fsbench.arrays import Bools, Floats
 from fsbench.settings import Settings, setting
 
-
-def _erf(v: Floats) -> Floats:
-    from scipy.special import erf
-
-    return erf(v * (math.sqrt(math.pi) / 2))
-
+_erf = np.vectorize(math.erf, otypes=[float])  # SciPy's would put its import on the clock of the first run.
 
 _SHAPES: dict[str, Callable[[Floats], Floats]] = {
     "sigmoid": lambda v: 0.5 + 0.5 * np.tanh(0.5 * v),  # 1 / (1 + e^−v), in a form that cannot overflow
-    "erf": lambda v: np.abs(_erf(v)),
+    "erf": lambda v: np.abs(_erf(v * (math.sqrt(math.pi) / 2))),
     "tanh": lambda v: np.abs(np.tanh(v)),
     "algebraic": lambda v: np.abs(v) / np.sqrt(1 + v * v),
     "arctan": lambda v: np.abs(2 / np.pi * np.arctan(np.pi / 2 * v)),
