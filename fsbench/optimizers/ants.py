@@ -10,6 +10,7 @@ from fsbench.arrays import Floats, Ints
 from fsbench.errors import InputError
 from fsbench.evaluation.subsets import SubsetProblem
 from fsbench.optimizers.base import Optimizer
+from fsbench.optimizers.steps import quality
 from fsbench.settings import setting
 
 _WIDEST = 2500  # Both the pheromone and the work of one tour grow with the square of the width.
@@ -47,5 +48,6 @@ class AntColony(Optimizer):
 
         pheromone *= 1 - self.evaporation
         np.maximum(pheromone, _FAINTEST, out=pheromone)
-        for path, fitness in walked:
-            lay(pheromone, path, 1 / (1 + max(fitness, 0.0)))
+        paths, f = zip(*walked, strict=True)
+        for path, amount in zip(paths, quality(np.array(f)).tolist(), strict=True):
+            lay(pheromone, path, amount)

@@ -9,7 +9,7 @@ import numpy as np
 from fsbench.arrays import Bools, Floats, Ints
 from fsbench.evaluation.problem import Problem
 from fsbench.optimizers.base import Optimizer
-from fsbench.optimizers.steps import coin_bits, others
+from fsbench.optimizers.steps import coin_bits, others, try_move
 from fsbench.optimizers.transfer import Transfer
 from fsbench.settings import setting
 
@@ -45,9 +45,7 @@ class BaldEagle(Optimizer):
         drift = own - x  # The CBDA paper names only the transfer function. We apply it to the unclipped move.
         for i in range(len(x)):
             anchor = problem.best if partners is None else x[partners[i]]
-            y = self.transfer.apply(x[i], drift[i] + pull[i] * anchor, rng, p)
-            if (fy := problem.evaluate_one(y)) < f[i]:
-                x[i], f[i] = y, fy
+            try_move(problem, x, f, i, self.transfer.apply(x[i], drift[i] + pull[i] * anchor, rng, p))
 
     def select(self, x: Bools, rng: np.random.Generator) -> Aim:
         return self.alpha * rng.random(x.shape) * (x.mean(axis=0) - x), np.ones(x.shape)

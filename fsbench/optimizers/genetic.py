@@ -9,7 +9,7 @@ from fsbench.evaluation.problem import Problem, Tick
 from fsbench.evaluation.subsets import SubsetProblem
 from fsbench.optimizers.bits import Breeding, couples_for, tournament
 from fsbench.optimizers.niching import Agents, Niche, Niching
-from fsbench.optimizers.steps import coin_bits, roulette, survivors
+from fsbench.optimizers.steps import coin_bits, quality, roulette, survivors
 from fsbench.settings import setting
 
 
@@ -28,7 +28,7 @@ class RouletteGenetic(Breeding):
 
     def generation(self, problem: Problem, x: Bools, f: Floats, rng: np.random.Generator) -> tuple[Bools, Floats]:
         n = len(x)
-        children = self.breed(x, roulette(1 / (1 + f.clip(0)), couples_for(n), rng), n, rng)
+        children = self.breed(x, roulette(quality(f), couples_for(n), rng), n, rng)
         return survivors(x, f, children, problem.evaluate(children), n)
 
 

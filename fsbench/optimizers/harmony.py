@@ -9,6 +9,7 @@ import numpy as np
 from fsbench.arrays import Bools, Floats
 from fsbench.evaluation.problem import Problem
 from fsbench.optimizers.base import Optimizer
+from fsbench.optimizers.steps import try_move
 from fsbench.settings import setting
 
 
@@ -33,9 +34,7 @@ class RingHarmony(Optimizer):
         """In place, N times: a string with each bit from a random member replaces the worst member if it is better."""
         n, dim = x.shape
         for cells in rng.integers(0, n, x.shape) * dim + np.arange(dim):
-            y, worst = x.take(cells), f.argmax()
-            if (fy := problem.evaluate_one(y)) < f[worst]:
-                x[worst], f[worst] = y, fy
+            try_move(problem, x, f, int(f.argmax()), x.take(cells))
 
     def combine(self, problem: Problem, x: Bools, f: Floats, rng: np.random.Generator) -> None:
         """In place and greedily, each member tries a + g(b + c) or a + b + c, modulo 2, with some bits flipped."""
@@ -44,6 +43,4 @@ class RingHarmony(Optimizer):
         flips = rng.random(x.shape) < self.mutation
         for i, (a, b, c, g) in enumerate(picks):
             difference = x[b] ^ x[c]
-            y = x[a] ^ (difference & x[g] if gated[i] else difference) ^ flips[i]
-            if (fy := problem.evaluate_one(y)) < f[i]:
-                x[i], f[i] = y, fy
+            try_move(problem, x, f, i, x[a] ^ (difference & x[g] if gated[i] else difference) ^ flips[i])

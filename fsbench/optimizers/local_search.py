@@ -53,7 +53,7 @@ class FloatingForward(Optimizer):
     def search(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
         x, size = np.zeros(problem.dim, dtype=bool), 0
         record: dict[int, float] = {}
-        while size < min(problem.max_features, np.count_nonzero(problem.best) + self.patience):
+        while size < min(problem.max_features, int(np.count_nonzero(problem.best)) + self.patience):
             grown, f = self.best_flip(problem, x, ~x, rng)
             droppable, x, size = x, grown, size + 1  # Dropping the column just added could set no record.
             record[size] = min(f, record.get(size, math.inf))

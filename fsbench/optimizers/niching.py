@@ -127,7 +127,7 @@ def merge(niches: list[Niche], agents: Agents) -> None:
 
 
 def _overlap(a: Niche, b: Niche) -> bool:
-    return hamming(a.leader, b.leader) < max(a.radius + b.radius, 1)
+    return int(hamming(a.leader, b.leader)) < max(a.radius + b.radius, 1)
 
 
 def absorb(niches: list[Niche], agents: Agents, main: Ints) -> Ints:

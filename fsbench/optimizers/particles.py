@@ -40,7 +40,7 @@ class ParticleSwarm(Flight):
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
         x = uniform_positions(problem, self.population, rng)
         f = problem.evaluate(x)
-        velocity, own_best, own_f = np.zeros(x.shape), x.copy(), f.copy()
+        velocity, own_best, own_f = np.zeros_like(x), x.copy(), f.copy()
         for tick in problem.schedule(self.iterations, self.population):
             x, velocity = self.move(problem, x, f, velocity, own_best, tick.p, rng)
             x = clipped(problem, x)

@@ -24,8 +24,8 @@ class FisherScore(TopShare):
             members = table.X[y == label]
             between += len(members) * (members.mean(axis=0) - centre) ** 2
             within += len(members) * members.var(axis=0)
-        between, within = table.total(between), table.total(within)
-        return np.divide(between, within, out=np.where(between > 0, np.inf, -np.inf), where=within > 0)
+        signal, noise = table.total(between), table.total(within)
+        return np.divide(signal, noise, out=np.where(signal > 0, np.inf, -np.inf), where=noise > 0)
 
 
 class Spectrum(TopShare):
