@@ -124,6 +124,7 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         problem = SubsetProblem(
             evaluator, rows, fitness, rng, budget=budget, max_features=max_features, worst_error=worst
         )
+        optimizer.require_fit(problem.dim, problem.max_features, budget)
         optimizer.run(problem, generator("search", seed))
         self.support_, (self.fitness_, self.search_error_, _) = problem.result()
         self.n_evaluations_ = problem.evaluations

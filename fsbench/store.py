@@ -4,6 +4,7 @@ import json
 import re
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -136,13 +137,15 @@ def slug(name: str) -> str:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Readers see the old file or the whole new one, whatever happens to this process or the disk."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(content)
         draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise OSError(error.errno, error.strerror, str(path)) from error  # A full disk names no file by itself.
 
 
 def _file_name(key: str, repeat: int) -> str:

@@ -4,7 +4,6 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 import fsbench
@@ -36,8 +35,8 @@ def run_command(words: list[str]) -> int:
     command, sweep = split_command(words)
     store = Store(command.runs_folder)
     plan = make_plan(command, sweep)
-    if plan.last_searches:
-        for table in plan.tables.values():
+    for table in plan.tables.values():
+        if plan.last_searches or table.notes:
             rows, columns = table.X.shape
             print(f"{table.name}: {rows:,} rows, {counted(columns, 'feature')}, {len(table.classes)} classes")
             print("".join(f"  {note}\n" for note in table.notes), end="", flush=True)
@@ -90,7 +89,7 @@ def status_of(command: Callable[[list[str]], int], words: list[str]) -> int:
     except BrokenPipeError:
         return 141
     except OSError as error:
-        where = f"{Path(os.fsdecode(error.filename)).parent}: " if error.filename else ""
+        where = f"{error.filename}: " if error.filename else ""
         return _stop(1, f"error: {where}{error.strerror or error}; finished runs are kept, so mend this and run again")
     except KeyboardInterrupt:
         return _stop(130, "Stopped. Finished runs are stored; run the same command again to go on.")
@@ -115,6 +114,6 @@ def _stop(status: int, message: str) -> int:
 
 def _exit_with(command: Callable[[list[str]], int]) -> NoReturn:
     status = status_of(command, sys.argv[1:])
-    if status == 130 and any(thread.name == "fsbench-run" for thread in threading.enumerate()):
-        os._exit(status)  # An orderly exit would wait for the evaluation under way.
+    if status in (2, 130) and any(thread.name == "fsbench-run" for thread in threading.enumerate()):
+        os._exit(status)  # An orderly exit would wait for the evaluation or the connection that was given up.
     sys.exit(status)

@@ -97,6 +97,8 @@ def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
         settings |= {"protocol": protocol.as_dict(), "fitness": fitness.as_dict(), "classifier": _classifier(request)}
         table = sources.own(own) if own.data else sources.named(dataset)
         protocol.require_fit(table, run["max_rows"])
+        dim = len(table.columns)
+        optimizer.require_fit(dim, min(run["max_features"] or dim, dim), run["budget"])
         dataset, checksum = table.name, table.checksum
 
     used = plugin if method.startswith(plugins.PREFIX) else None

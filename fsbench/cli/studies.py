@@ -43,10 +43,8 @@ def expand(names: list[Any], sweep: Sweep, sources: Sources, plugin: Plugin | No
         for title, listed in rows[name].items():
             cells: dict[str, Cell] = {}
             for row in (row for row in listed if _chosen(row, only)):
-                if wishes.get("budget"):
-                    row.pop("optimizer.iterations", None)
                 try:
-                    cell = resolve(Request(definition.get("settings", {}), row, wishes, applied), sources, plugin)
+                    cell = resolve(_request(definition, row, wishes, applied), sources, plugin)
                     cells[cell.key] = cell
                 except DataUnavailable as error:
                     study.missing[row["dataset"]] = str(error)
@@ -55,6 +53,14 @@ def expand(names: list[Any], sweep: Sweep, sources: Sources, plugin: Plugin | No
     for key in wishes.keys() - applied:
         raise InputError(f"{key} would be ignored by every run of this study; check its spelling, or leave it out")
     return studies
+
+
+def _request(definition: dict[str, Any], row: dict[str, Any], wishes: dict[str, Any], applied: set[str]) -> Request:
+    if "budget" in row:  # Here the budget is the experiment's subject.
+        wishes = {key: value for key, value in wishes.items() if key != "budget"}
+    elif wishes.get("budget"):
+        row = {key: value for key, value in row.items() if key != "optimizer.iterations"}
+    return Request(definition.get("settings", {}), row, wishes, applied)
 
 
 def _read(name: str) -> tuple[str, dict[str, Any]]:

@@ -22,7 +22,7 @@ _MEASURES = {
     "test_accuracy": ("held-out accuracy", ".4f"),
     "all_features_test_accuracy": ("held-out accuracy, all features", ".4f"),
     "n_selected": ("features selected", ".1f"),
-    "seconds": ("seconds per run", ".3f"),
+    "seconds": ("CPU seconds per run", ".3f"),
 }
 
 

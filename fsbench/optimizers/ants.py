@@ -22,17 +22,19 @@ class AntColony(Optimizer):
     iterations: int = setting(100, low=1)
     evaporation: float = setting(0.2, low=0, below=1)
 
+    def require_fit(self, dim: int, max_features: int, budget: int | None) -> None:
+        if dim > _WIDEST:
+            raise InputError(
+                f"aco keeps pheromone for each pair of columns and takes at most {_WIDEST:,} columns, "
+                f"not {dim:,}; choose another optimizer"
+            )
+
     def prepare(self) -> None:
         import fsbench.optimizers.ant_tours  # noqa: F401
 
     def search(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
         from fsbench.optimizers.ant_tours import tours
 
-        if problem.dim > _WIDEST:
-            raise InputError(
-                f"aco keeps pheromone for each pair of columns and takes at most {_WIDEST:,} columns, "
-                f"not {problem.dim:,}; choose another optimizer"
-            )
         n, pheromone = self.population, np.ones((problem.dim, problem.dim))
         best: tuple[Ints, float] | None = None
         for _ in problem.schedule(self.iterations, n):

@@ -27,6 +27,9 @@ class Optimizer(Settings):
         """Ask `problem` for scores, drawing from `rng` alone. The problem keeps the best and ends the search."""
         raise NotImplementedError(f"{type(self).__name__} must define search(self, problem, rng)")
 
+    def require_fit(self, dim: int, max_features: int, budget: int | None) -> None:
+        """Raise `InputError` for a table that this method cannot search. This is asked before any run starts."""
+
     def prepare(self) -> None:
         """Import or compile what `search` needs, before the run's clock starts."""
 

@@ -1,7 +1,7 @@
 """The same runs on a Dask cluster, through joblib's Dask backend."""
 
 import hashlib
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from joblib import parallel_config
@@ -9,7 +9,7 @@ from joblib import parallel_config
 import fsbench
 from fsbench.data.table import Table
 from fsbench.errors import InputError
-from fsbench.running.pool import Outcome, Outcomes, fan_out, surviving
+from fsbench.running.pool import Outcome, Outcomes, fan_out, in_background, surviving
 from fsbench.running.run import Failure, attempt
 from fsbench.running.runner import Task
 from fsbench.spec import Cell
@@ -26,7 +26,9 @@ class ClusterPool:
         except ImportError as error:
             raise InputError("cluster needs Dask: install fsbench with its [cluster] extra") from error
         try:
-            self._client = Client(address, timeout=_CONNECT_SECONDS)
+            # Dask's own timeout does not cover a server that accepts the connection and then says nothing.
+            connect = partial(Client, address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            self._client = in_background(connect).result(_CONNECT_SECONDS + 1)
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler answers at cluster={address}; it must be tcp://HOST:PORT") from error
         self._refuse_other_code()

@@ -6,9 +6,9 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
-from queue import SimpleQueue
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
 from joblib.externals.loky.process_executor import TerminatedWorkerError
@@ -16,6 +16,7 @@ from joblib.externals.loky.process_executor import TerminatedWorkerError
 from fsbench.running.run import Failure, attempt
 from fsbench.running.runner import Task
 
+_T = TypeVar("_T")
 Outcome = dict[str, Any] | Failure
 Outcomes = Generator[tuple[Task, Outcome], None, None]
 Deaths = type[Exception] | tuple[type[Exception], ...]
@@ -36,7 +37,8 @@ class LocalPool:
         workers = min(self.cores, len(tasks))
         threads = self.cores // workers  # With fewer runs than cores, each run's evaluator takes several.
         if workers == 1:
-            yield from ((task, _interruptibly(attempt, task.cell, task.repeat, task.table, threads)) for task in tasks)
+            for task in tasks:  # Compiled code cannot hear Ctrl-C, so this thread only waits.
+                yield task, in_background(attempt, task.cell, task.repeat, task.table, threads).result()
             return
 
         def on_workers(batch: list[Task]) -> Outcomes:
@@ -88,11 +90,18 @@ def _quiet_cancellation() -> Iterator[None]:
         yield
 
 
-def _interruptibly(work: Callable[..., Outcome], *arguments: Any) -> Outcome:
-    """Compiled code cannot hear Ctrl-C, so it runs in a thread while this one waits."""
-    box: SimpleQueue[Outcome] = SimpleQueue()
-    threading.Thread(target=lambda: box.put(work(*arguments)), name="fsbench-run", daemon=True).start()
-    return box.get()
+def in_background(work: Callable[..., _T], *arguments: Any) -> Future[_T]:
+    """Call `work` in a thread that does not keep the program from ending."""
+    future: Future[_T] = Future()
+
+    def settle() -> None:
+        try:
+            future.set_result(work(*arguments))
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=settle, name="fsbench-run", daemon=True).start()
+    return future
 
 
 def _start_worker(parent: int) -> None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
-from time import perf_counter
+from time import process_time, thread_time
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -53,9 +53,11 @@ def run(cell: Cell, repeat: int, table: Table | None, threads: int = 1) -> dict[
     problem: Problem = trial.problem if trial else FunctionProblem(Cec2022(**settings["dataset"]), settings["budget"])
     _limit_native_threads(len(sys.modules))
 
-    start = perf_counter()
+    # CPU time does not grow with the machine's other load. A cluster's worker may do several runs in one process.
+    clock = thread_time if threads == 1 else process_time
+    start = clock()
     optimizer.run(problem, generator("search", settings["seed"], cell.optimizer, repeat))
-    seconds = perf_counter() - start
+    seconds = clock() - start
 
     verdict = trial.verdict() if trial else {"fitness": problem.best_fitness}
     evaluation, iteration, fitness = zip(*problem.curve, strict=True)

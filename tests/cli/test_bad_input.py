@@ -50,6 +50,8 @@ import pytest
         ("protocol.validation_fraction=0.3", "since protocol.validation is kfold"),
         ("dataset=cec2022_f1 optimizer=cbda", "cannot run on cec2022_f1"),
         ("dataset=cec2022_f1 optimizer=random max_features=3", "is a function and not a table"),
+        ("optimizer=exhaustive", "with 60 columns set max_features=4 or less"),
+        ("optimizer=exhaustive dataset=wine budget=2400", "must score 8,191 subsets"),
         ("dataset.rows=3", "only CEC 2022 functions have settings"),
         ("study=cbdaa", "did you mean 'cbda'?"),
         ("study=cbda dataset=madelon", "unknown dataset in this study 'madelon'"),

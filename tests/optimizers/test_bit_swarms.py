@@ -149,7 +149,7 @@ def test_pheromone_evaporates_and_closed_tours_renew_it():
 
 def test_the_ants_refuse_a_table_too_wide_for_their_pheromone():
     with pytest.raises(InputError, match="at most 2,500 columns, not 10,000"):
-        make_optimizer("aco").run(planted_problem(10_000, 100)[0], np.random.default_rng(0))
+        make_optimizer("aco").require_fit(10_000, 10_000, None)
 
 
 def mean_best(optimizer, make_problem):

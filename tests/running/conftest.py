@@ -42,7 +42,7 @@ class Folder:
 
     def run(self, words, **options):
         process = self.start(words, **options)
-        _, err = process.communicate(timeout=300)
+        _, err = process.communicate(timeout=120)
         return process.returncode, err
 
     def files(self, runs_dir="runs"):

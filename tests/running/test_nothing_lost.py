@@ -17,7 +17,7 @@ def test_twenty_kills_lose_and_redo_nothing(folder, cli):
     for kill in range(20):
         process = folder.start(f"{job} n_jobs={1 if kill % 4 else 2}")
         if kill % 5:  # Most kills fall among the runs; the others during the start.
-            folder.wait_until(lambda p=process: len(folder.files()) > len(finished) or p.poll() is not None)
+            folder.wait_until(lambda p=process, old=finished: len(folder.files()) > len(old) or p.poll() is not None)
         time.sleep(moments.uniform(0, 0.08 if kill % 5 else 0.8))
         process.kill()
         process.communicate()  # This returns only when the orphaned workers have closed their pipes.
@@ -117,5 +117,7 @@ def test_a_full_disk_gives_one_line_and_harms_nothing(folder, cli, n_jobs):
 def test_a_folder_that_cannot_be_written_is_named_before_any_run(folder, cli):
     (folder.path / "file").touch()
     finished = cli(STEERED, "runs_dir=file/runs")
-    assert finished.status == 1 and finished.err.splitlines()[-1].startswith("error: file/runs: Not a directory")
+    assert finished.status == 1 and finished.err.splitlines()[-1].startswith(
+        "error: file/runs/_format.json: Not a directory"
+    )
     assert not folder.busy()
