@@ -28,10 +28,11 @@ def test_the_docstrings_example():
 
 
 def planted(seed=0, rows=200, columns=6):
-    """Columns 1 and 4 decide the label; the others are noise on a far larger scale."""
-    X = np.random.default_rng(seed).normal(size=(rows, columns)) * 1000
-    X[:, [1, 4]] /= 1000
-    return X, np.where(X[:, 1] + X[:, 4] > 0, "yes", "no")
+    """Columns 1 and 4 decide the label together, with a margin; the others are noise on a far larger scale."""
+    rng = np.random.default_rng(seed)
+    X, high = rng.normal(size=(rows, columns)) * 1000, rng.random((rows, 2)) < 0.7
+    X[:, [1, 4]] = high + rng.uniform(0, 0.3, (rows, 2))
+    return X, np.where(high.all(axis=1), "yes", "no")
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -57,7 +58,7 @@ def test_the_error_is_that_of_cross_val_score(estimator, scoring):
 def test_a_regression_targets_unit_does_not_matter(scoring):
     X, _ = planted(rows=80)
     y = X[:, 1] - 2 * X[:, 4] + np.random.default_rng(1).normal(0, 0.1, 80)
-    selector = WrapperSelector("auto", LinearRegression(), scoring, cv=2, budget=30, random_state=0)
+    selector = WrapperSelector("auto", LinearRegression(), scoring, cv=2, budget=30, random_state=0, size_weight=0.1)
     errors = []
     for unit in (1e-6, 1e6):
         assert selector.fit(X, y * unit).get_support(indices=True).tolist() == [1, 4]
@@ -91,7 +92,7 @@ def test_a_frame_with_text_and_gaps_keeps_its_names(frame):
 
 def test_an_estimator_gets_the_frames_own_columns(frame):
     encode = make_column_transformer(
-        (OneHotEncoder(), make_column_selector(dtype_exclude="number")), remainder="passthrough"
+        (OneHotEncoder(sparse_output=False), make_column_selector(dtype_exclude="number")), remainder="passthrough"
     )
     estimator = make_pipeline(encode, DecisionTreeClassifier())
     selector = WrapperSelector(estimator=estimator, cv=2, budget=12, random_state=0).fit(*frame)

@@ -284,7 +284,7 @@ def test_hill_climbing_needs_one_pass_where_columns_do_not_interact_and_then_res
     ("dim", "cap", "budget", "count"),
     [(10, None, None, 1023), (40, 2, None, 820), (4, None, 15, 15), (4, None, 14, 14)],
 )
-def test_exhaustive_scores_each_subset_once_and_says_if_it_was_cut_short(dim, cap, budget, count):
+def test_exhaustive_scores_each_subset_once(dim, cap, budget, count):
     problem, evaluator = planted_problem(dim, budget, max_features=cap)
     make_optimizer("exhaustive").run(problem, rng())
     assert problem.evaluations == len(evaluator.seen) == count
