@@ -1,10 +1,13 @@
 """Stratified splits that keep groups whole and accept classes of any size."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from fsbench.arrays import Bools, Ints, Split
+from fsbench.arrays import Bools, Floats, Ints, Split
+
+_ROWS_AHEAD = 20_000
 
 
 class Splitter:
@@ -27,21 +30,38 @@ class Splitter:
 
     def holdout(self, size: int, rng: np.random.Generator) -> Split:
         """One split that tests `size` rows, or groups."""
-        n = len(self)
-        return self._split(self._line_up(rng)[(np.arange(size) * n + rng.integers(n)) // size])
+        return _split(self._holdouts(1, size, rng)[0])
+
+    def endless_tests(self, size: int, rng: np.random.Generator) -> Iterator[Ints]:
+        """The test rows that calls of `holdout` would give. They are drawn ahead, so `rng` must serve nothing else."""
+        while True:
+            for tested in self._holdouts(1 + _ROWS_AHEAD // len(self._unit_of_row), size, rng):
+                yield tested.nonzero()[0]
 
     def folds(self, count: int, rng: np.random.Generator) -> list[Split]:
-        line = self._line_up(rng)
-        return [self._split(line[fold::count]) for fold in range(count)]
+        line = self._line_up(rng.random(len(self)))
+        return [_split(self._rows_of(line[None, fold::count])[0]) for fold in range(count)]
 
-    def _line_up(self, rng: np.random.Generator) -> Ints:
-        return (self._labels + rng.random(len(self))).argsort()
+    def _holdouts(self, count: int, size: int, rng: np.random.Generator) -> Bools:
+        n = len(self)
+        draws, offsets = np.empty((count, n)), np.empty((count, 1), dtype=np.intp)
+        for i in range(count):
+            rng.random(out=draws[i])
+            offsets[i] = rng.integers(n)
+        return self._rows_of(np.take_along_axis(self._line_up(draws), (np.arange(size) * n + offsets) // size, axis=1))
 
-    def _split(self, tested_units: Ints) -> Split:
-        tested: Bools = np.zeros(len(self), dtype=bool)
-        tested[tested_units] = True
-        tested = tested[self._unit_of_row]
-        return (~tested).nonzero()[0], tested.nonzero()[0]
+    def _line_up(self, draws: Floats) -> Ints:
+        return (self._labels + draws).argsort()
+
+    def _rows_of(self, units: Ints) -> Bools:
+        """For each line of units, which rows are theirs."""
+        chosen = np.zeros((len(units), len(self)), dtype=bool)
+        np.put_along_axis(chosen, units, True, axis=1)
+        return chosen.take(self._unit_of_row, axis=1)
+
+
+def _split(tested: Bools) -> Split:
+    return (~tested).nonzero()[0], tested.nonzero()[0]
 
 
 def share(fraction: float, n: int) -> int:

@@ -1,10 +1,12 @@
 """One seeded repeat on a table: the problem for the optimizer, and the verdict on what it returns."""
 
+from collections.abc import Iterator
+from itertools import groupby, islice
 from typing import Any
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats, Ints
+from fsbench.arrays import Array, Bools, Floats, Ints
 from fsbench.data.table import Table
 from fsbench.evaluation.classifiers import Classifier, Estimator, Predictor
 from fsbench.evaluation.fitness import Fitness, Metric, class_measures, confusion_matrix, error_of
@@ -45,7 +47,8 @@ class Trial:
             splitter = Splitter(rows.y, None if layout.groups is None else layout.groups[: layout.n_search])
             size = share(protocol.validation_fraction, len(splitter))
             predictor = classifier.evaluator(rows, [splitter.holdout(size, rng)], fitness.metric, threads)
-            self._evaluator = FreshHoldouts(predictor, rows.y, len(table.classes), fitness.metric, splitter, size, rng)
+            tests = splitter.endless_tests(size, rng)
+            self._evaluator = FreshHoldouts(predictor, rows.y, len(table.classes), fitness.metric, tests)
         self.problem = SubsetProblem(
             self._evaluator,
             rows,
@@ -103,32 +106,27 @@ class Trial:
 
 
 class FreshHoldouts:
-    """Scores each subset on a new hold-out, and remembers the confusion matrix of each subset's luckiest."""
+    """Scores each subset on the next of `tests`, and remembers the confusion matrix of each subset's luckiest."""
 
-    def __init__(
-        self,
-        predictor: Predictor,
-        y: Ints,
-        n_classes: int,
-        metric: Metric,
-        splitter: Splitter,
-        size: int,
-        rng: np.random.Generator,
-    ) -> None:
-        self._predictor, self._y, self._n_classes, self._metric = predictor, y, n_classes, metric
-        self._splitter, self._size, self._rng = splitter, size, rng
+    def __init__(self, predictor: Predictor, y: Ints, n_classes: int, metric: Metric, tests: Iterator[Ints]) -> None:
+        self._predictor, self._y, self._n_classes, self._metric, self._tests = predictor, y, n_classes, metric, tests
         self._luckiest: dict[bytes, tuple[float, Ints]] = {}
 
     def errors(self, masks: Bools) -> Floats:
-        return np.array([self._error(mask) for mask in masks])
+        errors: list[float] = []
+        # Hold-outs of one size share a call. Only whole groups make sizes differ.
+        for _, alike in groupby(islice(self._tests, len(masks)), key=len):
+            tests = np.array(list(alike))
+            some = masks[len(errors) : len(errors) + len(tests)]
+            truth, predicted = self._y.take(tests), self._predictor.predict_holdouts(some, tests)
+            errors += [self._error(some[i], truth[i], predicted[i]) for i in range(len(tests))]
+        return np.array(errors)
 
     def confusion(self, mask: Bools) -> Ints:
         return self._luckiest[np.packbits(mask).tobytes()][1]
 
-    def _error(self, mask: Bools) -> float:
-        test = self._splitter.holdout(self._size, self._rng)[1]
-        predicted = self._predictor.predict_holdouts(mask[None], test[None])[0]
-        confusion = confusion_matrix(self._y[test], predicted, self._n_classes)
+    def _error(self, mask: Bools, truth: Ints, predicted: Array) -> float:
+        confusion = confusion_matrix(truth, predicted, self._n_classes)
         error, key = error_of(confusion, self._metric), np.packbits(mask).tobytes()
         if key not in self._luckiest or error < self._luckiest[key][0]:
             self._luckiest[key] = error, confusion

@@ -46,3 +46,11 @@ def test_groups_stay_whole(seed):
 def test_shuffling_keeps_each_row_in_its_part():
     order, [(train, test)] = shuffled(9, [(np.array([0, 2, 4]), np.array([7, 8]))], np.random.default_rng(0))
     assert (set(order[train]), set(order[test])) == ({0, 2, 4}, {7, 8})
+
+
+@pytest.mark.parametrize("groups", [None, np.arange(900) % 301])
+def test_holdouts_drawn_ahead_are_those_drawn_one_by_one(groups):
+    splitter, rng = Splitter(np.arange(900) % 3, groups), np.random.default_rng(0)
+    ahead = splitter.endless_tests(40, np.random.default_rng(0))
+    for _ in range(60):
+        assert next(ahead).tolist() == splitter.holdout(40, rng)[1].tolist()
