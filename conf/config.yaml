@@ -26,4 +26,5 @@ n_jobs: null  # null: all cores.
 cluster: null
 runs_dir: runs
 reports_dir: reports
+archives_dir: reports  # A study takes the runs that it lacks from the archives here. null: it runs them.
 data_dir: null

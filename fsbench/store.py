@@ -3,7 +3,7 @@
 import json
 import re
 import uuid
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -67,17 +67,21 @@ _CHUNK = 256  # One-row tables are merged this many at a time; apart, each costs
 
 @dataclass(frozen=True)
 class Stored:
-    """The runs that could be read, and the reason for each file that could not."""
+    """The runs that could be read, the reason for each file that could not, and the runs that each archive gave."""
 
     runs: pa.Table
     damaged: dict[Path, str]
+    archived: dict[Path, pa.Table]
 
 
 class Store:
-    """A folder of runs. All but the runs' files begin with `_` or `.`, so `pandas.read_parquet(root)` reads it."""
+    """A folder of runs. All but the runs' files begin with `_` or `.`, so `pandas.read_parquet(root)` reads it.
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    `archives` are files of many runs, which stand in for the wanted runs that the folder lacks.
+    """
+
+    def __init__(self, root: Path, archives: Sequence[Path] = ()) -> None:
+        self.root, self.archives = root, archives
         self._marker = root / "_format.json"
         if self._marker.is_file():
             try:
@@ -112,11 +116,11 @@ class Store:
 
     def read(self, cells: Iterable[Cell] | None = None, columns: Sequence[str] | None = None) -> Stored:
         """The stored runs of `cells`, up to their `repeats`; or all that is stored. `key` and `repeat` always come."""
+        wanted = {(cell.key, repeat): cell for cell in cells or () for repeat in range(cell.repeats)}
         if cells is None:
             paths = sorted(self.root.glob("**/[!._]*.parquet"))
         else:
-            wanted = dict.fromkeys(self.path(cell, repeat) for cell in cells for repeat in range(cell.repeats))
-            paths = [path for path in wanted if path.exists()]
+            paths = [path for (_, repeat), cell in wanted.items() if (path := self.path(cell, repeat)).exists()]
         names = [name for name in SCHEMA.names if columns is None or name in columns or name in _IDENTITY]
         schema = pa.schema([SCHEMA.field(name) for name in names])
         damaged: dict[Path, str] = {}
@@ -124,10 +128,36 @@ class Store:
         chunks = [schema.empty_table()]
         while chunk := list(islice(rows, _CHUNK)):
             chunks.append(pa.concat_tables(chunk).combine_chunks())
-        return Stored(pa.concat_tables(chunks), damaged)
+        runs, archived = pa.concat_tables(chunks), {}
+        for archive in self.archives:
+            lacking = wanted.keys() - set(run_ids(runs))
+            if lacking and len(found := _from_archive(archive, lacking, names)):
+                runs, archived[archive] = pa.concat_tables([runs, found.cast(schema)]), found
+        return Stored(runs, damaged, archived)
 
     def _failure_path(self, cell: Cell, repeat: int) -> Path:
         return self.root / "_failed" / f"{cell.key}-{repeat}.json"
+
+
+def run_ids(runs: pa.Table) -> Iterator[tuple[str, int]]:
+    return zip(runs["key"].to_pylist(), runs["repeat"].to_pylist(), strict=True)
+
+
+def write_archive(runs: pa.Table, path: Path) -> None:
+    """Many runs in one compact file, in an order that does not depend on how they were gathered."""
+    ordered = runs.sort_by([(name, "ascending") for name in ("dataset", "optimizer", "key", "repeat")])
+    rising = [f"{name}.list.element" for name in ("selected_index", "curve_evaluation", "curve_iteration")]
+    others = [f"{field.name}.list.element" if pa.types.is_list(field.type) else field.name for field in SCHEMA]
+    sink = pa.BufferOutputStream()
+    pq.write_table(
+        ordered,
+        sink,
+        compression="zstd",
+        compression_level=19,
+        column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED"),
+        use_dictionary=[name for name in others if name not in rising],
+    )
+    write_atomically(path, sink.getvalue().to_pybytes())
 
 
 def slug(name: str) -> str:
@@ -158,6 +188,17 @@ def _require_known(version: int, where: Path) -> None:
             f"{where} holds results in format {version}, but this fsbench reads up to format {FORMAT_VERSION}; "
             "upgrade fsbench or choose another runs_dir"
         )
+
+
+def _from_archive(path: Path, wanted: Set[tuple[str, int]], names: list[str]) -> pa.Table:
+    try:
+        with pq.ParquetFile(path) as file:
+            index = file.read(_IDENTITY)
+            _require_known(max(index["format_version"].to_pylist(), default=0), path)
+            chosen = [run in wanted for run in run_ids(index)]
+            return file.read(names).filter(chosen) if any(chosen) else index.slice(0, 0)
+    except (pa.ArrowException, KeyError) as error:
+        raise InputError(f"{path} is not a whole archive of runs; restore it, or set archives_dir=null") from error
 
 
 def _readable(paths: Iterable[Path], schema: pa.Schema, damaged: dict[Path, str]) -> Iterator[pa.Table]:

@@ -60,3 +60,12 @@ def make_table():
         return Table(name="made", X=X, y=codes, columns=columns, classes=tuple(map(str, classes)), **fields)
 
     return make
+
+
+@pytest.fixture
+def no_figures(monkeypatch):
+    """Drawing takes longer than all else in a small report, and has tests of its own."""
+    from fsbench.report import folder
+
+    write = folder.write
+    monkeypatch.setattr(folder, "write", lambda report, out_dir, *, figures: write(report, out_dir, figures=False))

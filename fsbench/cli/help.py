@@ -21,6 +21,7 @@ _KEYS = {
     "cluster": "a Dask scheduler: tcp://HOST:PORT",
     "runs_dir": "where runs are stored",
     "reports_dir": "where reports are written",
+    "archives_dir": "where a study finds published runs; null to run them all",
     "data_dir": "a folder of local copies of data sets, tried before OpenML",
 }
 

@@ -8,6 +8,7 @@ from fsbench import catalog
 from fsbench.errors import InputError, unknown
 from fsbench.settings import Settings, setting
 
+ARCHIVE = "runs.parquet"
 MAX_RUNS = 1_000_000
 MAX_CELLS = 50_000
 GROUPS = ("dataset", "optimizer", "chaotic_map", "transfer", "fitness", "protocol", "classifier", "study")
@@ -41,6 +42,7 @@ class Command(Settings):
     cluster: str | None
     runs_dir: str
     reports_dir: str
+    archives_dir: str | None
     data_dir: str | None
 
     def check(self) -> None:
@@ -57,6 +59,10 @@ class Command(Settings):
     @property
     def data_folder(self) -> Path | None:
         return Path(self.data_dir).expanduser() if self.data_dir else None
+
+    @property
+    def archives(self) -> list[Path]:
+        return sorted(Path(self.archives_dir).expanduser().glob(f"*/{ARCHIVE}")) if self.archives_dir else []
 
     @property
     def runs_folder(self) -> Path:

@@ -30,17 +30,23 @@ def run_command(words: list[str]) -> int:
     from fsbench.cli.progress import run_missing
     from fsbench.cli.summary import print_summary
     from fsbench.cli.terminal import counted
+    from fsbench.running.runner import missing
     from fsbench.store import Store
 
     command, sweep = split_command(words)
-    store = Store(command.runs_folder)
-    plan = make_plan(command, sweep)
+    is_study = any(sweep.get("study", []))
+    store = Store(command.runs_folder, command.archives if is_study else [])
+    plan = make_plan(command, sweep, needed=() if is_study else None)
+    tasks, damaged = missing(plan.all_cells, plan.tables, store)
+    if is_study and tasks:  # Only now is it known which data sets must be fetched.
+        plan = make_plan(command, sweep, needed={task.cell.dataset for task in tasks})
+        tasks, damaged = missing(plan.all_cells, plan.tables, store)
     for table in plan.tables.values():
         if plan.last_searches or table.notes:
             rows, columns = table.X.shape
             print(f"{table.name}: {rows:,} rows, {counted(columns, 'feature')}, {len(table.classes)} classes")
             print("".join(f"  {note}\n" for note in table.notes), end="", flush=True)
-    failed = run_missing(plan, store)
+    failed = run_missing(plan, tasks, damaged, store)
     if not plan.studies:
         print_summary(plan.cells, store)
     if plan.last_searches:
@@ -61,10 +67,10 @@ def report_command(words: list[str]) -> int:
     from fsbench.store import Store
 
     command, sweep = split_command(words)
-    if not command.runs_folder.is_dir():
+    plan = make_plan(command, sweep, needed=()) if sweep else None
+    store = Store(command.runs_folder, command.archives if plan and plan.studies else [])
+    if not (store.root.is_dir() or store.archives):
         raise InputError(f"runs_dir must be a folder of stored runs, and there is none at {command.runs_dir}")
-    store = Store(command.runs_folder)
-    plan = make_plan(command, sweep) if sweep else None
     if plan and plan.studies:
         _report_studies(plan, store)
     else:

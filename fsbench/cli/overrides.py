@@ -18,7 +18,7 @@ from fsbench.errors import InputError, unknown
 Sweep = dict[str, list[Any]]
 
 # Hydra's grammar cannot read most file and column names unquoted, so these keys are taken as typed.
-_TEXT_KEYS = {"data", "target", "groups", "plugin", "cluster", "runs_dir", "reports_dir", "data_dir"}
+_TEXT_KEYS = {"data", "target", "groups", "plugin", "cluster", "runs_dir", "reports_dir", "archives_dir", "data_dir"}
 _NAME_LISTS = {"drop", "keep"}
 _MULTIRUN = ("-m", "--multirun")
 

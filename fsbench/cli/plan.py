@@ -1,6 +1,7 @@
 """All that a command will do, checked before any of it starts."""
 
 import tokenize
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -15,9 +16,11 @@ from fsbench.spec import Cell, Plugin, Study
 
 @dataclass(frozen=True)
 class Plan:
-    """Attributes:
-    tables: By checksum.
-    last_searches: For each cell on a user's table, by its key, the one search on all rows that names the columns.
+    """The cells of a command, with their data.
+
+    Attributes:
+        tables: By checksum.
+        last_searches: For each cell on a user's table, by its key, the one search on all rows that names the columns.
     """
 
     command: keys.Command
@@ -38,9 +41,10 @@ def split_command(words: list[str]) -> tuple[keys.Command, overrides.Sweep]:
     return keys.Command.build(values), sweep
 
 
-def make_plan(command: keys.Command, sweep: overrides.Sweep) -> Plan:
+def make_plan(command: keys.Command, sweep: overrides.Sweep, needed: Container[str] | None = None) -> Plan:
+    """Of the named sets, only those `needed` are loaded; all by default."""
     sweep = dict(sweep)
-    sources, plugin = Sources(command.data_folder), _read_plugin(command.plugin)
+    sources, plugin = Sources(command.data_folder, needed), _read_plugin(command.plugin)
     names = [name for name in sweep.pop("study", []) if name is not None]
     if names:
         from fsbench.report.build import check_study

@@ -1,6 +1,7 @@
 """Doing a plan's missing runs in view of the user."""
 
 from contextlib import closing
+from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -16,10 +17,9 @@ _LONG_WAIT = 600
 _LOG_EVERY = 30  # Seconds between progress lines where there is no terminal to draw a bar on.
 
 
-def run_missing(plan: Plan, store: Store) -> int:
+def run_missing(plan: Plan, tasks: list[runner.Task], damaged: dict[Path, str], store: Store) -> int:
     """Returns the number of runs that failed."""
     err = console(stderr=True)
-    tasks, damaged = runner.missing(plan.all_cells, plan.tables, store)
     for path, reason in damaged.items():
         err.print(f"{path}: {reason}; running it again")
     wanted = len({(cell.key, repeat) for cell in plan.all_cells for repeat in range(cell.repeats)})

@@ -95,11 +95,13 @@ def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
         protocol = request.build(Protocol, catalog.values("protocol", request.option("protocol")))
         fitness = request.build(Fitness, catalog.values("fitness", request.option("fitness", brought)))
         settings |= {"protocol": protocol.as_dict(), "fitness": fitness.as_dict(), "classifier": _classifier(request)}
-        table = sources.own(own) if own.data else sources.named(dataset)
-        protocol.require_fit(table, run["max_rows"])
-        dim = len(table.columns)
-        optimizer.require_fit(dim, min(run["max_features"] or dim, dim), run["budget"])
-        dataset, checksum = table.name, table.checksum
+        if table := sources.own(own) if own.data else sources.named(dataset):
+            protocol.require_fit(table, run["max_rows"])
+            dim = len(table.columns)
+            optimizer.require_fit(dim, min(run["max_features"] or dim, dim), run["budget"])
+            dataset, checksum = table.name, table.checksum
+        else:
+            checksum = catalog.load("dataset", dataset)["checksum"]
 
     used = plugin if method.startswith(plugins.PREFIX) else None
     code = fingerprint.of_source(used.source) if used else fingerprint.of_method(method)

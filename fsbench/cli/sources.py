@@ -1,5 +1,6 @@
 """The tables of one command, each loaded once."""
 
+from collections.abc import Container
 from pathlib import Path
 
 from fsbench.cli.keys import TableKeys
@@ -8,8 +9,10 @@ from fsbench.errors import DataUnavailable
 
 
 class Sources:
-    def __init__(self, data_dir: Path | None) -> None:
-        self._data_dir = data_dir
+    """Named sets outside `needed` are known by their records alone, so stored runs need no data. None needs all."""
+
+    def __init__(self, data_dir: Path | None, needed: Container[str] | None = None) -> None:
+        self._data_dir, self._needed = data_dir, needed
         self._named: dict[str, Table | DataUnavailable] = {}
         self._own: dict[str, Table] = {}
 
@@ -19,7 +22,9 @@ class Sources:
         loaded = (*self._named.values(), *self._own.values())
         return {table.checksum: table for table in loaded if isinstance(table, Table)}
 
-    def named(self, name: str) -> Table:
+    def named(self, name: str) -> Table | None:
+        if self._needed is not None and name not in self._needed:
+            return None
         from fsbench.data.named import load_named
 
         if name not in self._named:

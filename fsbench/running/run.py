@@ -59,6 +59,8 @@ def run(cell: Cell, repeat: int, table: Table | None, threads: int = 1) -> dict[
     optimizer.run(problem, generator("search", settings["seed"], cell.optimizer, repeat))
     seconds = clock() - start
 
+    if trial is None:
+        problem.extras["best_position"] = problem.best.tolist()
     verdict = trial.verdict() if trial else {"fitness": problem.best_fitness}
     evaluation, iteration, fitness = zip(*problem.curve, strict=True)
     return verdict | {

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from fsbench.data.table import Table
 from fsbench.spec import Cell
-from fsbench.store import Store
+from fsbench.store import Store, run_ids
 
 if TYPE_CHECKING:
     from fsbench.running.pool import Pool
@@ -27,7 +27,7 @@ def missing(cells: Sequence[Cell], tables: Mapping[str, Table], store: Store) ->
     All first repeats come first: a stopped command then leaves something of every cell, and the pace stays even.
     """
     stored = store.read(cells, columns=[])
-    done = set(zip(stored.runs["key"].to_pylist(), stored.runs["repeat"].to_pylist(), strict=True))
+    done = set(run_ids(stored.runs))
     tasks = {
         (cell.key, repeat): Task(cell, repeat, tables.get(cell.data_checksum))
         for cell in cells
