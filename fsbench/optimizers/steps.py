@@ -101,3 +101,8 @@ class Leaders:
             rank = self.f.searchsorted(f[i])
             if rank < len(self.f) and f[i] < self.f[rank]:
                 self.x[rank], self.f[rank] = x[i], f[i]
+
+
+def spiral(x: Array, centre: Array, turn: Floats) -> Floats:
+    """The point at `turn` on a logarithmic spiral about `centre`, as moths and whales move."""
+    return np.abs(centre * 1.0 - x) * (np.exp(turn) * np.cos(2 * np.pi * turn)) + centre

@@ -1,0 +1,10 @@
+about:
+  label: MFO
+  summary: Moth-flame optimization
+  citation: Mirjalili, Knowl.-Based Syst. 89, 2015
+  mark: checked
+  evaluations: N
+  departures: A moth's distance is to the flame that it circles, as in the paper; the author's program measures it to the moth's own flame.
+method: moth_flame.MothFlame
+population: 8
+iterations: 70
