@@ -1,0 +1,12 @@
+about:
+  label: RSGW
+  summary: Randomly switching hybrid of grey wolves and whales
+  citation: Mafarja et al., Cogn. Comput. 12, 2020
+  mark: reconstructed
+  evaluations: N
+  departures: As HSGW, with the whale move in half the iterations; optimizer.switch=either makes one move or the other.
+method: wolf_whale.WolfWhale
+transfer: s2
+population: 20
+iterations: 100
+switch: random
