@@ -42,6 +42,7 @@ class Grasshopper(Optimizer):
         return _LAST_C + (1 - _LAST_C) * left + z * (0.2 - p * (0.2 - 1e-10))  # The chaotic term is from memory.
 
     def social_force(self, x: Floats) -> Floats:
+        """A sum of differences between agents: short of clipping, the swarm never leaves the span of its start."""
         towards = x - x[:, None]
         distance = np.sqrt(np.einsum("ijk,ijk->ij", towards, towards))  # The program takes two coordinates at a time.
         r = 2 + distance % 2

@@ -11,8 +11,7 @@ from fsbench.optimizers.swings import Swinging
 class MothFlame(Swinging):
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
         x = uniform_positions(problem, self.population, rng)
-        flames, f = x[:0], np.empty(0)
-        flames, f = survivors(flames, f, x, problem.evaluate(x), self.population)
+        flames, f = survivors(x[:0], np.empty(0), x, problem.evaluate(x), self.population)
         swings = self.swings(problem, rng)
         for tick in problem.schedule(self.iterations, self.population):
             r = next(swings) - 2 if swings else -1 - tick.p
