@@ -13,7 +13,7 @@ from fsbench.cli.overrides import Sweep, combinations
 from fsbench.cli.resolve import Request, resolve
 from fsbench.cli.sources import Sources
 from fsbench.errors import DataUnavailable, InputError, unknown
-from fsbench.optimizers import plugins
+from fsbench.optimizers import plugins, registry
 from fsbench.settings import validated
 from fsbench.spec import Cell, Plugin, Study
 
@@ -56,11 +56,19 @@ def expand(names: list[Any], sweep: Sweep, sources: Sources, plugin: Plugin | No
 
 
 def _request(definition: dict[str, Any], row: dict[str, Any], wishes: dict[str, Any], applied: set[str]) -> Request:
+    background, row = definition.get("settings", {}), dict(row)
+    if "plugin" in row:
+        background = _without_method_keys(background) | row.pop("plugin")
     if "budget" in row:  # Here the budget is the experiment's subject.
         wishes = {key: value for key, value in wishes.items() if key != "budget"}
     elif wishes.get("budget"):
-        row = {key: value for key, value in row.items() if key != "optimizer.iterations"}
-    return Request(definition.get("settings", {}), row, wishes, applied)
+        row.pop("optimizer.iterations", None)
+    return Request(background, row, wishes, applied)
+
+
+def _without_method_keys(values: dict[str, Any]) -> dict[str, Any]:
+    """A plugin keeps its own settings; it shares a study's budget, not its population and iterations."""
+    return {key: value for key, value in values.items() if key.partition(".")[0] not in ("optimizer", *registry.PARTS)}
 
 
 def _read(name: str) -> tuple[str, dict[str, Any]]:
@@ -81,22 +89,20 @@ def _read(name: str) -> tuple[str, dict[str, Any]]:
 def _rows(study: str, title: str, parts: Any, plugin: Plugin | None) -> Iterator[dict[str, Any]]:
     """Each combination of keys that an experiment lists, and then those of the plugin."""
     where = f"experiment {title} of study {study}"
-    joined = []
+    joined: list[dict[str, Any]] = []
     for part in parts if isinstance(parts, list) else [parts]:
         part = dict(validated(where, part, dict))
-        open_to_plugin = part.pop("plugin", False)
-        for key in part:
+        terms = validated(f"plugin in {where}", part.pop("plugin", False), bool | dict)
+        for key in [*part, *(terms if isinstance(terms, dict) else ())]:
             _require_run_key(key, where)
         for key in _NARROWING:
             if key not in part:
                 raise InputError(f"{where} must list its {key}")
         sweep = {key: value if isinstance(value, list) else [value] for key, value in part.items()}
         yield from combinations(sweep)
-        if plugin and open_to_plugin:
-            shared = {
-                k: v for k, v in sweep.items() if k.partition(".")[0] not in ("optimizer", "chaotic_map", "transfer")
-            }
-            joined += list(combinations(shared | {"optimizer": list(plugins.optimizers(plugin))}))
+        if plugin and terms:
+            own = {"optimizer": list(plugins.optimizers(plugin)), "plugin": [{} if terms is True else terms]}
+            joined += combinations(_without_method_keys(sweep) | own)
     if plugin:
         kinds = plugins.optimizers(plugin)
         yield from (row for row in joined if kinds[row["optimizer"]].continuous or not _is_function(row["dataset"]))
@@ -125,4 +131,4 @@ def _require_listed(only: Sweep, rows: list[dict[str, Any]], plugin: Plugin | No
     if not any(_chosen(row, only) for row in rows):
         raise InputError("no experiment of this study has that dataset and that optimizer together")
     if plugin and not any(row["optimizer"] in plugins.optimizers(plugin) for row in rows):
-        raise InputError("plugin would be ignored, since no experiment of this study has `plugin: true`")
+        raise InputError("plugin would be ignored, since no experiment of this study admits one")
