@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from functools import cache
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -60,15 +60,18 @@ class Columns:
         return np.array([cell is None or cell in words for cell in cells.to_pylist()], dtype=bool)
 
     def read(self, positions: Sequence[int]) -> dict[int, Array]:
-        values, texts = {}, []
-        for position in positions:
-            cells = self._cells(position)
-            if cells.type == pa.string():
-                texts.append(position)
-            else:
-                values[position] = self._typed(position, cells)
-        values |= read_numbers(self._cells, texts, self._sheet.delimiter, self._place)
-        values |= {position: self._text(position) for position in texts if position not in values}
+        values: dict[int, Array] = {}
+        column = lru_cache(1)(self._cells)  # Gathering a text column copies it, so its two readers here share one.
+
+        def texts() -> Iterator[int]:
+            for position in positions:
+                if column(position).type == pa.string():
+                    yield position
+                else:
+                    values[position] = self._typed(position, column(position))
+
+        values |= read_numbers(column, texts(), self._sheet.delimiter, self._place)
+        values |= {position: self._text(position) for position in positions if position not in values}
         if self._read_as_gap:
             self.notes.append(
                 f"read words such as NA as gaps in the text {counted('column', self._read_as_gap)}; "

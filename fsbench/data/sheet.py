@@ -13,6 +13,7 @@ from fsbench.errors import InputError
 MAX_CELLS = 100_000_000
 MAX_BYTES = 2_000_000_000
 _BLOCK_CELLS = 500_000
+_BLOCK_ROWS = 500  # Few enough strings for the processor's cache, unless the table is wide.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,12 +68,13 @@ class TextColumns:
 
     def __init__(self, width: int) -> None:
         self._width = width
+        self._block_cells = min(_BLOCK_ROWS * width, _BLOCK_CELLS)
         self._pending: list[str | None] = []
         self._blocks: list[pa.Array] = []
 
     def add(self, row: Sequence[str | None]) -> None:
         self._pending += row
-        if len(self._pending) >= _BLOCK_CELLS:
+        if len(self._pending) >= self._block_cells:
             self._flush()
 
     def __call__(self, position: int) -> pa.Array:

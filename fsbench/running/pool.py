@@ -1,5 +1,7 @@
 """One pool of workers on this machine for a whole command."""
 
+from __future__ import annotations
+
 import os
 import signal
 import threading
@@ -8,17 +10,19 @@ import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 
 from fsbench.running.run import Failure, attempt
-from fsbench.running.runner import Task
+
+if TYPE_CHECKING:  # Workers import this module, and have no use for the store and its libraries.
+    from fsbench.running.runner import Task
 
 _T = TypeVar("_T")
 Outcome = dict[str, Any] | Failure
-Outcomes = Generator[tuple[Task, Outcome], None, None]
+Outcomes = Generator[tuple["Task", Outcome], None, None]
 Deaths = type[Exception] | tuple[type[Exception], ...]
 
 
