@@ -4,5 +4,5 @@ about:
   citation: None
   mark: ours
   evaluations: 2^d − 1 in all
-  departures: Refuses more subsets than 20 columns have; max_features lowers their number. A smaller budget cuts it short, and the run's extras then say complete = false.
+  departures: Refuses more subsets than 20 columns have; max_features lowers their number. A budget below their number is refused too.
 method: enumeration.Exhaustive

@@ -4,7 +4,7 @@ about:
   citation: Mafarja et al., Cogn. Comput. 12, 2020
   mark: reconstructed
   evaluations: N
-  departures: As HSGW, with the whale move in half the iterations; optimizer.switch=either makes one move or the other.
+  departures: As HSGW, with the whale move in half the iterations; optimizer.switch=either makes one move or the other. The set rule turns positions 0 and 1 into chances of only 0.5 and 0.73, which leaves the method near random search.
 method: wolf_whale.WolfWhale
 transfer: s2
 population: 20
