@@ -26,6 +26,10 @@ class ChaoticMap(Settings):
     tau0: float = setting(0.7, low=0, high=1)
     control: Literal["none", "shuffled", "uniform", "mean"] = "none"
 
+    def ignored(self) -> dict[str, str]:
+        unread = set(self.names()) - {"control"} if self.control == "uniform" else ()
+        return dict.fromkeys(unread, "uniform numbers replace the map")
+
     def step(self, x: float, k: int) -> float:
         """The state after `x`, at step k = 1, 2, ..."""
         raise NotImplementedError

@@ -52,6 +52,7 @@ import pytest
         ("dataset=cec2022_f1 optimizer=random max_features=3", "is a function and not a table"),
         ("optimizer=exhaustive", "with 60 columns set max_features=4 or less"),
         ("optimizer=exhaustive dataset=wine budget=2400", "must score 8,191 subsets"),
+        ("optimizer=cbda chaotic_map.control=uniform chaotic_map.lam=0.5", "since uniform numbers replace the map"),
         ("dataset.rows=3", "only CEC 2022 functions have settings"),
         ("study=cbdaa", "did you mean 'cbda'?"),
         ("study=cbda dataset=madelon", "unknown dataset in this study 'madelon'"),
