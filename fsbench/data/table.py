@@ -11,6 +11,8 @@ import numpy as np
 
 from fsbench.arrays import Bools, Floats, Ints
 
+_CELLS_AT_ONCE = 100_000
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Table:
@@ -37,8 +39,9 @@ class Table:
     def checksum(self) -> str:
         """Covers all that can change a stored run, and nothing of how or where the table was saved."""
         digest = hashlib.sha256(json.dumps([self.columns, self.categorical.tolist()]).encode())
-        # NaN and zero each have more than one bit pattern.
-        digest.update(np.ascontiguousarray(np.where(np.isnan(self.X), np.nan, self.X + 0.0), dtype="<f8").data)
+        for rows in np.array_split(self.X, 1 + self.X.size // _CELLS_AT_ONCE):
+            # NaN and zero each have more than one bit pattern.
+            digest.update(np.where(np.isnan(rows), np.nan, rows + 0.0).astype("<f8", copy=False).tobytes())
         for codes in (self.y, self.groups):
             if codes is not None:
                 digest.update(np.ascontiguousarray(codes, dtype="<i8").data)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from fsbench.arrays import Array, Ints
 from fsbench.data.columns import Columns
@@ -54,7 +55,10 @@ def load_table(
             path, title = _locate(source)
             name = f"{path.stem}_{title}" if title else path.stem
             sheet = _choose_sheet(read_sheets(path), title, target)
-        return _build(name, sheet, target, groups, drop, keep)
+        table = _build(name, sheet, target, groups, drop, keep)
+    del sheet
+    pa.default_memory_pool().release_unused()  # Arrow would hold on to the text's memory, twice the table's.
+    return table
 
 
 def _locate(source: str) -> tuple[Path, str | None]:
