@@ -1,0 +1,1 @@
+"""Timings of fsbench beside what it replaces. `python -m benchmarks --help` lists them."""

@@ -1,0 +1,124 @@
+"""The command line: new and stored commands (waits), two cores against one (cores), and where time goes (shares)."""
+
+import io
+import json
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import Any
+from unittest.mock import patch
+
+from benchmarks.options import parse
+from benchmarks.processes import compile_kernels, fsbench, keeping_to, quickest, stored_total, usage_of
+from benchmarks.timing import describe_machine
+from fsbench import catalog
+from fsbench.cli.main import run_command
+
+
+def study(folder: Path, datasets: list[str], repeats: int) -> str:
+    """The word that names a new study of three methods under the default protocol."""
+    path = folder / "timed.yaml"
+    experiment = {"dataset": datasets, "optimizer": ["cbda", "bpso", "random"]}
+    path.write_text(json.dumps({"settings": {"repeats": repeats, "budget": 2400}, "experiments": {"all": experiment}}))
+    return f"study={path}"
+
+
+def waits(folder: Path, quick: bool) -> None:
+    tries, repeats = (1, 3) if quick else (3, 30)
+    imports = quickest([sys.executable, "-c", "import pandas, hydra"], tries).seconds
+    print(f"\n{'command':<26}{'runs':>6}{'new s':>8}{'stored s':>10}{'times the imports':>19}")
+    print(f"{'import pandas, hydra':<40}{imports:>10.2f}")
+    seconds = quickest(fsbench(folder, "--help"), tries).seconds
+    print(f"{'--help':<40}{seconds:>10.2f}{seconds / imports:>19.2f}")
+    for name, words in {
+        "one run": ["repeats=1"],
+        "cbda on sonar": [f"repeats={repeats}"],
+        "sweep of 4": ["-m", "dataset=sonar,wine", "optimizer.psi=0.6,0.8", f"repeats={repeats}"],
+        "study of 6, with report": [study(folder, ["sonar", "wine"], repeats)],
+    }.items():
+        command = fsbench(folder / name, *words)
+        new, stored = usage_of(command).seconds, quickest(command, tries).seconds
+        runs = len(list((folder / name / "runs").rglob("*.parquet")))
+        print(f"{name:<26}{runs:>6}{new:>8.2f}{stored:>10.2f}{stored / imports:>19.2f}", flush=True)
+
+
+def cores(folder: Path, quick: bool) -> None:
+    word = study(folder, ["sonar", "wdbc", "vowel", "exactly"], 1 if quick else 30)
+    print(f"\n{'study, with report':<26}{'seconds':>8}{'searching':>11}{'cores busy':>12}")
+    seconds = []
+    for count in (1, 2):
+        usage = usage_of(fsbench(folder / str(count), word, f"n_jobs={count}"))
+        searching = stored_total(folder / str(count), "seconds")
+        print(f"{f'n_jobs={count}':<26}{usage.seconds:>8.2f}{searching:>11.2f}{usage.busy:>12.2f}", flush=True)
+        seconds.append(usage.seconds)
+    print(f"{'ratio':<26}{seconds[0] / seconds[1]:>8.2f}")
+
+
+class Stopwatch:
+    """Adds up the time spent in the functions that it wraps."""
+
+    seconds = 0.0
+
+    def around(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def timed(*arguments: Any) -> Any:
+            start = perf_counter()
+            result = function(*arguments)
+            self.seconds += perf_counter() - start
+            return result
+
+        return timed
+
+
+def time_in_kernel(folder: Path, words: list[str]) -> tuple[float, float]:
+    """The seconds of a command, run in this process, and those in compiled k-NN code or in a classifier's own."""
+    from fsbench.evaluation.estimators import EstimatorEvaluator
+    from fsbench.evaluation.knn import evaluator
+
+    watch = Stopwatch()
+    kernel = watch.around(evaluator.compiled_score())
+    with (
+        patch.object(evaluator, "compiled_score", lambda: kernel),
+        patch.object(EstimatorEvaluator, "_fit_predict", watch.around(EstimatorEvaluator._fit_predict)),
+        redirect_stdout(io.StringIO()),
+        redirect_stderr(io.StringIO()) as errors,
+    ):
+        start = perf_counter()
+        if run_command([*keeping_to(folder), "n_jobs=1", *words]):
+            raise RuntimeError(errors.getvalue())
+        return perf_counter() - start, watch.seconds
+
+
+def shares(folder: Path, quick: bool) -> None:
+    """Every protocol on a small table and a large one, and every classifier. Python's start-up is left out."""
+    small, large = (["repeats=1", "budget=48"], "budget=4") if quick else (["repeats=10"], "budget=240")
+    cases = [
+        (f"protocol={protocol}", *size)
+        for protocol in catalog.options("protocol")
+        for size in (["dataset=sonar", *small], ["dataset=krvskp", "repeats=1", large])
+    ]
+    for name in catalog.options("classifier"):
+        budget = {"knn": 2400, "forest": 10}.get(name, 100) // (10 if quick else 1)
+        cases.append((f"classifier={name}", "dataset=sonar", "repeats=1", f"budget={budget}"))
+    print(f"\n{'cbda, one core':<42}{'seconds':>8}{'µs an evaluation':>18}{'outside the kernel':>20}")
+    for number, case in enumerate(cases):
+        time_in_kernel(folder / f"imports{number}", [*case[:2], "repeats=1", "budget=1"])
+        seconds, kernel = time_in_kernel(folder / str(number), list(case))
+        each = seconds / stored_total(folder / str(number), "evaluations")
+        print(f"{' '.join(case[:2]):<42}{seconds:>8.2f}{each * 1e6:>18,.1f}{1 - kernel / seconds:>20.0%}", flush=True)
+
+
+def main() -> None:
+    parts = {"waits": waits, "cores": cores, "shares": shares}
+    options = parse(__doc__, parts)
+    print(describe_machine())
+    for name in options.parts:
+        with TemporaryDirectory() as folder:
+            compile_kernels(Path(folder))
+            parts[name](Path(folder), options.quick)
+
+
+if __name__ == "__main__":
+    main()

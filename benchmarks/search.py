@@ -1,0 +1,85 @@
+"""A whole CBDA run on sonar against the same search with scikit-learn's classifier refitted for each split."""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.neighbors import KNeighborsClassifier
+from threadpoolctl import threadpool_limits
+
+from benchmarks.options import parse
+from benchmarks.timing import describe_machine, use_best_blas
+from fsbench import catalog
+from fsbench.arrays import Bools, Floats, Split
+from fsbench.data.named import load_named
+from fsbench.evaluation.fitness import Fitness
+from fsbench.evaluation.knn import KnnEvaluator, warm_up
+from fsbench.evaluation.protocols import Protocol
+from fsbench.evaluation.subsets import Evaluator, SubsetProblem
+from fsbench.optimizers.registry import make_optimizer
+
+
+class Refits:
+    """`repeated` is the time spent on subsets met before, which a cache would have saved."""
+
+    def __init__(self, X: Floats, y: np.ndarray, splits: list[Split]) -> None:
+        self._X, self._y, self._splits = X, y, splits
+        self.seen: set[bytes] = set()
+        self.repeated = 0.0
+
+    def errors(self, masks: Bools) -> Floats:
+        return np.array([self._error(mask) for mask in masks])
+
+    def _error(self, mask: Bools) -> float:
+        start, X, y = perf_counter(), self._X[:, mask], self._y
+        wrong = [
+            KNeighborsClassifier().fit(X[train], y[train]).predict(X[test]) != y[test] for train, test in self._splits
+        ]
+        self.repeated += (perf_counter() - start) * (mask.tobytes() in self.seen)
+        self.seen.add(mask.tobytes())
+        return float(np.mean(wrong))
+
+
+class Search(NamedTuple):
+    seconds: float
+    subset: list[int]
+    evaluations: int
+
+
+def search(make: Callable[..., Evaluator], budget: int | None, *, cache: bool) -> tuple[Search, Evaluator]:
+    """The clock covers building the evaluator, CBDA's own work and every evaluation."""
+    rng = np.random.default_rng(0)
+    layout = Protocol(**catalog.values("protocol", "cbda_as_run")).lay_out(load_named("sonar"), rng)
+    optimizer = make_optimizer("cbda")
+    start = perf_counter()
+    evaluator = make(layout.X, layout.y, layout.splits)
+    problem = SubsetProblem(evaluator, layout.search_rows, Fitness(), rng, budget=budget, noisy=not cache)
+    optimizer.run(problem, rng)
+    seconds = perf_counter() - start
+    return Search(seconds, np.flatnonzero(problem.result()[0]).tolist(), problem.evaluations), evaluator
+
+
+def main() -> None:
+    budget = 120 if parse(__doc__).quick else None
+    use_best_blas()
+    warm_up()
+    with threadpool_limits(1):
+        theirs, refits = search(Refits, budget, cache=False)
+        ours = {cache: min(search(KnnEvaluator, budget, cache=cache)[0] for _ in range(5)) for cache in (False, True)}
+    assert isinstance(refits, Refits)
+    if any(run.subset != theirs.subset for run in ours.values()):
+        raise SystemExit(f"the searches ended on different subsets: {ours} and {theirs}")
+    print(describe_machine())
+    print(f"{theirs.evaluations:,} evaluations of {len(refits.seen):,} subsets; both end on columns {theirs.subset}")
+    print(f"{'cache':<16}{'refits s':>10}{'fsbench s':>11}{'ratio':>8}")
+    for title, refit, cache in (
+        ("neither side", theirs.seconds, False),
+        ("both sides", theirs.seconds - refits.repeated, True),
+        ("fsbench only", theirs.seconds, True),
+    ):
+        print(f"{title:<16}{refit:>10.2f}{ours[cache].seconds:>11.4f}{refit / ours[cache].seconds:>8.0f}")
+
+
+if __name__ == "__main__":
+    main()
