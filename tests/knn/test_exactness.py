@@ -100,6 +100,39 @@ def test_mixed_columns_follow_the_float64_rules(seed):
         check_random_table(rng, rng.choice(list(COLUMNS), size=rng.integers(2, 5)))
 
 
+def draw_scheme(rng, n):
+    """Splits of the usual kinds, which shortlists serve."""
+    order, folds = rng.permutation(n), rng.integers(rng.choice([2, 5, 40]), size=n)
+    tests = [
+        [np.flatnonzero(folds == fold) for fold in np.unique(folds)],
+        [order[: n // rng.choice([2, 5])]],
+        [rng.permutation(n)[: n // 10] for _ in range(10)],
+        [rng.permutation(n)[: n // 3] for _ in range(3)],
+    ][rng.integers(4)]
+    trains = [np.setdiff1d(order, test) for test in tests]
+    if rng.random() < 0.2:
+        trains = [rng.choice(train, size=len(train)) for train in trains]
+    return list(zip(trains, tests, strict=True))
+
+
+def check_random_scheme(rng):
+    n, d = rng.choice([20, 70, 250, 600]), rng.choice([1, 2, 3, 5, 8, 20, 40])
+    likely = rng.choice(["binary", "sparse", "thirds", "whole", "continuous", "near ties", "few codes"], size=2)
+    chosen = rng.choice([likely[:1], likely, rng.choice(list(COLUMNS), size=2)][rng.integers(3)], size=d)
+    X = np.column_stack([COLUMNS[kind](rng, n) for kind in chosen]).astype(float)
+    y, categorical = rng.integers(rng.choice([2, 3, 26]), size=n), np.char.endswith(chosen, "codes")
+    k, splits, mask = rng.choice([1, 2, 3, 5, 5, 6, 15, 30]), draw_scheme(rng, n), np.ones(d, bool)
+    predicted = KnnEvaluator(X, y, splits, k, categorical=categorical).predict(mask)
+    assert [labels.tolist() for labels in predicted] == [reference(X, y, *s, mask, k, categorical) for s in splits]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_folds_and_hold_outs_of_mixed_columns_follow_the_float64_rules(seed):
+    rng = np.random.default_rng(seed)
+    for _ in range(25):
+        check_random_scheme(rng)
+
+
 @pytest.mark.parametrize("kind", ["continuous", "binary", "thirds", "wide whole", "few codes"])
 @pytest.mark.parametrize("shape", [(70_000, 4), (5000, 40), (70, 5000)])
 def test_tall_and_wide_tables_follow_the_float64_rules(kind, shape):

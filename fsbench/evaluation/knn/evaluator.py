@@ -12,7 +12,7 @@ from fsbench.evaluation.knn import inputs, plans
 from fsbench.evaluation.knn.layout import EXCLUDED, Plan
 from fsbench.evaluation.knn.levels import build_table
 from fsbench.evaluation.knn.scoring import compiled_score
-from fsbench.evaluation.knn.scratch import memory, scratch_size
+from fsbench.evaluation.knn.scratch import PER_ENTRY, memory, scratch_size
 
 METRICS = ("accuracy", "balanced_accuracy")
 
@@ -69,22 +69,28 @@ class KnnEvaluator:
         self._k = min(inputs.as_count("k", k), int(copies.sum()))
         self._threads = inputs.as_count("threads", threads)
 
-        self._table = build_table(np.repeat(values, copies, axis=0), np.repeat(labels, copies), coded)
-        self._scratch_size = scratch_size(self._table)
-        self._first_copy = (np.cumsum(copies) - copies).astype(np.uint32)
-        self._all_train = plans.exclusions(np.ones_like(copies), copies)
-
         tests = [test for _, test in pairs]
+        folds, apart = plans.folds_of(pairs, n_rows)
+        numbers, originals, ranks = plans.arrange(copies, np.concatenate(tests), folds * apart)
+        self._table = build_table(values.take(originals, axis=0), labels[originals], numbers, coded)
+        self._first_copy = self._table.by_number[np.cumsum(copies) - copies]
+        self._all_train = plans.exclusions(np.ones_like(copies), originals, ranks)
+        self._holdout_depth = plans.depth_needed(self._k)
+
         self._test_sizes = [len(test) for test in tests]
         weights, self._total_weight = plans.error_weights([labels[test] * (metric != "accuracy") for test in tests])
         queries = self._first_copy[np.concatenate(tests)]
         self._order = np.argsort(queries, kind="stable")
+        counts = (np.bincount(train, minlength=n_rows) for train, _ in pairs)
         self._plan = Plan(
             queries=queries[None, self._order].copy(),
             splits=np.repeat(np.arange(len(tests), dtype=np.uint32), self._test_sizes)[None, self._order].copy(),
-            excluded=np.array([plans.exclusions(np.bincount(train, minlength=n_rows), copies) for train, _ in pairs]),
+            folds=folds[None, originals].astype(np.uint32, order="C"),
+            excluded=np.array([plans.exclusions(count, originals, ranks) for count in counts]),
             weights=weights[self._order],
+            depth=plans.depth_for(self._k, pairs, folds, copies),
         )
+        self._scratch_size = scratch_size(self._table)
 
     def errors(self, masks: ArrayLike) -> Floats:
         """The mean error over the splits for each of `masks`, (masks, columns) booleans."""
@@ -109,7 +115,10 @@ class KnnEvaluator:
         excluded[splits, queries] = EXCLUDED
         if n_tests >= self._n_rows and excluded.all(axis=1).any():
             raise InputError("tests holds every row of X; at least one must be left to train on")
-        return self._classes.take(self._predict(Plan(queries, splits, excluded, np.zeros(n_tests, np.int64)), flags))
+        plan = Plan(
+            queries, splits, excluded.astype(np.uint32), excluded, np.zeros(n_tests, np.int64), self._holdout_depth
+        )
+        return self._classes.take(self._predict(plan, flags))
 
     def _predict(self, plan: Plan, masks: Bools) -> Array:
         labels = np.empty((len(masks), len(plan.weights)), np.int32)
@@ -137,7 +146,8 @@ class KnnEvaluator:
 
     def _score_piece(self, plan: Plan, masks: Bools, labels: Array) -> Array:
         costs = np.empty(len(masks), np.int64)
-        if not compiled_score()(self._table, plan, self._k, masks, memory(self._scratch_size), labels, costs):
+        scratch = memory(self._scratch_size + PER_ENTRY * len(plan.weights))
+        if not compiled_score()(self._table, plan, self._k, masks, scratch, labels, costs):
             raise InputError("a mask is empty; each must select at least one column")
         return costs
 

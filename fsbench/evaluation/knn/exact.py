@@ -5,8 +5,8 @@ from fsbench.evaluation.knn.layout import CATEGORICAL, Scratch, Subset, Table
 
 
 @kernel
-def seat_nearest(table: Table, subset: Subset, query: int, count: int, seated: int, k: int, scratch: Scratch) -> float:
-    """Fill `scratch.voters[seated:k]` from the first `count` candidates, and return the last one's distance."""
+def seat_nearest(table: Table, subset: Subset, query: int, count: int, seated: int, k: int, scratch: Scratch) -> None:
+    """Fill `scratch.voters[seated:k]` from the first `count` candidates."""
     rows, voters, best = scratch.rows, scratch.voters, scratch.distances
     last = count - 1
     for first in range(0, count, 4):
@@ -24,13 +24,13 @@ def seat_nearest(table: Table, subset: Subset, query: int, count: int, seated: i
             to_d += _term(x, d[column], coded)
         distances = to_a, to_b, to_c, to_d
         for i in range(first, min(first + 4, count)):
-            # Candidates come in row order, so a later one must be strictly nearer to pass an earlier one.
-            distance, seat = distances[i - first], min(seated + i, k)
-            while seat > seated and best[seat - 1] > distance:
+            distance, number, seat = distances[i - first], table.numbers[rows[i]], min(seated + i, k)
+            while seat > seated and best[seat - 1] >= distance:
+                if best[seat - 1] == distance and table.numbers[voters[seat - 1]] < number:
+                    break
                 best[seat], voters[seat] = best[seat - 1], voters[seat - 1]
                 seat -= 1
             best[seat], voters[seat] = distance, rows[i]
-    return best[k - 1]
 
 
 @kernel

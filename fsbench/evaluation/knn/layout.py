@@ -7,8 +7,9 @@ from fsbench.evaluation.knn.vectors import LANES, WIDTH
 
 GROUP = 4 * LANES  # Rows are searched a group at a time, and padded to whole groups.
 
-# Keys are made for a tile of queries × a block of rows, as large as stays in registers.
-TILE, BLOCK = (8, 2 * LANES) if WIDTH == 16 else (4, LANES)
+SIDE = WIDTH  # Rows are packed in blocks of this many. The keys between two blocks, a tile, stay in registers.
+
+MAX_DEPTH = 40  # The longest shortlist.
 
 BATCH = 16  # Entries that are searched together.
 
@@ -17,30 +18,50 @@ COARSE_BITS = 14  # Those of a subset's widest column run from 0 to 2**COARSE_BI
 CHUNK = 15  # The most pairs of centred coarse levels whose products fit in 32 bits: 15 · 2 · (2**13)² < 2**31.
 
 # The fields of `Table.scales`. A column's span is at most 2**MAGNITUDE, its highest level is TOP, and its values lie
-# whole multiples of 2**GRAIN apart.
-MAGNITUDE, TOP, GRAIN, CATEGORICAL = range(4)
+# whole multiples of 2**GRAIN apart. Two rows agree in it about once in 2**(VARIETY / VARIETY_STEPS) times.
+MAGNITUDE, TOP, GRAIN, CATEGORICAL, VARIETY = range(5)
+VARIETY_STEPS = 64
+SAFE_MAGNITUDE = 400  # Beyond this either way, float64 distances may overflow or vanish, which keys cannot foresee.
 FAR = 5000  # Beyond the exponent of any float.
 
 EXCLUDED = -1  # All bits set, so `key | EXCLUDED` is above every key.
 MAX_KEY = 2**31 - 1
+UNUSED, VOTER, QUERY = range(3)  # The values of `Scratch.roles`. A query may vote too.
+UNDECIDED = MAX_KEY  # In place of a label.
 MAX_CELLS = 2**31 - 1  # Places in the panel are 32-bit numbers.
 
 
 class Table(NamedTuple):
+    """The rows stand in the order that suits the splits. A row's `number` is its rank when distances tie."""
+
     values: Array  # (rows, columns) float64
     levels: Array  # (columns, padded rows) int32
-    scales: Array  # (columns, 4) int32
+    scales: Array  # (columns, 5) int32
     labels: Array  # (padded rows,) uint32
+    numbers: Array  # (padded rows,) uint32, and EXCLUDED in the padding.
+    by_number: Array  # (rows,) uint32: the row that has each number.
     n_classes: int
 
 
 class Plan(NamedTuple):
-    """What to classify. An entry is one test row of one split; entries in a run with the same row share its keys."""
+    """What to classify. An entry is one test row of one split."""
 
     queries: Array  # (1 or masks, entries) uint32: the row.
     splits: Array  # (1 or masks, entries) uint32: which line of `excluded` holds its train rows.
+    folds: Array  # (1 or masks, rows or more) uint32: no query trains on a row of its own fold.
     excluded: Array  # (splits, padded rows) int8: 0 for a train row, or else EXCLUDED.
     weights: Array  # (entries,) int64: the cost of a wrong label.
+    depth: int  # So many of the nearest rows outside a query's fold nearly always hold k + 1 train rows. 0 if unknown.
+
+
+class Entries(NamedTuple):
+    """Those of a plan that have no label yet under one mask. Each stage writes `labels`, where it can be sure."""
+
+    queries: Array
+    splits: Array
+    labels: Array
+    excluded: Array
+    k: int
 
 
 class Subset(NamedTuple):
@@ -50,8 +71,8 @@ class Subset(NamedTuple):
     numeric: Array
     coded: Array
     unit: int  # One coarse level is 2**unit.
-    shift: int  # Squared distances in coarse levels are at most 2**(31 + shift).
-    exact: bool  # Whether coarse keys can give the exact order, ties included.
+    shift: int  # Squared distances in coarse levels are below 2**(32 + shift).
+    spare_bits: int  # If not 0, coarse keys are exact, and end in so many zeros, among which a row's number fits.
     rounding: float  # A bound on the squared length, in coarse levels, of the error in two rows' difference.
 
 
@@ -74,19 +95,14 @@ class Packing(NamedTuple):
 class Scratch(NamedTuple):
     """Working memory. All is uint32 but `distances`."""
 
-    panel: Array  # (blocks, words, BLOCK): the packed rows.
-    keys: Array  # (TILE or all rows, padded rows)
-    places: Array  # (TILE,) where each query of a tile starts in `panel`.
+    panel: Array  # (blocks, words, SIDE): the packed rows, and then room for as many copies.
     columns: Array
     numeric: Array
     coded: Array
-    lines: Array  # (BATCH,) where each entry's keys start.
-    minima: Array  # (BATCH, 1 + groups, LANES)
-    bounds: Array  # (BATCH,) a key that k train rows reach,
-    limits: Array  # (BATCH,) and the highest that a neighbour can have.
-    labels: Array  # (BATCH,)
-    undecided: Array  # (BATCH,)
-    groups: Array
+    pending: Array  # (4, entries): the queries, splits and labels of `Entries`, and their places in the plan.
+    roles: Array  # (rows,) what the shortlists need of each row.
+    work: Array  # Each stage divides this in its own way.
+    batch: Array  # What is read from BATCH shortlists.
     rows: Array  # The candidates for one entry,
     row_keys: Array  # and their keys.
     voters: Array

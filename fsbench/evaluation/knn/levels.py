@@ -3,26 +3,49 @@
 import numpy as np
 
 from fsbench.arrays import Array, Bools, Floats, Ints
-from fsbench.evaluation.knn.layout import CATEGORICAL, FAR, FINE_BITS, GRAIN, GROUP, MAGNITUDE, TOP, Table
+from fsbench.evaluation.knn.layout import (
+    CATEGORICAL,
+    EXCLUDED,
+    FAR,
+    FINE_BITS,
+    GRAIN,
+    GROUP,
+    MAGNITUDE,
+    SAFE_MAGNITUDE,
+    TOP,
+    VARIETY,
+    VARIETY_STEPS,
+    Table,
+)
 
 _CELLS_AT_ONCE = 2**20
 
 
-def build_table(values: Floats, labels: Ints, categorical: Bools) -> Table:
+def build_table(values: Floats, labels: Ints, numbers: Ints, categorical: Bools) -> Table:
     n_rows, n_columns = values.shape
     levels = np.zeros((n_columns, n_rows + -n_rows % GROUP), np.int32)
-    scales = np.zeros((n_columns, 4), np.int32)
+    scales = np.zeros((n_columns, 5), np.int32)
     step = max(8, _CELLS_AT_ONCE // n_rows)
     for first in range(0, n_columns, step):
         part = slice(first, first + step)
         _quantize(values[:, part], levels[part, :n_rows], scales[part])
+        scales[part, VARIETY] = _variety(values[:, part])
     for column in np.flatnonzero(categorical):
         levels[column, :n_rows] = np.unique(values[:, column], return_inverse=True)[1]
-        scales[column] = 0  # A mismatch adds what a step of 2**0 does.
+        scales[column, [MAGNITUDE, TOP, GRAIN]] = 0  # A mismatch adds what a step of 2**0 does.
     scales[:, CATEGORICAL] = categorical
-    padded_labels = np.zeros(levels.shape[1], np.uint32)
-    padded_labels[:n_rows] = labels
-    return Table(values, levels, scales, padded_labels, int(labels.max()) + 1)
+    padded_labels, padded_numbers = np.full((2, levels.shape[1]), EXCLUDED).astype(np.uint32)
+    padded_labels[:n_rows], padded_numbers[:n_rows] = labels, numbers
+    by_number = np.argsort(numbers).astype(np.uint32)
+    return Table(values, levels, scales, padded_labels, padded_numbers, by_number, int(labels.max()) + 1)
+
+
+def _variety(values: Floats) -> Floats:
+    """Rows are in a random order, so neighbours make a fair sample of pairs."""
+    agreeing = (np.count_nonzero(values[1:] == values[:-1], axis=0) + 1) / len(values)
+    # Where a difference can be so small that its square vanishes, copies are not the only rows at distance zero.
+    tiny = ((np.abs(values) < 2.0**-SAFE_MAGNITUDE) & (values != 0)).any(axis=0)
+    return np.where(tiny, FAR, -np.log2(agreeing)) * VARIETY_STEPS
 
 
 def _quantize(values: Floats, levels: Array, scales: Array) -> None:

@@ -2,12 +2,9 @@
 
 import math
 
-import numpy as np
-
 from fsbench.arrays import Array, Bools
 from fsbench.evaluation.knn.compiling import kernel
 from fsbench.evaluation.knn.layout import (
-    BLOCK,
     CATEGORICAL,
     CHUNK,
     COARSE_BITS,
@@ -15,19 +12,21 @@ from fsbench.evaluation.knn.layout import (
     FINE_BITS,
     GRAIN,
     MAGNITUDE,
+    SAFE_MAGNITUDE,
+    SIDE,
     TOP,
     Packing,
     Scratch,
     Subset,
     Table,
 )
-from fsbench.evaluation.knn.vectors import full, load, pair_products, store, to_floats
+from fsbench.evaluation.knn.vectors import bit_length, full, load, pair_products, store, to_floats
 
 CENTRE = 2 ** (COARSE_BITS - 1)
-LANE_NUMBERS = np.arange(BLOCK, dtype=np.int32)
+SPARED_BITS = 2  # How many of the COARSE_BITS may be given up.
+LONGEST = 2**32 - 2**26  # Twice the highest key, with room for what rounding adds to it.
 ROUNDING = 1.001  # How far off the difference of two coarse levels can be: each was rounded twice, once finely.
 FLOAT_ROUNDING = 17  # The same for two fine levels as float32, which keeps 24 of their bits.
-SAFE_MAGNITUDE = 400  # Beyond this either way, float64 distances may overflow or vanish, which keys cannot foresee.
 
 
 @kernel
@@ -46,29 +45,37 @@ def choose(table: Table, mask: Bools, scratch: Scratch) -> Subset:
         n_numeric = i + 1 - n_coded
     if abs(magnitude) > SAFE_MAGNITUDE:
         magnitude, grain = 2 * FAR, -FAR  # Every level becomes 0, so every row is in doubt.
+    columns, numeric, coded = scratch.columns[:n_columns], scratch.numeric[:n_numeric], scratch.coded[:n_coded]
     unit = magnitude - COARSE_BITS
-
-    diameter, quarters = n_coded * _squared_step(unit), 0
-    for i in range(n_numeric):
-        column = scratch.numeric[i]
-        drop = _bits_to_drop(table, column, unit)
-        top = (scales[column, TOP] + (1 << drop >> 1)) >> drop
-        diameter += top * top
-        # A column that is too small to reach level 1 is off by at most half a level.
-        quarters += (scales[column, GRAIN] < unit) * (4 if top else 1)
-    shift = 0
-    while diameter > 1 << (31 + shift):
-        shift += 1
+    while True:
+        shift, quarters = _measure(table, numeric, n_coded, unit)
+        if not 0 < shift <= 2 * SPARED_BITS:
+            break
+        unit += (shift + 1) // 2  # Sums that need no shift are quicker.
     # Exact keys are multiples of 2**spare_bits. If a row's number fits below that, it breaks ties as the rule says.
     spare_bits = 2 * min(grain - unit, COARSE_BITS - 1) - shift - 1
     exact = spare_bits > 0 and 1 << spare_bits >= len(table.values)
-    columns, numeric, coded = scratch.columns[:n_columns], scratch.numeric[:n_numeric], scratch.coded[:n_coded]
-    return Subset(columns, numeric, coded, unit, shift, exact, quarters / 4 * ROUNDING**2)
+    spare_bits *= exact
+    return Subset(columns, numeric, coded, unit, shift, spare_bits, quarters / 4 * ROUNDING**2)
+
+
+@kernel
+def _measure(table: Table, numeric: Array, n_coded: int, unit: int) -> tuple[int, int]:
+    """The shift that keys need on this grid, and the squared length of its rounding in quarters."""
+    diameter, quarters = n_coded * _squared_step(unit), 0
+    for i in range(len(numeric)):
+        column = numeric[i]
+        drop = _bits_to_drop(table, column, unit)
+        top = (table.scales[column, TOP] + (1 << drop >> 1)) >> drop
+        diameter += top * top
+        # A column that is too small to reach level 1 is off by at most half a level.
+        quarters += (table.scales[column, GRAIN] < unit) * (4 if top else 1)
+    return bit_length(diameter // LONGEST), quarters
 
 
 @kernel
 def pack_coarse(table: Table, subset: Subset, panel: Array) -> Packing:
-    """A word for the norm, then one for each two numeric columns. A key is the squared distance >> (shift + 1)."""
+    """A word for minus the norm, then one per two numeric columns. A key is the squared distance >> (shift + 1)."""
     n_rows, stride, numeric = len(table.values), table.levels.shape[1], subset.numeric
     n_pairs = (len(numeric) + 1) // 2
     words = 1 + n_pairs + len(subset.coded)
@@ -76,33 +83,31 @@ def pack_coarse(table: Table, subset: Subset, panel: Array) -> Packing:
         first, second = numeric[2 * pair], numeric[min(2 * pair + 1, len(numeric) - 1)]
         first_drop, second_drop = _bits_to_drop(table, first, subset.unit), _bits_to_drop(table, second, subset.unit)
         kept = -1 if 2 * pair + 1 < len(numeric) else 0xFFFF
-        for row in range(0, n_rows, BLOCK):
-            low = (load(table.levels, first * stride + row, BLOCK) + (1 << first_drop >> 1)) >> first_drop
-            high = (load(table.levels, second * stride + row, BLOCK) + (1 << second_drop >> 1)) >> second_drop
-            store(panel, row * words + (1 + pair) * BLOCK, ((low - CENTRE) & 0xFFFF | (high - CENTRE) << 16) & kept)
+        for row in range(0, n_rows, SIDE):
+            low = (load(table.levels, first * stride + row, SIDE) + (1 << first_drop >> 1)) >> first_drop
+            high = (load(table.levels, second * stride + row, SIDE) + (1 << second_drop >> 1)) >> second_drop
+            store(panel, row * words + (1 + pair) * SIDE, ((low - CENTRE) & 0xFFFF | (high - CENTRE) << 16) & kept)
     _pack_codes(table, subset, words, panel)
 
     # A norm starts by making up for its rounding down, and with its half of a mismatch in every code.
     n_chunks = (n_pairs + CHUNK - 1) // CHUNK
     mismatch = max(_squared_step(subset.unit) >> (subset.shift + 1), 1)
-    offset = n_chunks + (len(subset.coded) * mismatch + 1) // 2
-    for row in range(0, n_rows, BLOCK):
+    offset = n_chunks * (not subset.spare_bits) + (len(subset.coded) * mismatch + 1) // 2
+    for row in range(0, n_rows, SIDE):
         start = row * words
-        norms = full(offset, BLOCK)
-        if subset.exact:
-            norms = norms + load(LANE_NUMBERS, 0, BLOCK) + row
+        norms = full(offset, SIDE)
         for chunk in range(1, 1 + n_pairs, CHUNK):
-            sums = full(0, BLOCK)
+            sums = full(0, SIDE)
             for word in range(chunk, min(chunk + CHUNK, 1 + n_pairs)):
-                pairs = load(panel, start + word * BLOCK, BLOCK)
+                pairs = load(panel, start + word * SIDE, SIDE)
                 sums = sums + pair_products(pairs, pairs)
             norms = norms + (sums >> (subset.shift + 1))
-        store(panel, start, norms)
+        store(panel, start, full(0, SIDE) - norms)
 
     # Either row's distance may be off by `error`, so the second key is within (√K + 2·error)². Each chunk is rounded
     # down three times, and a fourth unit covers the rounding of float64 itself.
     error = math.sqrt(subset.rounding / (2 << subset.shift))
-    slack = 0 if subset.exact else 4 * n_chunks + len(subset.coded) + 3 + int(4 * error * error)
+    slack = 0 if subset.spare_bits else 4 * n_chunks + len(subset.coded) + 3 + int(4 * error * error)
     return Packing(False, words, 1 + n_pairs, mismatch, subset.shift, slack, 4 * error, 0.0)
 
 
@@ -120,10 +125,8 @@ def pack_fine(table: Table, subset: Subset, panel: Array) -> Packing:
     for word in range(len(subset.numeric)):
         column = subset.numeric[word]
         factor = _float_bits(zoom - (subset.unit + FINE_BITS - table.scales[column, MAGNITUDE]))
-        for row in range(0, len(table.values), BLOCK):
-            store(
-                panel, row * words + word * BLOCK, to_floats(load(table.levels, column * stride + row, BLOCK), factor)
-            )
+        for row in range(0, len(table.values), SIDE):
+            store(panel, row * words + word * SIDE, to_floats(load(table.levels, column * stride + row, SIDE), factor))
     _pack_codes(table, subset, words, panel)
     # Each float32 operation is off by at most 2**-24 of its result, in either row's key.
     error = FLOAT_ROUNDING * math.sqrt(words) * (1 << zoom) / 2 ** (FINE_BITS - COARSE_BITS)
@@ -141,8 +144,8 @@ def margin(key: int, packing: Packing) -> int:
 def _pack_codes(table: Table, subset: Subset, words: int, panel: Array) -> None:
     for i in range(len(subset.coded)):
         word, start = words - len(subset.coded) + i, subset.coded[i] * table.levels.shape[1]
-        for row in range(0, len(table.values), BLOCK):
-            store(panel, row * words + word * BLOCK, load(table.levels, start + row, BLOCK))
+        for row in range(0, len(table.values), SIDE):
+            store(panel, row * words + word * SIDE, load(table.levels, start + row, SIDE))
 
 
 @kernel

@@ -6,132 +6,79 @@ from functools import cache
 from numba import types
 
 from fsbench.arrays import Array, Bools
-from fsbench.evaluation.knn.compiling import entry_point, kernel, signed
-from fsbench.evaluation.knn.keys import place_of, write_keys, write_square
-from fsbench.evaluation.knn.layout import BATCH, BLOCK, GROUP, MAX_KEY, TILE, Packing, Plan, Scratch, Subset, Table
-from fsbench.evaluation.knn.packing import can_pack_fine, choose, margin, pack_coarse, pack_fine
-from fsbench.evaluation.knn.scratch import MOST_SQUARE_ROWS, divide
-from fsbench.evaluation.knn.search import Line, bound_of, write_minima
-from fsbench.evaluation.knn.vectors import LANES
-from fsbench.evaluation.knn.voting import UNDECIDED, clear_winner, vote
+from fsbench.evaluation.knn.compiling import entry_point, kernel, unsigned
+from fsbench.evaluation.knn.copies import classify_copies, copies_likely
+from fsbench.evaluation.knn.layout import MAX_DEPTH, UNDECIDED, VOTER, Entries, Packing, Plan, Subset, Table
+from fsbench.evaluation.knn.packing import choose, pack_coarse
+from fsbench.evaluation.knn.reading import read_lists
+from fsbench.evaluation.knn.scanning import scan
+from fsbench.evaluation.knn.scratch import divide
+from fsbench.evaluation.knn.shortlists import make_lists
 
-FLOAT64_COST = 32  # A float64 distance takes about as long as this many fine keys.
+MOST_LISTED_ROWS = 2**19  # The numbers of more rows would leave a mark too few bits for its key.
 
 
 def score(table: Table, plan: Plan, k: int, masks: Bools, memory: Array, labels: Array, costs: Array) -> bool:
     """Write each mask's predictions to `labels`, if it has room, and the weight of the wrong ones to `costs`.
 
-    Returns False at an empty mask.
+    Each of three stages labels what it can be sure of, and leaves the rest to the next. Returns False at an empty mask.
     """
-    scratch = divide(memory, table)
+    scratch, n = divide(memory, table), len(plan.weights)
+    queries, splits = scratch.pending, scratch.pending[n:]
+    answers, places = scratch.pending[2 * n :], scratch.pending[3 * n :]
     for i in range(len(masks)):
         subset = choose(table, masks[i], scratch)
         if not len(subset.columns):
             return False
         which = min(i, len(plan.queries) - 1)
-        queries, splits = plan.queries[which], plan.splits[which]
+        for j in range(n):
+            queries[j], splits[j] = plan.queries[which, j], plan.splits[which, j]
+        for j in range(n):
+            answers[j], places[j] = UNDECIDED, j
+        for row in range(len(table.values)):
+            scratch.roles[row] = VOTER
+        costs[i] = 0
+        entries = Entries(queries[:n], splits, answers, plan.excluded, k)
+        if copies_likely(table, subset):
+            classify_copies(table, subset, entries, scratch)
+            entries = _settle(table, plan, entries, places, i, labels, costs)
+            if not len(entries.queries):
+                continue
         packing = pack_coarse(table, subset, scratch.panel)
-        square = _square_pays(table, packing, queries)
-        cost = first = end = slot = blurred = 0  # There are keys for the entries up to `end`.
-        while first < len(queries):
-            if not packing.fine and _fine_pays(table, subset, first, blurred):
-                packing, end = pack_fine(table, subset, scratch.panel), first
-            if first == end:
-                end, slot = _write_next_keys(table, packing, square, queries, first, scratch), 0
-            batch = slice(first, min(first + BATCH, end))
-            for entry in range(first, batch.stop):
-                scratch.lines[entry - first] = (queries[entry] if square else slot) * table.levels.shape[1]
-                slot += queries[entry] != queries[min(entry + 1, end - 1)]
-            blurred += _classify(table, subset, packing, queries[batch], splits[batch], plan.excluded, k, scratch)
-            for entry in range(first, batch.stop):
-                cost += plan.weights[entry] * (scratch.labels[entry - first] != table.labels[queries[entry]])
-                if len(labels):
-                    labels[i, entry] = scratch.labels[entry - first]
-            first = batch.stop
-        costs[i] = cost
+        if plan.depth and len(table.values) <= MOST_LISTED_ROWS:
+            lists = make_lists(table, packing, entries, plan.folds[which], _depth(plan, subset, packing), scratch)
+            read_lists(table, subset, packing, entries, lists, scratch)
+            entries = _settle(table, plan, entries, places, i, labels, costs)
+        scan(table, subset, packing, entries, scratch)
+        _settle(table, plan, entries, places, i, labels, costs)
     return True
 
 
 @kernel
-def _square_pays(table: Table, packing: Packing, queries: Array) -> bool:
-    """Whether it is quicker to work out half of all pairs' keys and mirror them."""
-    n_rows = len(table.values)
-    mirroring = 16 + n_rows // 128  # As long as this many words take. It grows as the square outgrows the caches.
-    if table.levels.shape[1] > MOST_SQUARE_ROWS or packing.words <= mirroring:
-        return False
-    distinct = 1
-    for i in range(1, len(queries)):
-        distinct += queries[i] != queries[i - 1]
-    return 2 * distinct * packing.words > (n_rows + BLOCK) * (packing.words + mirroring)
+def _depth(plan: Plan, subset: Subset, packing: Packing) -> int:
+    """The floor stands in for the last row. Rounded keys need room for near ties, the more so if a scan is slow."""
+    return min(plan.depth - 1 + (0 if subset.spare_bits else 2) + min(packing.words // 32, 8), MAX_DEPTH)
 
 
 @kernel
-def _fine_pays(table: Table, subset: Subset, done: int, blurred: int) -> bool:
-    """Whether coarse keys leave so many rows to float64, as heavy tails do, that fine ones are quicker."""
-    return blurred * FLOAT64_COST > (done + BATCH) * len(table.values) and can_pack_fine(subset)
-
-
-@kernel
-def _write_next_keys(table: Table, packing: Packing, square: bool, queries: Array, entry: int, scratch: Scratch) -> int:
-    """Write the keys of the next TILE queries from `entry` on, or else of all, and return where their entries end."""
-    if square:
-        write_square(table, packing, scratch)
-        return len(queries)
-    for slot in range(TILE):
-        query = queries[min(entry, len(queries) - 1)]
-        scratch.places[slot] = place_of(query, packing)
-        while entry < len(queries) and queries[entry] == query:
-            entry += 1
-    write_keys(table, packing, 0, 0, scratch)
-    return entry
-
-
-@kernel
-def _classify(
-    table: Table,
-    subset: Subset,
-    packing: Packing,
-    queries: Array,
-    splits: Array,
-    excluded: Array,
-    k: int,
-    scratch: Scratch,
-) -> int:
-    """Fill `scratch.labels` for a batch, and return how many candidates finer keys might have ruled out.
-
-    Each step runs for all entries before the next, so that the processor can overlap them.
-    """
-    for j in range(len(queries)):
-        write_minima(_line(j, splits, excluded, scratch))
-    for j in range(len(queries)):
-        scratch.bounds[j] = bound_of(_line(j, splits, excluded, scratch), k)
-    for j in range(len(queries)):
-        scratch.limits[j] = min(scratch.bounds[j] + margin(scratch.bounds[j], packing), MAX_KEY)
-    n_undecided = blurred = 0
-    for j in range(len(queries)):
-        line = _line(j, splits, excluded, scratch)
-        # The true label is only the likeliest guess: it changes how soon the winner is known, never which it is.
-        scratch.labels[j] = clear_winner(table, line, scratch.limits[j], signed(table.labels[queries[j]]), k, scratch)
-        scratch.undecided[n_undecided] = j
-        n_undecided += scratch.labels[j] == UNDECIDED
-    for i in range(n_undecided):
-        j = signed(scratch.undecided[i])
-        bound, limit = signed(scratch.bounds[j]), signed(scratch.limits[j])
-        line = _line(j, splits, excluded, scratch)
-        scratch.labels[j], listed = vote(table, subset, packing, queries[j], line, limit, k, scratch)
-        blurred += (limit - bound > bound >> 4) * max(listed - 2 * k, 0)
-    return blurred
-
-
-@kernel
-def _line(j: int, splits: Array, excluded: Array, scratch: Scratch) -> Line:
-    minima = j * (1 + excluded.shape[1] // GROUP) * LANES
-    return Line(scratch.keys[scratch.lines[j] :], excluded[splits[j]], scratch.minima[minima:])
+def _settle(table: Table, plan: Plan, entries: Entries, places: Array, i: int, labels: Array, costs: Array) -> Entries:
+    """Record the labels that a stage has found under mask i, and return the other entries."""
+    left = cost = 0
+    for j in range(len(entries.queries)):
+        query, label, place = entries.queries[j], entries.labels[j], places[j]
+        cost += plan.weights[place] * ((label != UNDECIDED) & (label != table.labels[query]))
+        if len(labels):
+            labels[i, place] = label
+        to = unsigned(left)
+        entries.queries[to], entries.splits[to], places[to] = query, entries.splits[j], place
+        left += label == UNDECIDED
+    costs[i] += cost
+    return Entries(entries.queries[:left], entries.splits, entries.labels, entries.excluded, entries.k)
 
 
 @cache
 def compiled_score() -> Callable[..., bool]:
-    ints, indices = types.int32[:, ::1], types.uint32[:, ::1]
-    table = types.NamedTuple([types.float64[:, ::1], ints, ints, types.uint32[::1], types.intp], Table)
-    plan = types.NamedTuple([indices, indices, types.int8[:, ::1], types.int64[::1]], Plan)
-    return entry_point(score, table, plan, types.intp, types.bool_[:, :], types.uint32[::1], ints, types.int64[::1])
+    ints, indices, row = types.int32[:, ::1], types.uint32[:, ::1], types.uint32[::1]
+    table = types.NamedTuple([types.float64[:, ::1], ints, ints, row, row, row, types.intp], Table)
+    plan = types.NamedTuple([indices, indices, indices, types.int8[:, ::1], types.int64[::1], types.intp], Plan)
+    return entry_point(score, table, plan, types.intp, types.bool_[:, :], row, ints, types.int64[::1])

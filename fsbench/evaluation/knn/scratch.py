@@ -6,10 +6,11 @@ import numpy as np
 
 from fsbench.arrays import Array
 from fsbench.evaluation.knn.compiling import kernel
-from fsbench.evaluation.knn.layout import BATCH, GROUP, TILE, Scratch, Table
+from fsbench.evaluation.knn.layout import BATCH, GROUP, MAX_DEPTH, Scratch, Table
 from fsbench.evaluation.knn.vectors import LANES
 
-MOST_SQUARE_ROWS = 4096  # Up to here there is room for the keys of all pairs of rows: 64 MB at most.
+PER_ENTRY = 4  # A call needs this much for each entry, beyond `scratch_size`.
+WORK_PER_ROW = MAX_DEPTH + 8  # Shortlists need the most.
 
 
 class _Kept(threading.local):
@@ -33,39 +34,34 @@ def scratch_size(table: Table) -> int:
 @kernel
 def _starts(table: Table) -> tuple[int, ...]:
     n_columns, n_rows = table.levels.shape
-    keys = (1 + n_columns) * n_rows
-    minima = keys + (n_rows if n_rows <= MOST_SQUARE_ROWS else TILE) * n_rows
-    row_lists = minima + BATCH * (1 + n_rows // GROUP) * LANES
-    batch_lists = row_lists + 8 * (n_rows + GROUP)  # Lists are written a little past their ends.
-    column_lists = batch_lists + 6 * BATCH
-    return keys, minima, row_lists, batch_lists, column_lists, column_lists + 3 * (n_columns + 1)
+    room = n_rows + GROUP  # Lists are written a little past their ends.
+    batch = 2 * (1 + n_columns) * n_rows
+    work = batch + 2 * BATCH * (MAX_DEPTH + 2)
+    row_lists = work + WORK_PER_ROW * room
+    column_lists = row_lists + 8 * room
+    return batch, work, row_lists, column_lists, column_lists + 3 * (n_columns + 1)
 
 
 @kernel
 def divide(whole: Array, table: Table) -> Scratch:
     aligned = whole[-np.intp(whole.ctypes.data) // 4 % LANES :]  # Vectors should not straddle cache lines.
-    keys, minima, row_lists, batch_lists, column_lists, end = _starts(table)
-    rows, columns = (batch_lists - row_lists) // 8, (end - column_lists) // 3
+    batch, work, row_lists, column_lists, pending = _starts(table)
+    rows, columns = (column_lists - row_lists) // 8, (pending - column_lists) // 3
     scratch = Scratch(
-        panel=aligned,
-        keys=aligned[keys:],
-        minima=aligned[minima:],
-        groups=aligned[row_lists:],
+        panel=aligned[:batch],
+        work=aligned[work:],
+        roles=aligned[row_lists:],
         rows=aligned[row_lists + rows :],
         row_keys=aligned[row_lists + 2 * rows :],
         voters=aligned[row_lists + 3 * rows :],
         votes=aligned[row_lists + 4 * rows :],
         maybes=aligned[row_lists + 5 * rows :],
-        distances=aligned[row_lists + 6 * rows : batch_lists].view(np.float64),
-        places=aligned[batch_lists:],
-        lines=aligned[batch_lists + BATCH :],
-        bounds=aligned[batch_lists + 2 * BATCH :],
-        limits=aligned[batch_lists + 3 * BATCH :],
-        labels=aligned[batch_lists + 4 * BATCH :],
-        undecided=aligned[batch_lists + 5 * BATCH :],
+        distances=aligned[row_lists + 6 * rows : column_lists].view(np.float64),
         columns=aligned[column_lists:],
         numeric=aligned[column_lists + columns :],
         coded=aligned[column_lists + 2 * columns :],
+        batch=aligned[batch:],
+        pending=aligned[pending:],
     )
     for label in range(table.n_classes):
         scratch.votes[label] = scratch.maybes[label] = 0

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from fsbench.arrays import Array
 from fsbench.evaluation.knn.compiling import kernel, unsigned
-from fsbench.evaluation.knn.layout import EXCLUDED, GROUP, MAX_KEY, Scratch
+from fsbench.evaluation.knn.layout import EXCLUDED, GROUP, MAX_KEY
 from fsbench.evaluation.knn.vectors import (
     LANES,
     at_most,
@@ -30,6 +30,7 @@ class Line(NamedTuple):
     keys: Array
     excluded: Array
     minima: Array  # (1 + groups, LANES): each lane's lowest train key overall, and then within each group.
+    groups: Array  # Room to list the groups that hold a candidate.
 
 
 @kernel
@@ -70,11 +71,11 @@ def cut_of(keys: Array, length: int, k: int) -> int:
 
 
 @kernel
-def count_candidates(line: Line, limit: int, labels: Array, label: int, scratch: Scratch) -> tuple[int, int]:
+def count_candidates(line: Line, limit: int, labels: Array, label: int) -> tuple[int, int]:
     """How many train rows have keys up to `limit`, and how many of those have this label."""
     count = alike = 0
-    for i in range(_list_groups(line, limit, scratch.groups)):
-        start = scratch.groups[i]
+    for i in range(_list_groups(line, limit)):
+        start = line.groups[i]
         bits = _candidates(line, start, limit)
         count += count_bits(bits)
         alike += count_bits(bits & equal_to(load(labels, start, GROUP), label))
@@ -82,30 +83,30 @@ def count_candidates(line: Line, limit: int, labels: Array, label: int, scratch:
 
 
 @kernel
-def list_candidates(line: Line, limit: int, most: int, scratch: Scratch) -> int:
-    """List the first `most` train rows with keys up to `limit` in `scratch.rows`, and return how many."""
+def list_candidates(line: Line, limit: int, rows: Array) -> int:
+    """List the train rows with keys up to `limit` in `rows`, and return how many."""
     count = 0
-    for i in range(min(_list_groups(line, limit, scratch.groups), max(most, FEW_GROUPS))):
-        start = scratch.groups[i]
+    for i in range(_list_groups(line, limit)):
+        start = line.groups[i]
         bits = _candidates(line, start, limit)
         end = count + count_bits(bits)
         while True:
             # Overshooting costs less than a branch that cannot be predicted.
             for j in range(4):
-                scratch.rows[unsigned(count + j)] = start + first_bit(bits)
+                rows[unsigned(count + j)] = start + first_bit(bits)
                 bits &= bits - 1
             count += 4
             if not bits:
                 break
         count = end
-    return min(count, most)
+    return count
 
 
 @kernel
-def _list_groups(line: Line, limit: int, starts: Array) -> int:
+def _list_groups(line: Line, limit: int) -> int:
     n_groups, count = len(line.excluded) // GROUP, 0
     for group in range(n_groups):
-        starts[unsigned(count)] = group * GROUP
+        line.groups[unsigned(count)] = group * GROUP
         count += n_groups <= FEW_GROUPS or at_most(load(line.minima, (1 + group) * LANES, LANES), limit) != 0
     return count
 

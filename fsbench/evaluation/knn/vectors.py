@@ -6,7 +6,7 @@ Arithmetic wraps around, `>>` keeps the sign, and comparisons are unsigned. Load
 
 import operator
 from collections.abc import Callable, Iterator
-from functools import reduce, wraps
+from functools import partial, reduce, wraps
 from itertools import cycle, islice
 from typing import Any
 
@@ -24,7 +24,7 @@ elif "avx2" in FEATURES:
 else:
     WIDTH, _PAIR_PRODUCTS = 4, ""
 
-LANES = 16  # The shortest vector, on every processor.
+LANES = 16  # A whole number of registers on every processor.
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _REGISTER, _FLOATS = ir.VectorType(_I32, WIDTH), ir.VectorType(ir.FloatType(), WIDTH)
@@ -57,8 +57,10 @@ def _lowering(emit: Callable[..., Any]) -> Callable[..., Any]:
                 return _I64(kind.literal_value)
             return context.cast(builder, value, kind, types.int64)
 
-        result = emit(builder, *map(unwrap, signature.args, values))
-        return cgutils.pack_array(builder, result) if isinstance(result, list) else result
+        def wrap(result: Any) -> Any:
+            return cgutils.pack_array(builder, list(map(wrap, result))) if isinstance(result, list) else result
+
+        return wrap(emit(builder, *map(unwrap, signature.args, values)))
 
     return lower
 
@@ -113,6 +115,10 @@ def _smaller(builder: ir.IRBuilder, a: ir.Value, b: ir.Value) -> ir.Value:
     return builder.select(builder.icmp_unsigned("<", a, b), a, b)
 
 
+def _larger(builder: ir.IRBuilder, a: ir.Value, b: ir.Value) -> ir.Value:
+    return builder.select(builder.icmp_unsigned(">", a, b), a, b)
+
+
 def _define_operator(symbol: Any, instruction: str) -> None:
     def emit(builder: ir.IRBuilder, a: Any, b: Any) -> Registers:
         return [getattr(builder, instruction)(*pair) for pair in _aligned(builder, a, b)]
@@ -124,6 +130,7 @@ def _define_operator(symbol: Any, instruction: str) -> None:
 
 _define_operator(operator.add, "add")
 _define_operator(operator.sub, "sub")
+_define_operator(operator.mul, "mul")
 _define_operator(operator.and_, "and_")
 _define_operator(operator.or_, "or_")
 _define_operator(operator.lshift, "shl")
@@ -135,30 +142,18 @@ def full(builder: ir.IRBuilder, number: Any, lanes: Any) -> Registers:
     return [_splat(builder, number)] * (lanes.constant // WIDTH)
 
 
-def _load(builder: ir.IRBuilder, array: Any, at: Any, lanes: Any) -> Registers:
+@_operation(_as_last_says)
+def load(builder: ir.IRBuilder, array: Any, at: Any, lanes: Any) -> Registers:
     """`array[at : at + lanes]`. Narrower integers keep their sign."""
     addresses = _addresses(builder, array, at, lanes.constant // WIDTH)
     return [builder.sext(builder.load(address, align=1), _REGISTER) for address in addresses]
 
 
-load = _operation(_as_last_says)(_load)
-
-
-@_operation(lambda array, at, stride, count, lanes: Vector(count.literal_value * lanes.literal_value))
-def load_apart(builder: ir.IRBuilder, array: Any, at: Any, stride: Any, count: Any, lanes: Any) -> Registers:
-    """`count` runs of `lanes` numbers, each `stride` places after the one before."""
-    starts = [builder.add(at, builder.mul(stride, _I64(i))) for i in range(count.constant)]
-    return [register for start in starts for register in _load(builder, array, start, lanes)]
-
-
-@_operation(lambda array, places, at, count, lanes: Vector(count.literal_value * lanes.literal_value))
-def spread(builder: ir.IRBuilder, array: Any, places: Any, at: Any, count: Any, lanes: Any) -> Registers:
-    """`np.repeat(array[places[:count] + at], lanes)`."""
-    registers = []
-    for i in range(count.constant):
-        start = builder.gep(array, [builder.load(builder.gep(places, [_I32(i)]))])
-        registers += [_splat(builder, builder.load(builder.gep(start, [at])))] * (lanes.constant // WIDTH)
-    return registers
+@_operation(lambda array, at: Vector(WIDTH * WIDTH))
+def spread(builder: ir.IRBuilder, array: Any, at: Any) -> Registers:
+    """A square whose line i is filled with `array[at + i]`."""
+    first = builder.gep(array, [at])
+    return [_splat(builder, builder.load(builder.gep(first, [_I32(i)]))) for i in range(WIDTH)]
 
 
 def _store(builder: ir.IRBuilder, array: Any, at: Any, vector: Registers) -> None:
@@ -170,11 +165,10 @@ store = _operation(lambda *kinds: types.void)(_store)
 
 
 @_operation(lambda *kinds: types.void)
-def store_apart(builder: ir.IRBuilder, array: Any, at: Any, stride: Any, vector: Registers, lanes: Any) -> None:
-    """Store each run of `lanes` lanes `stride` places after the one before."""
-    length = lanes.constant // WIDTH
-    for first in range(0, len(vector), length):
-        _store(builder, array, at, vector[first : first + length])
+def store_apart(builder: ir.IRBuilder, array: Any, at: Any, stride: Any, square: Registers) -> None:
+    """Store each line of a square `stride` places after the one before."""
+    for line in square:
+        _store(builder, array, at, [line])
         at = builder.add(at, stride)
 
 
@@ -194,12 +188,23 @@ def pair_products(builder: ir.IRBuilder, a: Registers, b: Registers) -> Register
 
 @_operation(_longest)
 def transpose(builder: ir.IRBuilder, square: Registers) -> Registers:
-    """`square.reshape(LANES, LANES).T`. Each riffle of the two halves rotates the bits of a lane's number by one."""
-    riffle = [lane // 2 + lane % 2 * WIDTH for lane in range(2 * WIDTH)]
-    orders = _REGISTER(riffle[:WIDTH]), _REGISTER(riffle[WIDTH:])
-    for _ in range(LANES.bit_length() - 1):
-        halves = zip(square[: len(square) // 2], square[len(square) // 2 :], strict=True)
-        square = [builder.shuffle_vector(a, b, order) for a, b in halves for order in orders]
+    """First within each 4 × 4 part, and then part by part: processors have quick shuffles for both."""
+    square = list(square)
+    for unit, size in (1, 4), (4, WIDTH // 4):
+        span = unit * size
+        evens = [
+            source + start + lane
+            for start in range(0, WIDTH, span)
+            for source in (0, WIDTH)
+            for lane in range(span)
+            if not lane // unit % 2
+        ]
+        for first in (line for line in range(WIDTH) if line % span < unit):
+            group = slice(first, first + span, unit)
+            for _ in range(size.bit_length() - 1):
+                pairs = list(zip(square[group][::2], square[group][1::2], strict=True))
+                orders = _REGISTER(evens), _REGISTER([lane + unit for lane in evens])
+                square[group] = [builder.shuffle_vector(a, b, order) for order in orders for a, b in pairs]
     return square
 
 
@@ -247,6 +252,29 @@ def minimum(builder: ir.IRBuilder, a: Any, b: Any) -> Registers:
     return [_smaller(builder, *pair) for pair in _aligned(builder, a, b)]
 
 
+@_operation(_longest)
+def maximum(builder: ir.IRBuilder, a: Any, b: Any) -> Registers:
+    return [_larger(builder, *pair) for pair in _aligned(builder, a, b)]
+
+
+@_operation(lambda square: types.UniTuple(Vector(WIDTH), 3))
+def three_lowest(builder: ir.IRBuilder, square: Registers) -> list[Registers]:
+    """`np.sort(square, axis=0)[:3]`."""
+
+    def best(lines: Registers) -> Registers:
+        if len(lines) == 1:
+            return lines
+        a, b = best(lines[: len(lines) // 2]), best(lines[len(lines) // 2 :])
+        winner, loser = _smaller(builder, a[0], b[0]), _larger(builder, a[0], b[0])
+        if len(a) == 1:
+            return [winner, loser]
+        rival = _smaller(builder, a[1], b[1])
+        third = reduce(partial(_smaller, builder), a[2:] + b[2:], _larger(builder, loser, rival))
+        return [winner, _smaller(builder, loser, rival), third]
+
+    return [[line] for line in best(square)]
+
+
 @_operation(lambda vector: Vector(LANES))
 def fold(builder: ir.IRBuilder, vector: Registers) -> Registers:
     """`vector.reshape(-1, LANES).min(axis=0)`."""
@@ -285,3 +313,8 @@ def count_bits(builder: ir.IRBuilder, bits: Any) -> ir.Value:
 def first_bit(builder: ir.IRBuilder, bits: Any) -> ir.Value:
     """The position of the lowest bit that is set, or 64."""
     return builder.cttz(bits, cgutils.false_bit)
+
+
+@_operation(lambda number: types.int64)
+def bit_length(builder: ir.IRBuilder, number: Any) -> ir.Value:
+    return builder.sub(_I64(64), builder.ctlz(number, cgutils.false_bit))
