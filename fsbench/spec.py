@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -61,6 +62,15 @@ class Study:
     experiments: dict[str, list[Cell]]
     missing: dict[str, str] = field(default_factory=dict)
     overrides: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [cell for cells in self.experiments.values() for cell in cells]
+
+
+def runs_of(cells: Iterable[Cell]) -> dict[tuple[str, int], Cell]:
+    """Each distinct run that `cells` ask for, by key and repeat."""
+    return {(cell.key, repeat): cell for cell in cells for repeat in range(cell.repeats)}
 
 
 def flatten(settings: dict[str, Any]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fsbench.errors import InputError
-from fsbench.spec import Cell
+from fsbench.spec import Cell, runs_of
 
 FORMAT_VERSION = 1
 
@@ -116,7 +116,7 @@ class Store:
 
     def read(self, cells: Iterable[Cell] | None = None, columns: Sequence[str] | None = None) -> Stored:
         """The stored runs of `cells`, up to their `repeats`; or all that is stored. `key` and `repeat` always come."""
-        wanted = {(cell.key, repeat): cell for cell in cells or () for repeat in range(cell.repeats)}
+        wanted = runs_of(cells or ())
         if cells is None:
             paths = sorted(self.root.glob("**/[!._]*.parquet"))
         else:

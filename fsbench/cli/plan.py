@@ -52,7 +52,7 @@ def make_plan(command: keys.Command, sweep: overrides.Sweep, needed: Container[s
         expanded = studies.expand(names, sweep, sources, plugin)
         for study in expanded:
             check_study(study)
-        cells = [cell for study in expanded for listed in study.experiments.values() for cell in listed]
+        cells = [cell for study in expanded for cell in study.cells]
         return Plan(command, _distinct(cells), sources.tables, studies=expanded)
 
     if plugin:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from fsbench.cli.plan import Plan
 from fsbench.cli.terminal import console, counted, duration
 from fsbench.running import runner
+from fsbench.spec import runs_of
 from fsbench.store import Store
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def run_missing(plan: Plan, tasks: list[runner.Task], damaged: dict[Path, str], 
     err = console(stderr=True)
     for path, reason in damaged.items():
         err.print(f"{path}: {reason}; running it again")
-    wanted = len({(cell.key, repeat) for cell in plan.all_cells for repeat in range(cell.repeats)})
+    wanted = len(runs_of(plan.all_cells))
     err.print(f"{counted(len(tasks), 'run')} to do, {wanted - len(tasks):,} already stored")
     if not tasks:
         return 0

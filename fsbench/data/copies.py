@@ -23,7 +23,7 @@ from fsbench.errors import DataUnavailable, InputError
 Record = dict[str, Any]
 
 
-def load_copy(name: str, record: Record, data_dir: Path | None) -> Table:
+def load_copy(name: str, record: Record, data_dir: Path | None, *, fetch: bool = True) -> Table:
     stems = [name, *record.get("also_named", []), *([f"openml_{record['openml']}"] if "openml" in record else [])]
     faults = []
     for path in find_copies(data_dir, stems):
@@ -42,6 +42,8 @@ def load_copy(name: str, record: Record, data_dir: Path | None) -> Table:
             f"dataset {name} is not bundled; put {record['file']} from {record['about']['source']} "
             "in a folder and pass data_dir=FOLDER"
         )
+    if not fetch:
+        raise DataUnavailable(f"dataset {name} is not bundled; {_how_to_supply(record['openml'], name)}")
     try:
         return _conform(name, record, download(record["openml"]))
     except InputError as error:

@@ -12,15 +12,18 @@ from fsbench.errors import DataUnavailable, InputError
 BUNDLED = Path(__file__).parent / "bundled"
 
 
-def load_named(name: str, data_dir: Path | None = None) -> Table:
-    """The set with this id, checked against its record. `data_dir` is searched for one that is not bundled."""
+def load_named(name: str, data_dir: Path | None = None, *, fetch: bool = True) -> Table:
+    """The set with this id, checked against its record.
+
+    One that is not bundled is sought in `data_dir`, and then on OpenML unless `fetch` is false.
+    """
     record = catalog.load("dataset", name)
     if "checksum" not in record:
         raise InputError(f"dataset {name!r} is a test function, not a table")
     if "openml" in record or "file" in record:
         from fsbench.data.copies import load_copy  # Brings in pandas and every reader.
 
-        return load_copy(name, record, data_dir)
+        return load_copy(name, record, data_dir, fetch=fetch)
     table = _read_bundled(name)
     if table.checksum != record["checksum"]:
         raise DataUnavailable(f"the bundled file of dataset {name!r} differs from its record; install fsbench again")

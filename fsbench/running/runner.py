@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fsbench.data.table import Table
-from fsbench.spec import Cell
+from fsbench.spec import Cell, runs_of
 from fsbench.store import Store, run_ids
 
 if TYPE_CHECKING:
@@ -28,13 +28,9 @@ def missing(cells: Sequence[Cell], tables: Mapping[str, Table], store: Store) ->
     """
     stored = store.read(cells, columns=[])
     done = set(run_ids(stored.runs))
-    tasks = {
-        (cell.key, repeat): Task(cell, repeat, tables.get(cell.data_checksum))
-        for cell in cells
-        for repeat in range(cell.repeats)
-        if (cell.key, repeat) not in done
-    }
-    return sorted(tasks.values(), key=lambda task: task.repeat), stored.damaged
+    lacking = (run for run in runs_of(cells).items() if run[0] not in done)
+    tasks = (Task(cell, repeat, tables.get(cell.data_checksum)) for (_, repeat), cell in lacking)
+    return sorted(tasks, key=lambda task: task.repeat), stored.damaged
 
 
 def execute(tasks: Iterable[Task], pool: "Pool", store: Store) -> Generator[tuple[Task, str | None], None, None]:
