@@ -56,7 +56,7 @@ class SubsetProblem(Problem):
         self.rows, self.noisy = rows, noisy
         self.max_features = min(max_features or self.dim, self.dim)
         self._evaluator, self._rng, self._weights = evaluator, rng, fitness.weights
-        self._empty = _keys(np.zeros((1, self.dim), dtype=bool))[0]
+        self._empty = key_of(np.zeros(self.dim, dtype=bool))
         self._known = {self._empty: self._weigh(worst_error, self.dim)}
         self._latest: list[Score] = []
         self._nominee: Bools | None = None
@@ -68,7 +68,7 @@ class SubsetProblem(Problem):
 
     def score_of(self, candidate: Array) -> Score | None:
         """What a subset scored (its lowest, if noisy), or None if it has not been scored. This costs no budget."""
-        key = _keys(as_masks(candidate)[None])[0]
+        key = key_of(as_masks(candidate))
         return None if key == self._empty else self._known.get(key)
 
     def nominate(self, candidate: Array) -> None:
@@ -81,7 +81,7 @@ class SubsetProblem(Problem):
         if not self.evaluations:
             raise RuntimeError("the optimizer ended without scoring any subset")
         mask = as_masks(self.best) if self._nominee is None else self._nominee
-        return mask, self._known[_keys(mask[None])[0]]
+        return mask, self._known[key_of(mask)]
 
     def _score(self, batch: Array) -> list[float]:
         if not self.evaluations and not as_masks(batch[0]).any():
@@ -128,7 +128,13 @@ def as_masks(candidates: Array) -> Bools:
     return candidates if candidates.dtype == bool else candidates > 0.5
 
 
+def key_of(mask: Bools) -> bytes:
+    return np.packbits(mask).tobytes()
+
+
 def _keys(masks: Bools) -> list[bytes]:
+    if len(masks) == 1:  # Many methods score one candidate at a time.
+        return [key_of(masks)]
     packed = np.packbits(masks, axis=1)
     flat, width = packed.tobytes(), packed.shape[1]
     return [flat[start : start + width] for start in range(0, len(flat), width)]

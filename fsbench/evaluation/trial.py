@@ -12,7 +12,7 @@ from fsbench.evaluation.classifiers import Classifier, Estimator, Predictor
 from fsbench.evaluation.fitness import Fitness, Metric, class_measures, confusion_matrix, error_of
 from fsbench.evaluation.protocols import Protocol
 from fsbench.evaluation.splits import Splitter, share
-from fsbench.evaluation.subsets import Rows, SubsetProblem
+from fsbench.evaluation.subsets import Rows, SubsetProblem, key_of
 
 _SECOND_OPINIONS = {
     "logistic": Estimator(estimator="sklearn.linear_model.LogisticRegression", arguments={"max_iter": 1000}),
@@ -123,11 +123,11 @@ class FreshHoldouts:
         return np.array(errors)
 
     def confusion(self, mask: Bools) -> Ints:
-        return self._luckiest[np.packbits(mask).tobytes()][1]
+        return self._luckiest[key_of(mask)][1]
 
     def _error(self, mask: Bools, truth: Ints, predicted: Array) -> float:
         confusion = confusion_matrix(truth, predicted, self._n_classes)
-        error, key = error_of(confusion, self._metric), np.packbits(mask).tobytes()
+        error, key = error_of(confusion, self._metric), key_of(mask)
         if key not in self._luckiest or error < self._luckiest[key][0]:
             self._luckiest[key] = error, confusion
         return error
