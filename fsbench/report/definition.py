@@ -1,0 +1,149 @@
+"""The `report` entry of a study's YAML file, as validated settings. docs/studies.md describes each key."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import field
+from typing import Any, Literal, TypeVar
+
+from fsbench.errors import InputError, unknown
+from fsbench.report.measures import MEASURES
+from fsbench.report.stats import NOISE_DIGITS
+from fsbench.settings import Settings, setting, validated
+
+STATISTICS = {"mean": "AVG", "std": "STD", "best": "Best", "worst": "Worst"}
+Selector = str | dict | list
+_S = TypeVar("_S", bound=Settings)
+
+
+class View(Settings):
+    """The runs that a table, figure or claim is about."""
+
+    kind: str
+    experiment: str | list | None = None
+    where: Selector = field(default_factory=dict)
+    across: list = field(default_factory=list)
+    rows: list | None = None
+    measure: str = "fitness"
+    test: Literal["rank_sum", "t_test"] = "rank_sum"
+    run: int | None = setting(None, low=1)
+    note: str = ""
+
+    @property
+    def experiments(self) -> list[str]:
+        return listed(self.experiment)
+
+    def selectors(self) -> list[Any]:
+        return [self.where]
+
+    def check(self) -> None:
+        require_known("measure", [self.measure], MEASURES)
+        for selector in self.selectors():
+            for part in selector if isinstance(selector, list) else listed(selector):
+                validated("a choice of methods", part, str | dict)
+
+
+class Item(View):
+    """A table or a figure."""
+
+    name: str
+    title: str = ""
+    measures: list = field(default_factory=lambda: ["fitness", "search_accuracy", "n_selected", "seconds"])
+    statistics: list = field(default_factory=lambda: list(STATISTICS))
+    reference: Selector | None = None
+    published: int | None = None
+    headline: bool = False
+    folded: bool = False
+
+    def selectors(self) -> list[Any]:
+        return [self.where, self.reference]
+
+    def check(self) -> None:
+        super().check()
+        require_known("measure", self.measures, MEASURES)
+        require_known("statistic", self.statistics, STATISTICS)
+        if not re.fullmatch(r"[\w-]+", self.name):
+            raise InputError(f"name becomes a file's name, so it takes letters, digits, _ and -, not {self.name!r}")
+
+
+class Claim(View):
+    text: str
+    method: Selector | None = None
+    against: list = field(default_factory=list)
+    order: list = field(default_factory=list)
+    by: Literal["rank", "wins", "mean"] = "rank"
+    count: int | list | None = None
+    strictly: bool = False
+
+    def selectors(self) -> list[Any]:
+        return [self.where, self.method, *self.against, *self.order]
+
+    def check(self) -> None:
+        super().check()
+        for count in listed(self.count):
+            validated("count", count, int, low=0)
+
+
+class Remark(Settings):
+    """An erratum or a reason, for the printed cells that its lists name. A list left out names them all."""
+
+    text: str
+    tables: list | None = None
+    rows: list | None = None
+    methods: list | None = None
+
+
+class Published(Settings):
+    paper: str
+    credit: str
+    runs: int = setting(low=1)
+    methods: dict = field(default_factory=dict)
+    settings: dict = field(default_factory=dict)
+    not_comparable: list = field(default_factory=list)
+    errata: list = field(default_factory=list)
+
+
+class Part(Settings):
+    """A section of the page. Its `experiment` serves the tables and figures that name none."""
+
+    title: str
+    text: str = ""
+    experiment: str | list | None = None
+    tables: list = field(default_factory=list)
+    figures: list = field(default_factory=list)
+
+
+class Definition(Settings):
+    notes: list = field(default_factory=list)
+    rows: dict = field(default_factory=dict)
+    continuity: bool = True
+    tie_digits: int = setting(NOISE_DIGITS, low=0, high=NOISE_DIGITS)
+    published: dict | None = None
+    sections: list = field(default_factory=list)
+    claims: list = field(default_factory=list)
+
+
+def listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def require_known(what: str, names: Any, known: Any) -> None:
+    known = list(known)
+    for name in names:
+        if name not in known:
+            raise unknown(what, name, map(str, known))
+
+
+def parse(kind: type[_S], values: Any, **defaults: Any) -> _S:
+    if not isinstance(values, Mapping):
+        raise InputError(f"expected keys with values, not {values!r}")
+    return kind.build(defaults | dict(values))
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Say where in the file an error is."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None

@@ -1,0 +1,27 @@
+"""The kinds of table and figure, under the names that a study's YAML file uses."""
+
+from collections.abc import Callable
+
+from fsbench.report import comparisons, figures, listings, summaries
+from fsbench.report.model import Plot, Table
+from fsbench.report.scene import Scene
+
+TABLES: dict[str, Callable[[Scene], list[Table]]] = {
+    "summary": summaries.summary,
+    "sweep": summaries.sweep,
+    "tests": comparisons.tests,
+    "across": comparisons.across,
+    "held_out": listings.held_out,
+    "columns": listings.columns,
+    "datasets": listings.datasets,
+    "methods": listings.methods,
+}
+FIGURES: dict[str, Callable[[Scene], list[Plot]]] = {
+    "convergence": figures.convergence,
+    "box": figures.box,
+    "means": figures.means,
+    "held_out": figures.held_out,
+    "critical_difference": figures.critical_difference,
+    "maps": figures.maps,
+    "heat_map": figures.heat_map,
+}

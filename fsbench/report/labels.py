@@ -1,0 +1,73 @@
+"""Names for methods and settings, as a reader sees them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from fsbench import catalog
+
+Flat = Mapping[str, Any]
+_SHORT = {"chaotic_map.kind": "map"}
+
+
+@cache
+def record(group: str, option: str) -> dict[str, Any]:
+    """The catalog's file, or nothing for a plugin or a user's table."""
+    return catalog.load(group, option) if option in catalog.options(group) else {}
+
+
+def about(optimizer: str) -> dict[str, Any]:
+    return record("optimizer", optimizer).get("about", {})
+
+
+def method_label(optimizer: str, varied: Flat | None = None) -> str:
+    known = about(optimizer)
+    details = [settings_text(varied or {}), "reconstructed" if known.get("mark") == "reconstructed" else ""]
+    name = known.get("label", optimizer)
+    return f"{name} ({', '.join(filter(None, details))})" if any(details) else name
+
+
+def short(key: str) -> str:
+    return _SHORT.get(key) or key.rpartition(".")[2]
+
+
+def value_text(value: Any) -> str:
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def settings_text(settings: Flat, *, in_full: bool = False) -> str:
+    in_full = in_full or len(set(map(short, settings))) < len(settings)
+    return ", ".join(f"{key if in_full else short(key)}={value_text(value)}" for key, value in settings.items())
+
+
+def differences(variants: Sequence[Flat]) -> list[dict[str, Any]]:
+    """For each variant, the settings that tell it from the others."""
+    keys = sorted({key for variant in variants for key in variant}, key=lambda key: (key not in _SHORT, key))
+    unequal = [key for key in keys if len({repr(variant.get(key, ...)) for variant in variants}) > 1]
+    # A constant that only one map has says nothing that the map's name does not.
+    telling = [
+        key
+        for key in unequal
+        if key in _SHORT or "." not in key or len({repr(variant[key]) for variant in variants if key in variant}) > 1
+    ]
+    for chosen in (telling, unequal):
+        found = [{key: variant[key] for key in chosen if key in variant} for variant in variants]
+        if len(set(map(repr, found))) == len(variants):
+            break
+    return found
+
+
+def in_order(value: Any) -> tuple[int, float, str]:
+    """A sort key for a setting's values, which may mix numbers, text and null."""
+    return (0, value, "") if isinstance(value, int | float) else (1, 0, str(value))
+
+
+def listing(names: Iterable[str], most: int = 12) -> str:
+    names = list(names)
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,141 @@
+"""Tables that describe: the data, the methods, the chosen columns, and what is missing."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from fsbench.report import labels, stats
+from fsbench.report.comparisons import held_out_test, p_text
+from fsbench.report.grid import Method
+from fsbench.report.model import Entry, Section, Table
+from fsbench.report.samples import Gap
+from fsbench.report.scene import Scene
+from fsbench.report.summaries import run_notes
+
+_COLUMNS_NAMED = 10
+
+
+def held_out(scene: Scene) -> list[Table]:
+    """The search's accuracy beside the held-out one and its two baselines."""
+    grid = scene.grid
+    names = ("search_accuracy", "test_accuracy", "all_features_test_accuracy", "majority_test_accuracy", "n_selected")
+    measures = [grid.measure(name) for name in names]
+    search, test = measures[:2]
+    header = ["Data set", "Method", search.label, test.label, "All features, held out", "Majority, held out"]
+    header += ["Subset size", "p, against all features", *(["Paper's accuracy"] if scene.item.published else [])]
+    table = scene.table(f"{search.label} against {test.label.lower()}", header, 2)
+    signs: Counter[str] = Counter()
+    for row in grid.rows:
+        for method in grid.methods:
+            sample = method.sample(row)
+            outcome = sample and held_out_test(sample, sample, "all_features_test_accuracy")
+            verdict = Entry(f"{p_text(outcome.p)} {outcome.sign}", outcome.sign != "=") if outcome else Entry("–")
+            printed = [scene.printed(row.name, method, "mean") or ""] if scene.item.published else []
+            means = (measure.text(method.mean(row, measure)) for measure in measures)
+            table.add(row.name, method.label, *means, verdict, *printed, new_block=method is grid.methods[0])
+            if outcome and row in grid.distinct().rows:
+                signs[outcome.sign] += 1
+    table.notes += run_notes(grid)
+    table.notes.append(
+        "The search score guided the search, and so flatters; the held-out rows were scored once. p is from Nadeau "
+        f"and Bengio's corrected t-test: + means that the subset beats all features at p ≤ {stats.ALPHA}, "
+        "− that it loses."
+    )
+    if samples := [sample for sample in grid.samples() if len(sample.values("gap"))]:
+        a, b, c = (sum(stats.mean(s.values(name)) for s in samples) / len(samples) for name in names[:3])
+        scene.findings.append(
+            f"{search.label} averages {a:.4f} and {test.label.lower()} {b:.4f}, against {c:.4f} held out with all "
+            f"features ({labels.counted(len(samples), 'cell')})."
+        )
+    if signs:
+        scene.findings.append(
+            f"By the corrected t-test, the chosen columns beat all features in {signs['+']} of "
+            f"{labels.counted(signs.total(), 'cell')} and lose to them in {signs['−']}."
+        )
+    return [table]
+
+
+def columns(scene: Scene) -> list[Table]:
+    """How alike the repeats' subsets are, and the columns that they hold most often."""
+    header = ["Data set", "Method", "Runs", "Stability", "Columns chosen most often (runs)"]
+    table = scene.table("Stability of the chosen columns", header, 2)
+    for row in scene.grid.distinct().rows:
+        for method in scene.grid.methods:
+            if (sample := method.sample(row)) and len(sample.values("n_selected")):
+                subsets = sample.column("selected").tolist()
+                index = stats.nogueira_stability(subsets, sample.first("n_features"))
+                counts = Counter(name for subset in subsets for name in subset)
+                ranked = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+                often = labels.listing((f"{name} ({count})" for name, count in ranked), _COLUMNS_NAMED)
+                table.add(row.name, method.label, str(len(subsets)), "–" if index is None else f"{index:z.3f}", often)
+    table.notes.append("Nogueira's index is 1 if every run chooses the same columns, and about 0 for random choices.")
+    return [table]
+
+
+def datasets(scene: Scene) -> list[Table]:
+    paper = scene.paper
+    header = [
+        "Data set",
+        "Our id",
+        "Rows",
+        "Features",
+        *(["Paper's rows", "Paper's features", "Comparable"] * bool(paper)),
+    ]
+    table = scene.table("Data sets", header, 2)
+    for row in scene.grid.rows:
+        shape = labels.record("dataset", row.dataset).get("shape")
+        line: list[Entry | str] = [row.name, row.dataset, *map(str, shape or "––")]
+        if paper and (stated := paper.sizes.get(row.name)):
+            reason = paper.obstacle(None, row)
+            word = Entry("no", tone="not comparable", mark=table.footnote(reason)) if reason else "yes"
+            line += [stated["rows"], stated["features"], word]
+        table.add(*line)
+    return [table]
+
+
+def methods(scene: Scene) -> list[Table]:
+    grid = scene.grid
+    table = scene.table("Methods and their settings", ["Method", "Evaluations per run", "Settings", "Source"])
+    for method in grid.methods:
+        spent = [value for sample in grid.only([method]).samples() for value in sample.values("evaluations")]
+        span = "–".join(f"{value:,.0f}" for value in sorted({min(spent), max(spent)})) if spent else "–"
+        own = {key: value for key, value in method.settings.items() if key not in ("optimizer", "code")}
+        settings = {key.removeprefix("optimizer."): value for key, value in own.items() if value is not None}
+        record = labels.about(method.optimizer)
+        source = ". ".join(str(record[key]).rstrip(".") for key in ("citation", "departures") if record.get(key))
+        table.add(method.label, span, labels.settings_text(settings, in_full=True), source, new_block=True)
+    shared = {key: value for key, value in grid.context.items() if value is not None}
+    table.notes.append(f"Shared by all: {labels.settings_text(shared, in_full=True)}.")
+    return [table]
+
+
+def map_events(method: Method) -> str:
+    """What became of a method's chaotic map, if it did not simply run on."""
+    extras = [entry for sample in method.samples.values() for entry in sample.extras]
+    if steps := [entry["map_collapsed_at"] for entry in extras if "map_collapsed_at" in entry]:
+        return f"constant from step {min(steps)}"
+    restarted = sum(bool(entry.get("map_restarts")) for entry in extras)
+    return f"restarted in {restarted} of {labels.counted(len(extras), 'run')}" if restarted else ""
+
+
+def map_findings(methods: Sequence[Method]) -> list[str]:
+    events = {method.label: event for method in methods if (event := map_events(method))}
+    named = labels.listing((f"{label}: {event}" for label, event in events.items()), 4)
+    return [f"Chaotic maps that collapsed or had to be restarted. {named}."] if events else []
+
+
+def gaps_section(gaps: Sequence[Gap]) -> tuple[list[str], list[Section]]:
+    """A warning for the top of the page, and the section that names each gap."""
+    if not gaps:
+        return [], []
+    title = "Missing and unused runs"
+    table = Table("missing", title, ["State", "Data set", "Method", "Repeats", "Detail"], 5)
+    for gap in gaps:
+        table.add(gap.state, gap.dataset, labels.method_label(gap.optimizer), gap.repeats, gap.detail)
+    table.notes.append("Repeats count from 0. None of these is in any table, and nothing was filled in for them.")
+    tally = Counter(gap.state for gap in gaps)
+    nouns = {"damaged": "damaged file", "unavailable": "unavailable data set"}
+    parts = (
+        labels.counted(count, nouns[state]) if state in nouns else f"{labels.counted(count, 'cell')} with {state} runs"
+        for state, count in tally.items()
+    )
+    return [f"{', '.join(parts)}. The last section names them."], [Section(title, tables=[table])]

@@ -1,0 +1,39 @@
+"""From a store to one frame of runs. Nothing else in the reports reads a run's file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from fsbench.report.labels import counted, listing, method_label
+from fsbench.spec import Cell
+from fsbench.store import SCHEMA, Store
+
+_COLUMNS = [name for name in SCHEMA.names if name not in ("selected_index", "versions")]
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """`runs` has the store's columns, in any order of rows. `damaged` gives the reason for each unread file."""
+
+    runs: pa.Table
+    failures: list[dict[str, Any]] = field(default_factory=list)
+    damaged: dict[str, str] = field(default_factory=dict)
+    origins: list[str] = field(default_factory=list)  # A sentence for each archive that stood in for stored runs.
+
+
+def load(store: Store, cells: Sequence[Cell] | None) -> Loaded:
+    stored = store.read(cells, _COLUMNS)
+    damaged = {path.relative_to(store.root).as_posix(): reason for path, reason in stored.damaged.items()}
+    origins = [_origin(path, runs) for path, runs in stored.archived.items()]
+    return Loaded(stored.runs, store.failures(), damaged, origins)
+
+
+def _origin(archive: Path, runs: pa.Table) -> str:
+    optimizers, versions = (sorted(set(runs[name].to_pylist())) for name in ("optimizer", "evaluation_version"))
+    return (
+        f"From the archive {archive.parent.name}/{archive.name}, at evaluation version {listing(map(str, versions))}: "
+        f"{counted(len(runs), 'run')} of {listing(map(method_label, optimizers))}."
+    )

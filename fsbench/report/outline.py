@@ -1,0 +1,131 @@
+"""A study's `report` entry, checked against its experiments and resolved into grids."""
+
+from dataclasses import replace
+from typing import Any
+
+from fsbench.errors import InputError
+from fsbench.report import labels
+from fsbench.report.claims import CHECKS
+from fsbench.report.definition import (
+    Claim,
+    Definition,
+    Item,
+    Part,
+    Published,
+    View,
+    listed,
+    located,
+    parse,
+    require_known,
+)
+from fsbench.report.grid import Grid, Row, grids, matches
+from fsbench.report.kinds import FIGURES, TABLES
+from fsbench.report.measures import MEASURES
+from fsbench.report.published import Paper
+from fsbench.report.samples import Results
+from fsbench.settings import validated
+from fsbench.spec import Study
+
+_HARMLESS = ("repeats", "seed", "dataset", "optimizer", "plugin")  # These leave each run as the paper has it.
+_RESERVED = ("scorecard", "claims", "missing")
+
+
+class Outline:
+    """Building one validates the entry. `changed` says what the user altered that a paper's numbers depend on."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        altered = {key: value for key, value in study.overrides.items() if key not in _HARMLESS}
+        self.changed = f"The study was run with {labels.settings_text(altered, in_full=True)}." if altered else ""
+        self._names = {"tables": set(_RESERVED), "figures": set[str]()}
+        with located(f"study {study.name}"):
+            self.about = validated("about", study.definition.get("about", {}), dict)
+        with located(f"study {study.name}, report"):
+            self.definition = parse(Definition, study.definition.get("report") or {})
+            self.paper = None
+            if self.definition.published is not None:
+                with located("published"):
+                    self.paper = Paper(parse(Published, self.definition.published), self.changed)
+            self.parts = []
+            for number, values in enumerate(self.definition.sections, start=1):
+                with located(f"section {number}"):
+                    part = parse(Part, values)
+                    self.parts.append(
+                        (part, self._items(part, "tables", TABLES), self._items(part, "figures", FIGURES))
+                    )
+            self.claims = [self._claim(number, values) for number, values in enumerate(self.definition.claims, start=1)]
+
+    def declared(self, view: View, key: str) -> list[str]:
+        """The data sets or optimizers that the file lists for a view, whether or not this run of it has them."""
+        parts = (part for name in view.experiments for part in listed(self.study.definition["experiments"][name]))
+        names = dict.fromkeys(name for part in parts for name in listed(part.get(key)))
+        choices = [{"optimizer": part} if isinstance(part, str) else part for part in listed(view.where)]
+        return [name for name in names if any(name in listed(choice.get(key, name)) for choice in choices)]
+
+    def row_names(self, view: View) -> dict[str, str]:
+        """Each row's name in the paper, with its data set."""
+        aliases, names = self.definition.rows, {}
+        for dataset in self.declared(view, "dataset"):
+            names |= {name: dataset for name, own in aliases.items() if own == dataset} or {dataset: dataset}
+        if view.rows is not None:
+            require_known("row", view.rows, names)
+            return {name: names[name] for name in view.rows}
+        return dict(sorted(names.items())) if aliases else names
+
+    def grids(self, view: View, results: Results) -> list[Grid]:
+        """A data set that cannot be had keeps its row. One that the user left out does not."""
+        names = self.row_names(view)
+        keys = dict.fromkeys(cell.key for name in view.experiments for cell in self.study.experiments[name])
+        samples = (results.samples[key] for key in keys)
+        found = []
+        for grid in grids(
+            (s for s in samples if s.dataset in names.values() and matches(s.settings, view.where)), view.across
+        ):
+            checksums = dict.fromkeys(self.study.missing, "") | {row.dataset: row.checksum for row in grid.rows}
+            rows = [Row(name, dataset, checksums[dataset]) for name, dataset in names.items() if dataset in checksums]
+            found.append(replace(grid, rows=rows))
+        return found
+
+    def _items(self, part: Part, group: str, kinds: dict[str, Any]) -> list[Item]:
+        items = []
+        for number, values in enumerate(getattr(part, group), start=1):
+            with located(f"{group[:-1]} {number}"):
+                item = parse(Item, values, experiment=part.experiment)
+                require_known("kind", [item.kind], kinds)
+                self._check_view(item)
+                if item.name.lower() in self._names[group]:
+                    raise InputError(f"the name {item.name!r} is taken; choose another")
+                self._names[group] |= {item.name.lower(), f"{item.name.lower()}_cells"}
+                if item.published is not None:
+                    self._check_published(item)
+                items.append(item)
+        return items
+
+    def _check_published(self, item: Item) -> None:
+        if self.paper is None:
+            raise InputError("published names a table, but the report has no `published` entry to name the paper")
+        measures = {"sweep": item.measures, "held_out": ["test_accuracy"]}.get(item.kind, [item.measure])
+        if not any((item.published, MEASURES[name].printed_as) in self.paper.metrics for name in measures):
+            raise InputError(f"the paper has no Table {item.published} of {' or '.join(measures)}")
+
+    def _claim(self, number: int, values: Any) -> Claim:
+        with located(f"claim {number}"):
+            claim = parse(Claim, values)
+            require_known("kind", [claim.kind], CHECKS)
+            for key in CHECKS[claim.kind][1]:
+                if getattr(claim, key) in (None, [], ""):
+                    raise InputError(f"a claim of kind {claim.kind} must have {key}")
+            if claim.kind != "untestable":
+                self._check_view(claim)
+        return claim
+
+    def _check_view(self, view: View) -> None:
+        if not view.experiments:
+            raise InputError("experiment must be given")
+        require_known("experiment", view.experiments, self.study.experiments)
+        self.row_names(view)
+        optimizers = self.declared(replace(view, where={}), "optimizer")
+        for choice in (choice for selector in view.selectors() for choice in listed(selector)):
+            require_known(
+                "optimizer", [choice] if isinstance(choice, str) else listed(choice.get("optimizer")), optimizers
+            )

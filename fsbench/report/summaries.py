@@ -1,0 +1,151 @@
+"""Tables of means: by method, by swept setting, and beside the published ones."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from fsbench.arrays import Floats
+from fsbench.report import labels, stats
+from fsbench.report.comparisons import p_text
+from fsbench.report.definition import STATISTICS
+from fsbench.report.grid import Grid, Method
+from fsbench.report.measures import Measure
+from fsbench.report.model import Entry, Table
+from fsbench.report.published import RULE, Judged
+from fsbench.report.scene import Scene
+
+
+def summary(scene: Scene) -> list[Table]:
+    """One measure for every data set and method, with wins and mean ranks below."""
+    grid, measure = scene.grid, scene.measure
+    table = scene.table(measure.label, ["Data set", measure.label, *(method.label for method in grid.methods)], 2)
+    for row in grid.rows:
+        best = grid.best(row, measure, scene.definition.tie_digits)
+        columns = [method.values(row, measure) for method in grid.methods]
+        for line, name in enumerate(scene.item.statistics):
+            entries = [
+                Entry(_statistic(name, values, measure), bold=name == "mean" and method in best)
+                for method, values in zip(grid.methods, columns, strict=True)
+            ]
+            table.add(row.name, STATISTICS[name], *entries, new_block=line == 0)
+        judged = [scene.judge(row, method, measure) for method in grid.methods]
+        if any(judged):
+            table.add(row.name, "Paper", *(cell.text if cell else "" for cell in judged))
+            if measure.name != "seconds":
+                table.add(row.name, "Verdict", *(_verdict(table, cell) for cell in judged))
+    _add_standings(table, scene)
+    if scene.judged and measure.name != "seconds":
+        table.add("All", "Reproduced", *(reproduced(scene.judged, method) for method in grid.methods))
+    table.notes += run_notes(grid, [measure])
+    return [table, *_cell_by_cell(scene, table)]
+
+
+def sweep(scene: Scene) -> list[Table]:
+    """Several measures for every data set and setting."""
+    grid = scene.grid
+    measures = [grid.measure(name) for name in scene.item.measures if grid.has(name) or scene.item.published]
+    keys = list(dict.fromkeys(key for method in grid.methods for key in method.varied))
+    header = ["Data set", "Method", *map(labels.short, keys)]
+    stub = len(header)
+    for measure in measures:
+        header += [measure.label, *(["Paper"] if scene.item.published else [])]
+    table = scene.table(f"Means by {' and '.join(map(labels.short, keys)) or 'method'}", header, stub)
+    for row in grid.rows:
+        best = {measure: grid.best(row, measure, scene.definition.tie_digits) for measure in measures}
+        for method in grid.methods:
+            line = [Entry(labels.value_text(method.varied.get(key, ""))) for key in keys]
+            for measure in measures:
+                line.append(Entry(_statistic("mean", method.values(row, measure), measure), method in best[measure]))
+                if scene.item.published:
+                    line.append(_printed(table, scene.judge(row, method, measure)))
+            table.add(row.name, labels.method_label(method.optimizer), *line, new_block=method is grid.methods[0])
+    table.notes += run_notes(grid, measures)
+    return [table, *_cell_by_cell(scene, table)]
+
+
+def reproduced(cells: Sequence[Judged], method: Method | None = None) -> str:
+    """Such as `11 of 12`; empty if no cell is comparable."""
+    tally = Counter(cell.verdict for cell in cells if method in (None, cell.method))
+    comparable = tally["reproduced"] + tally["better"] + tally["worse"]
+    return f"{tally['reproduced']} of {comparable}" if comparable else ""
+
+
+def run_notes(grid: Grid, measures: Sequence[Measure] = ()) -> list[str]:
+    """How many runs stand behind the cells, and where times cannot be compared."""
+    sizes = {
+        f"{method.label} on {row.name}": len(sample.runs) if (sample := method.sample(row)) else 0
+        for row in grid.rows
+        for method in grid.methods
+    }
+    usual = max(Counter(filter(None, sizes.values())).items(), key=lambda pair: pair[::-1], default=(0, 0))[0]
+    note = f"Each cell has {labels.counted(usual, 'run')}"
+    if others := [f"{name}: {size}" for name, size in sizes.items() if size != usual]:
+        note += f", except {labels.listing(others)}"
+    notes = [f"{note}."]
+    if mixed := [row.name for row in grid.rows if not all(grid.comparable(row, measure) for measure in measures)]:
+        notes.append(f"Times on {labels.listing(mixed)} come from several machines, and are not compared.")
+    return notes
+
+
+def _statistic(name: str, values: Floats, measure: Measure) -> str:
+    if not len(values):
+        return "missing" if name == "mean" else "–"
+    if name in ("mean", "std"):
+        return measure.text(getattr(stats, name)(values))
+    losses = measure.sign * values
+    return measure.text(measure.sign * (losses.min() if name == "best" else losses.max()))
+
+
+def _verdict(table: Table, cell: Judged | None) -> Entry:
+    return Entry(cell.verdict, tone=cell.verdict, mark=table.footnote(cell.reason)) if cell else Entry("")
+
+
+def _printed(table: Table, cell: Judged | None) -> Entry:
+    if cell is None or cell.measure.name == "seconds":
+        return Entry(cell.text if cell else "")
+    word = "" if cell.reason else f" {cell.verdict}"
+    return Entry(cell.text + word, tone=cell.verdict, mark=table.footnote(cell.reason))
+
+
+def _add_standings(table: Table, scene: Scene) -> None:
+    grid, measure, digits = scene.grid, scene.measure, scene.definition.tie_digits
+    rows, losses = grid.losses(measure)
+    if len(grid.methods) < 2:
+        return
+    if left_out := [row.name for row in grid.rows if row not in rows]:
+        table.notes.append(f"Wins and ranks leave out {labels.listing(left_out)}: not all methods compare there.")
+    if not rows:
+        return
+    wins, ranks = stats.win_shares(losses, digits).sum(axis=0), stats.ranks(losses, digits).mean(axis=0)
+    for name, statistic, values, best, shown in (
+        ("Wins", "wins", wins, wins.max(), 2),
+        ("Mean rank", "friedman_rank", ranks, ranks.min(), 4),
+    ):
+        entries = (Entry(f"{value:.{shown}f}", bold=not stats.settled(value - best)) for value in values)
+        table.add("All", name, *entries, new_block=statistic == "wins")
+        if any(printed := [scene.printed("", method, statistic) or "" for method in grid.methods]):
+            table.add("All", f"Paper's {name.lower()}", *printed)
+    table.notes.append("The best mean is in bold. It earns one win, which ties share.")
+    distinct, losses = grid.distinct().losses(measure)
+    if (p := stats.friedman(losses)) is not None:
+        table.notes.append(f"Friedman's test on {len(distinct)} distinct data sets: p = {p_text(p)}.")
+
+
+def _cell_by_cell(scene: Scene, main: Table) -> list[Table]:
+    if not scene.judged:
+        return []
+    header = ["Data set", "Method", "Measure", "Runs", "AVG", "STD", "Paper AVG", "Paper STD", "Difference", "In SE"]
+    title = f"{scene.item.title or main.title}: each cell beside the paper's"
+    table = Table(f"{main.name}_cells", title, [*header, "Verdict", "Reason"], 3, folded=True)
+    for cell in scene.judged:
+        values = cell.method.values(cell.row, cell.measure)
+        table.add(
+            *(cell.row.name, cell.method.label, cell.measure.label, str(len(values))),
+            *(_statistic(name, values, cell.measure) for name in ("mean", "std")),
+            *(cell.printed, cell.printed_std or "–", cell.measure.text(cell.difference)),
+            "–" if cell.errors is None else f"{cell.errors:z.1f}",
+            *(Entry(cell.verdict, tone=cell.verdict), cell.reason),
+        )
+    table.notes += [RULE, "The difference is ours less the paper's; SE is the standard error of that difference."]
+    if any(cell.measure.name == "seconds" for cell in scene.judged):
+        main.notes.append("The paper's times are from another machine. They are shown, not judged.")
+    return [table]
