@@ -195,7 +195,7 @@ report:
           - {chaotic_map.tau0: 0.3, chaotic_map.lam: 0.3}
           - {chaotic_map.tau0: 0.7, chaotic_map.lam: 0.7}
           - {chaotic_map.tau0: 0.9, chaotic_map.lam: 0.9}
-      note: The table shows this; the paper's text does not claim it.
+      note: This is our reading of the printed table.
     - text: CBDA beats every filter on 10 of 13 data sets.
       kind: leads
       experiment: filters

@@ -40,10 +40,10 @@ def style() -> Iterator[None]:
         yield
 
 
-def look(index: int) -> dict[str, Any]:
+def look(index: int, **changes: Any) -> dict[str, Any]:
     """A method's colour, dashes and marker. The three cycles have no common period below 140."""
     cycles = {"color": _COLOURS, "linestyle": _DASHES, "marker": _MARKERS}
-    return {name: cycle[index % len(cycle)] for name, cycle in cycles.items()}
+    return {name: cycle[index % len(cycle)] for name, cycle in cycles.items()} | changes
 
 
 def room_for(names: Sequence[str]) -> float:
@@ -79,12 +79,12 @@ def panels(
         row, column = divmod(index, columns)
         x, y = left + column * (width + gap), total - top - height - row * (height + between)
         axes.append(figure.add_axes((x / WIDTH, y / total, width / WIDTH, height / total)))
-        axes[-1].set_title(textwrap.fill(title, max(20, int(width * 19))))
+        axes[-1].set_title(textwrap.fill(title, int((width + 0.8 * gap) * 17)))
         axes[-1].locator_params(nbins=4 if columns > 2 else 7)
     figure.supxlabel(x_label, x=(left + WIDTH) / 2 / WIDTH, y=0.06 / total, fontsize=8)
     figure.supylabel(y_label, x=0.008, fontsize=8)
     if legend:
-        blank = {"linestyle": "none"}
+        blank: dict[str, Any] = {"linestyle": "none"}
         handles = [Line2D([], [], **blank | {name: look(i)[name] for name in key}) for i in range(len(legend))]
         figure.legend(handles, legend, loc="upper center", ncols=per_line, frameon=False, handlelength=2.8)
     return figure, axes

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from fsbench.report.samples import Sample
 from fsbench.report.scene import Scene
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _POINTS = 200  # Along a median curve.
@@ -46,16 +47,18 @@ def convergence(scene: Scene) -> list[Plot]:
                 curves = curves[sample.column("repeat") == run - 1] if run else curves
                 if len(curves):
                     low, middle, high = np.quantile(curves, [0.25, 0.5, 0.75], axis=0)
-                    look = canvas.look(index) | ({"marker": ""} if len(times) > 1 else {})
+                    look = canvas.look(index, marker="") if len(times) > 1 else canvas.look(index)
                     panel.plot(times, middle, drawstyle="steps-post", **look)
                     if not run:
                         panel.fill_between(times, low, high, step="post", color=look["color"], alpha=0.15, lw=0)
+            _skip_the_first_drop(panel)
         return figure
 
     if run:
         note = "A method that does not iterate is one point. A method that lacks this run is left out."
         return _plots(scene, rows, f"Convergence of run {run}", draw, note)
-    return _plots(scene, rows, "Convergence", draw, "The median of the runs, with a band between the quartiles.")
+    note = "The median of the runs, with a band between the quartiles. The first 1% may lie above the panel."
+    return _plots(scene, rows, "Convergence", draw, note)
 
 
 def box(scene: Scene) -> list[Plot]:
@@ -70,7 +73,7 @@ def box(scene: Scene) -> list[Plot]:
         )
         for index, (row, panel) in enumerate(zip(rows, axes, strict=True)):
             values = [stats.settled(method.values(row, scene.measure)) for method in methods]
-            looks = {"medianprops": {"color": "#d55e00", "lw": 1.5}, "flierprops": {"markersize": 2}}
+            looks: dict[str, Any] = {"medianprops": {"color": "#d55e00", "lw": 1.5}, "flierprops": {"markersize": 2}}
             panel.boxplot(values, orientation="horizontal", widths=0.6, showcaps=False, manage_ticks=False, **looks)
             panel.set_ylim(len(names) + 0.6, 0.4)
             panel.locator_params(axis="x", nbins=3)
@@ -94,7 +97,7 @@ def means(scene: Scene) -> list[Plot]:
         for index, method in enumerate(methods):
             values = np.array([method.mean(row, scene.measure) for row in rows], dtype=float)
             shift = 0.7 * ((index + 0.5) / len(methods) - 0.5)
-            panel.plot(values, np.arange(len(rows)) + shift, **canvas.look(index) | {"linestyle": "none"})
+            panel.plot(values, np.arange(len(rows)) + shift, **canvas.look(index, linestyle="none"))
         for index in range(0, len(rows), 2):
             panel.axhspan(index - 0.5, index + 0.5, color="0.94", zorder=0)
         panel.set_yticks(range(len(rows)), names)
@@ -112,7 +115,7 @@ def held_out(scene: Scene) -> list[Plot]:
         figure, (panel,) = canvas.panels([""], search.label, test.label, legend=_names(scene), key=("color", "marker"))
         for index, method in enumerate(grid.methods):
             points = np.array([[method.mean(row, m) for row in rows] for m in (search, test)], dtype=float)
-            panel.plot(*points, **canvas.look(index) | {"linestyle": "none"})
+            panel.plot(*points, **canvas.look(index, linestyle="none"))
         ends = [*panel.get_xlim(), *panel.get_ylim()]
         panel.plot([min(ends), max(ends)], [min(ends), max(ends)], color="0.6", zorder=0)
         return figure
@@ -200,6 +203,16 @@ def heat_map(scene: Scene) -> list[Plot]:
 
     subject = f"Mean {measure.label.lower()} by {' and '.join(map(labels.short, keys))}"
     return _plots(scene, rows, subject, draw, "Yellow is a data set's best and dark blue its worst, however close.")
+
+
+def _skip_the_first_drop(panel: "Axes") -> None:
+    """The first few random subsets would set the scale, and flatten everything after them."""
+    curves = [np.asarray(line.get_xydata()) for line in panel.lines]
+    start = max(curve[-1, 0] for curve in curves) / 100
+    top = max(np.interp(start, *curve.T) for curve in curves)
+    bottom = min(curve[-1, 1] for curve in curves)
+    if stats.settled(top - bottom) > 0:
+        panel.set_ylim(bottom - 0.15 * (top - bottom), top + 0.1 * (top - bottom))
 
 
 def _rows(scene: Scene, measure: str | None = None) -> list[Row]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import textwrap
 import unicodedata
 
 from fsbench.report.model import Entry, Table
@@ -61,7 +62,7 @@ def as_latex(table: Table) -> str:
         return (rf"\textbf{{{text}}}" if entry.bold else text) + (f"$^{{{entry.mark}}}$" if entry.mark else "")
 
     def stacked(text: str) -> str:
-        parts = re.split(r" (?=\()|(?<=,) ", text)
+        parts = textwrap.wrap(text, 12, break_long_words=False, break_on_hyphens=False)
         return r"\shortstack{" + r"\\".join(map(latex_text, parts)) + "}" if len(parts) > 1 else latex_text(text)
 
     prose = [table.is_prose(i) for i in range(len(table.header))]

@@ -29,7 +29,7 @@ def held_out(scene: Scene) -> list[Table]:
             sample = method.sample(row)
             outcome = sample and held_out_test(sample, sample, "all_features_test_accuracy")
             verdict = Entry(f"{p_text(outcome.p)} {outcome.sign}", outcome.sign != "=") if outcome else Entry("–")
-            printed = [scene.printed(row.name, method, "mean") or ""] if scene.item.published else []
+            printed = [scene.printed(row.name, method, "mean", test) or ""] if scene.item.published else []
             means = (measure.text(method.mean(row, measure)) for measure in measures)
             table.add(row.name, method.label, *means, verdict, *printed, new_block=method is grid.methods[0])
             if outcome and row in grid.distinct().rows:
@@ -40,7 +40,7 @@ def held_out(scene: Scene) -> list[Table]:
         f"and Bengio's corrected t-test: + means that the subset beats all features at p ≤ {stats.ALPHA}, "
         "− that it loses."
     )
-    if samples := [sample for sample in grid.samples() if len(sample.values("gap"))]:
+    if samples := [sample for sample in grid.samples() if all(len(sample.values(name)) for name in names[:3])]:
         a, b, c = (sum(stats.mean(s.values(name)) for s in samples) / len(samples) for name in names[:3])
         scene.findings.append(
             f"{search.label} averages {a:.4f} and {test.label.lower()} {b:.4f}, against {c:.4f} held out with all "

@@ -64,7 +64,7 @@ class Outline:
 
     def row_names(self, view: View) -> dict[str, str]:
         """Each row's name in the paper, with its data set."""
-        aliases, names = self.definition.rows, {}
+        aliases, names = self.definition.rows, dict[str, str]()
         for dataset in self.declared(view, "dataset"):
             names |= {name: dataset for name, own in aliases.items() if own == dataset} or {dataset: dataset}
         if view.rows is not None:

@@ -97,7 +97,7 @@ def collect(loaded: Loaded, cells: Sequence[Cell] | None) -> Results:
     for failure in failures:
         last_line = (failure["error"].strip().splitlines() or [""])[-1]
         failed[failure["dataset"], failure["optimizer"], f"{last_line} (key {failure['key']})"] += [failure["repeat"]]
-    gaps += [Gap("failed", *where[:2], _spans(repeats), where[2]) for where, repeats in failed.items()]
+    gaps += [Gap("failed", where[0], where[1], _spans(repeats), where[2]) for where, repeats in failed.items()]
     tried = {(failure["key"], failure["repeat"]) for failure in failures}
     for key, sample in samples.items():
         absent = set(range(wanted[key])) - set(sample.column("repeat").tolist())

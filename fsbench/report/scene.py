@@ -34,10 +34,10 @@ class Scene:
         table.notes += filter(None, [self.item.note])
         return table
 
-    def printed(self, row: str, method: Method, statistic: str) -> str | None:
+    def printed(self, row: str, method: Method, statistic: str, measure: Measure | None = None) -> str | None:
         if self.paper is None or self.item.published is None:
             return None
-        return self.paper.printed(self.item.published, row, method, self.measure, statistic)
+        return self.paper.printed(self.item.published, row, method, measure or self.measure, statistic)
 
     def judge(self, row: Row, method: Method, measure: Measure) -> Judged | None:
         if self.paper is None or self.item.published is None:
