@@ -93,7 +93,16 @@ report:
       text: V1 has no chaos, V2 no population dynamics, and V3 the sigmoid transfer function.
       experiment: ablations
       tables:
-        - {name: table05, title: Table 5, kind: summary, measure: fitness, published: 5, statistics: &avg [mean, std], headline: true}
+        - name: table05
+          title: Table 5
+          kind: summary
+          measure: fitness
+          published: 5
+          statistics: &avg [mean, std]
+          headline: true
+          note: >-
+            On movement_libras, which has 15 classes, fitness depends on which class wins a tied vote. Ours goes to the
+            lowest class number; the paper's order of classes is unknown.
         - {name: table06, title: Table 6, kind: tests, measure: fitness, published: 6, reference: cbda}
         - {name: table07, title: Table 7, kind: summary, measure: search_accuracy, published: 7, statistics: *avg}
         - {name: table08, title: Table 8, kind: tests, measure: search_accuracy, published: 8, reference: cbda}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fsbench.report import folder
 from fsbench.report.loading import load
+from fsbench.report.model import Section
 from fsbench.report.outline import Outline
 from fsbench.report.overview import overview
 from fsbench.report.samples import collect
@@ -13,11 +14,21 @@ from fsbench.spec import Cell, Study
 from fsbench.store import Store
 
 
-def report_runs(store: Store, out_dir: Path, cells: Sequence[Cell] | None = None, *, figures: bool = True) -> Path:
-    """Report on the runs of `cells`, or on all that are stored. Returns the HTML page."""
+def report_runs(
+    store: Store,
+    out_dir: Path,
+    cells: Sequence[Cell] | None = None,
+    *,
+    figures: bool = True,
+    lead: Section | None = None,
+) -> Path:
+    """Report on the runs of `cells`, or on all that are stored. `lead` opens the page. Returns the HTML page."""
     loaded = load(store, cells)
     report = overview(collect(loaded, cells))
     report.sections[0].paragraphs += loaded.origins
+    if lead:
+        report.sections.insert(0, lead)
+        report.findings_in = 1
     return folder.write(report, out_dir, figures=figures)
 
 

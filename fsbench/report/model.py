@@ -70,10 +70,11 @@ class Section:
 
 @dataclass
 class Report:
-    """A page opens with `warnings` and `findings`, and then the first section's tables."""
+    """A page opens with `warnings`. The `findings` head the section whose index is `findings_in`."""
 
     title: str
     summary: str
     warnings: list[str]
     findings: list[str]
     sections: list[Section]
+    findings_in: int = 0

@@ -10,6 +10,7 @@ from fsbench.errors import InputError
 from fsbench.report.build import report_runs
 from fsbench.report.figures import best_so_far
 from fsbench.report.loading import load
+from fsbench.report.model import Section
 from fsbench.report.samples import collect
 
 ODD = "=a_b % & <i>|$x^$ ../[é中"
@@ -100,6 +101,12 @@ def test_any_ragged_set_of_runs_gives_tables_without_nan(bench, seed):
     assert not re.search(r"\bnan\b", first)
     report(bench, cells[::-1])
     assert bench.text("index.html") == first
+
+
+def test_a_lead_section_comes_before_the_findings(bench):
+    bench.add("a", "cbda", [0.1])
+    report_runs(bench.store, bench.out, figures=False, lead=Section("Columns", ["Keep age."]))
+    assert "## Columns\n\nKeep age.\n\n## Findings\n\n- CBDA has" in bench.text()
 
 
 def test_names_stay_text(bench):
