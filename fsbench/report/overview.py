@@ -90,7 +90,7 @@ def _section(grid: Grid, title: str, prefix: str) -> tuple[Section, list[str]]:
             table("sweep", f"sweep{number}_{slug(optimizer)}", swept, measures=measures)
             figure("heat_map", f"sweep{number}_{slug(optimizer)}", swept)
     if "n_selected" in measures:
-        table("columns", "columns", folded=len(grid.samples()) > 6)
+        table("columns", "stability", folded=len(grid.samples()) > 6)
     table("methods", "methods", folded=True)
     for kind in ("critical_difference", "means", "box", "convergence", "held_out", "maps"):
         if kind != "means" or min(len(grid.rows), len(grid.methods)) > 1:
