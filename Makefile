@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 STUDY ?= glob(*)
 ARGS ?=
 
-.PHONY: run test lint tables
+.PHONY: run test lint tables archive reports verify
 
 run: $(VENV)/.run
 	$(BIN)/python -m fsbench optimizer=cbda dataset=sonar $(ARGS)
@@ -19,6 +19,12 @@ lint: $(VENV)/.dev
 
 tables: $(VENV)/.run
 	$(BIN)/python -m fsbench 'study=$(STUDY)' $(ARGS)
+
+archive: $(VENV)/.run
+	$(BIN)/python -m fsbench.publish archive 'study=$(STUDY)' $(ARGS)
+
+reports verify: $(VENV)/.run
+	$(BIN)/python -m fsbench.publish $@ $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -37,3 +37,59 @@ experiments:
     - {dataset: "${small}", optimizer: cbda, chaotic_map: [cbda_tent, tent], chaotic_map.control: "${controls}"}
     - {dataset: "${small}", optimizer: [cdmo, cmpa, cgwo, calo, cmfo], chaotic_map.control: "${controls}"}
     - {dataset: "${small}", optimizer: [cbda_v1, dmo, mpa, gwo, alo, mfo]}
+
+report:
+  notes:
+    - >-
+      Every method minimises 0.99·error + 0.01·|S|/d with at most 2,400 evaluations, by 5-fold cross-validation on the
+      same 80% of the rows, and is judged on the other 20%. Rankings and floating selection may stop early.
+    - >-
+      Our own optimizer, auto, was tuned on the first group of data sets, so its place there flatters it. It met the
+      second group once, after it was frozen.
+  sections:
+    - title: The tuning sets
+      experiment: tuning
+      tables:
+        - {name: tuning_standings, title: Tuning sets, kind: standings, measure: test_accuracy, reference: cbda}
+        - {name: tuning_across, title: Tuning sets, kind: across, measure: test_accuracy, reference: auto}
+        - {name: tuning_accuracy, title: Tuning sets, kind: summary, measure: test_accuracy, statistics: &avg [mean, std], folded: true}
+        - {name: tuning_tests, title: Tuning sets, kind: tests, measure: test_accuracy, reference: auto, folded: true}
+        - {name: tuning_size, title: Tuning sets, kind: summary, measure: n_selected, statistics: *avg, folded: true}
+        - {name: tuning_fitness, title: Tuning sets, kind: summary, measure: best_fitness, statistics: *avg, folded: true}
+        - {name: tuning_seconds, title: Tuning sets, kind: summary, measure: seconds, statistics: [mean], folded: true}
+      figures:
+        - {name: tuning_ranks, title: Tuning sets, kind: critical_difference, measure: test_accuracy}
+        - {name: tuning_held_out, title: Tuning sets, kind: held_out, where: [auto, cbda, ga, hill_climbing, relieff]}
+    - title: The other sets
+      experiment: unseen
+      tables:
+        - {name: unseen_standings, title: Other sets, kind: standings, measure: test_accuracy, reference: cbda}
+        - {name: unseen_across, title: Other sets, kind: across, measure: test_accuracy, reference: auto}
+        - {name: unseen_accuracy, title: Other sets, kind: summary, measure: test_accuracy, statistics: *avg, folded: true}
+        - {name: unseen_tests, title: Other sets, kind: tests, measure: test_accuracy, reference: auto, folded: true}
+        - {name: unseen_size, title: Other sets, kind: summary, measure: n_selected, statistics: *avg, folded: true}
+        - {name: unseen_fitness, title: Other sets, kind: summary, measure: best_fitness, statistics: *avg, folded: true}
+        - {name: unseen_seconds, title: Other sets, kind: summary, measure: seconds, statistics: [mean], folded: true}
+      figures:
+        - {name: unseen_ranks, title: Other sets, kind: critical_difference, measure: test_accuracy}
+    - title: The exhaustive optimum
+      text: The sets with 13 features or fewer, on which every subset can be scored.
+      tables:
+        - {name: tuning_optimum, title: Tuning sets, kind: optimum, experiment: [tuning, optimum], where: {seed: 0}, across: [budget], reference: exhaustive}
+        - {name: unseen_optimum, title: Other sets, kind: optimum, experiment: [unseen, optimum], where: {seed: 1}, across: [budget], reference: exhaustive}
+    - title: Rank against budget
+      experiment: [budgets, tuning]
+      tables:
+        - &budgets {name: budgets, title: Eight small sets, kind: rank_by_budget, measure: test_accuracy, rows: "${small}", across: [budget, protocol.second_opinions]}
+      figures:
+        - *budgets
+    - title: Does chaos help?
+      text: >-
+        Each chaotic method on eight small sets, with its map and with the map replaced. CBDA's own map collapses to 0
+        at its second step, so CBDA also runs with a tent map that stays alive.
+      experiment: chaos
+      tables:
+        - {name: chaos_fitness, title: Chaos, kind: controls, measure: best_fitness}
+        - {name: chaos_accuracy, title: Chaos, kind: controls, measure: test_accuracy}
+      figures:
+        - {name: maps, title: Chaos, kind: maps}

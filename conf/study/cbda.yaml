@@ -31,7 +31,7 @@ experiments:
   rivals:
     dataset: ${datasets}
     optimizer: [cbda, ibda, bda, bwo, bes, cnn_cnn]
-    plugin: true
+    plugin: {budget: 2400}
   filters:
     dataset: [breastcancer, wdbc, exactly, exactly2, heart_hungarian, ionosphere, krvskp, lymphography, m_of_n, semeion,
       sonar, spect, tic_tac_toe]
@@ -40,7 +40,7 @@ experiments:
     dataset: ${datasets}
     optimizer: cbda
     protocol: cbda_stated
-    plugin: true
+    plugin: {budget: 2400}
 
 report:
   notes:

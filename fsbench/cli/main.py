@@ -1,4 +1,4 @@
-"""The two commands: `fsbench` and `python -m fsbench.report`."""
+"""The commands: `fsbench`, `python -m fsbench.report` and `python -m fsbench.publish`."""
 
 import os
 import sys
@@ -22,6 +22,12 @@ def main() -> NoReturn:
 
 def report_main() -> NoReturn:
     _exit_with(report_command)
+
+
+def publish_main() -> NoReturn:
+    from fsbench.cli.publish import publish_command
+
+    _exit_with(publish_command)
 
 
 def run_command(words: list[str]) -> int:

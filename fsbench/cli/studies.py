@@ -101,7 +101,7 @@ def _rows(study: str, title: str, parts: Any, plugin: Plugin | None) -> Iterator
         sweep = {key: value if isinstance(value, list) else [value] for key, value in part.items()}
         yield from combinations(sweep)
         if plugin and terms:
-            own = {"optimizer": list(plugins.optimizers(plugin)), "plugin": [{} if terms is True else terms]}
+            own: Sweep = {"optimizer": list(plugins.optimizers(plugin)), "plugin": [{} if terms is True else terms]}
             joined += combinations(_without_method_keys(sweep) | own)
     if plugin:
         kinds = plugins.optimizers(plugin)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fsbench.report import folder
 from fsbench.report.loading import load
-from fsbench.report.model import Section
+from fsbench.report.model import Report, Section
 from fsbench.report.outline import Outline
 from fsbench.report.overview import overview
 from fsbench.report.samples import collect
@@ -34,10 +34,14 @@ def report_runs(
 
 def report_study(study: Study, store: Store, out_dir: Path, *, figures: bool = True) -> Path:
     """Write a study's tables, figures and verdicts from its stored runs. Returns the HTML page."""
+    return folder.write(assemble(study, store), out_dir, figures=figures)
+
+
+def assemble(study: Study, store: Store) -> Report:
     outline, loaded = Outline(study), load(store, study.cells)
     report = study_report(outline, collect(loaded, study.cells))
     report.sections[0].paragraphs += loaded.origins
-    return folder.write(report, out_dir, figures=figures)
+    return report
 
 
 def check_study(study: Study) -> None:

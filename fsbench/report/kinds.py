@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from fsbench.report import comparisons, figures, listings, summaries
+from fsbench.report import arena, comparisons, figures, listings, summaries
 from fsbench.report.model import Plot, Table
 from fsbench.report.scene import Scene
 
@@ -15,6 +15,10 @@ TABLES: dict[str, Callable[[Scene], list[Table]]] = {
     "columns": listings.columns,
     "datasets": listings.datasets,
     "methods": listings.methods,
+    "standings": arena.standings,
+    "optimum": arena.optimum,
+    "rank_by_budget": arena.rank_by_budget,
+    "controls": arena.controls,
 }
 FIGURES: dict[str, Callable[[Scene], list[Plot]]] = {
     "convergence": figures.convergence,
@@ -24,4 +28,5 @@ FIGURES: dict[str, Callable[[Scene], list[Plot]]] = {
     "critical_difference": figures.critical_difference,
     "maps": figures.maps,
     "heat_map": figures.heat_map,
+    "rank_by_budget": arena.rank_by_budget_figure,
 }

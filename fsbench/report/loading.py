@@ -1,5 +1,6 @@
 """From a store to one frame of runs. Nothing else in the reports reads a run's file."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +12,7 @@ from fsbench.report.labels import counted, listing, method_label
 from fsbench.spec import Cell
 from fsbench.store import SCHEMA, Store
 
-_COLUMNS = [name for name in SCHEMA.names if name not in ("selected_index", "versions")]
+_COLUMNS = [name for name in SCHEMA.names if name != "selected_index"]
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,9 @@ def load(store: Store, cells: Sequence[Cell] | None) -> Loaded:
 
 
 def _origin(archive: Path, runs: pa.Table) -> str:
-    optimizers, versions = (sorted(set(runs[name].to_pylist())) for name in ("optimizer", "evaluation_version"))
+    optimizers = sorted(set(runs["optimizer"].to_pylist()))
+    versions = sorted({json.loads(text)["fsbench"] for text in runs["versions"].unique().to_pylist()})
     return (
-        f"From the archive {archive.parent.name}/{archive.name}, at evaluation version {listing(map(str, versions))}: "
+        f"From the archive {archive.parent.name}/{archive.name}, made with fsbench {listing(versions)}: "
         f"{counted(len(runs), 'run')} of {listing(map(method_label, optimizers))}."
     )

@@ -1,5 +1,6 @@
 """What a report holds, apart from any format. All text is plain: each format escapes it."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -69,6 +70,17 @@ class Section:
 
 
 @dataclass
+class Tally:
+    """A study in a few numbers. `timed` is our CPU seconds and the paper's, over the cells whose time it prints."""
+
+    cells: Counter[str]
+    claims: dict[str, list[str]]
+    runs: int
+    seconds: float
+    timed: tuple[float, float] | None
+
+
+@dataclass
 class Report:
     """A page opens with `warnings`. The `findings` head the section whose index is `findings_in`."""
 
@@ -78,3 +90,4 @@ class Report:
     findings: list[str]
     sections: list[Section]
     findings_in: int = 0
+    tally: Tally | None = None

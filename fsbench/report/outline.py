@@ -76,11 +76,12 @@ class Outline:
         """A data set that cannot be had keeps its row. One that the user left out does not."""
         names = self.row_names(view)
         keys = dict.fromkeys(cell.key for name in view.experiments for cell in self.study.experiments[name])
-        samples = (results.samples[key] for key in keys)
+        samples = [s for s in map(results.samples.__getitem__, keys) if s.dataset in names.values()]
+        samples = [sample for sample in samples if matches(sample.settings, view.where)]
+        # A plugin gets as a budget what the paper's methods spend in their iterations, and stands beside them.
+        own, others = ({s.settings["budget"] for s in samples if s.is_plugin == side} for side in (True, False))
         found = []
-        for grid in grids(
-            (s for s in samples if s.dataset in names.values() and matches(s.settings, view.where)), view.across
-        ):
+        for grid in grids(samples, [*view.across, *(["budget"] if own - others else [])]):
             checksums = dict.fromkeys(self.study.missing, "") | {row.dataset: row.checksum for row in grid.rows}
             rows = [Row(name, dataset, checksums[dataset]) for name, dataset in names.items() if dataset in checksums]
             found.append(replace(grid, rows=rows))

@@ -1,14 +1,16 @@
 """The report on a study: its own tables and figures, beside the paper's numbers and claims."""
 
+import math
 from collections import Counter
 from dataclasses import replace
 
 from fsbench.report import claims, labels, listings, published
 from fsbench.report.definition import Claim, Item, listed
 from fsbench.report.kinds import FIGURES, TABLES
-from fsbench.report.model import Entry, Report, Section, Table
+from fsbench.report.model import Entry, Report, Section, Table, Tally
 from fsbench.report.outline import Outline
 from fsbench.report.overview import overview
+from fsbench.report.published import Judged
 from fsbench.report.samples import Gap, Results
 from fsbench.report.scene import Scene
 from fsbench.report.summaries import reproduced
@@ -40,10 +42,12 @@ def study_report(outline: Outline, results: Results) -> Report:
         top.tables.append(_scorecard(scenes))
         share = reproduced(judged)
         findings.append(f"In all, {share} comparable means are reproduced." if share else "No mean can be compared.")
+    verdicts: dict[str, list[str]] = {word: [] for word in claims.VERDICTS}
     if outline.claims:
         top.tables.append(_claims(outline, results))
-        tally = Counter(line[1].text for line in top.tables[-1].lines)
-        findings.append(f"The paper's claims: {', '.join(f'{tally[word]} {word}' for word in claims.VERDICTS)}.")
+        for claim, verdict, _ in top.tables[-1].lines:
+            verdicts[verdict.text].append(claim.text)
+        findings.append(f"The paper's claims: {', '.join(f'{len(own)} {word}' for word, own in verdicts.items())}.")
     findings += [f"{scene.item.title or scene.item.name}. {text}" for scene in scenes for text in scene.findings]
     if outline.parts:
         findings += listings.map_findings([m for scene in scenes if scene.item.headline for m in scene.grid.methods])
@@ -53,7 +57,21 @@ def study_report(outline: Outline, results: Results) -> Report:
     unavailable = [Gap("unavailable", name, "", "", reason) for name, reason in study.missing.items()]
     warnings, gaps = listings.gaps_section(unavailable + results.gaps)
     title, summary = outline.about.get("title", f"Study {study.name}"), outline.about.get("summary", "")
-    return Report(str(title), str(summary), _departures(outline) + warnings, findings, sections + gaps)
+    tally = _tally(outline, results, judged, verdicts)
+    return Report(str(title), str(summary), _departures(outline) + warnings, findings, sections + gaps, tally=tally)
+
+
+def _tally(outline: Outline, results: Results, judged: list[Judged], verdicts: dict[str, list[str]]) -> Tally:
+    samples = results.samples.values()
+    # One set of runs may stand in two tables.
+    times = {(cell.row, cell.method.sample(cell.row)): cell for cell in judged if cell.measure.name == "seconds"}
+    timed = None
+    if outline.paper and times:
+        ours = math.fsum(cell.method.mean(cell.row, cell.measure) or 0 for cell in times.values())
+        theirs = math.fsum(float(cell.printed) for cell in times.values())
+        timed = ours * outline.paper.entry.runs, theirs * outline.paper.entry.runs
+    seconds = math.fsum(value for sample in samples for value in sample.values("seconds"))
+    return Tally(Counter(cell.verdict for cell in judged), verdicts, sum(len(s.runs) for s in samples), seconds, timed)
 
 
 def _scenes(outline: Outline, item: Item, results: Results) -> list[Scene]:

@@ -1,0 +1,1 @@
+"""The published results: archives of the studies' runs, their reports, and the checks on them."""

@@ -1,0 +1,57 @@
+"""The one page that sums up all published studies."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from fsbench.report.formats import as_markdown, markdown_text
+from fsbench.report.model import Report, Table
+from fsbench.store import write_atomically
+
+_OPENING = """\
+# Findings
+
+What we ran and what we saw. Where a paper is silent or unclear, the reading is ours, and so is every method marked as
+reconstructed; each study's page lists these. A mean that we do not reproduce, or a claim that our runs do not uphold,
+may follow from our reading as well as from the paper. `make reports` writes this page from the archives.
+"""
+
+
+def write_findings(reports: Mapping[str, Report], folder: Path) -> Path:
+    parts = [_OPENING, as_markdown(_papers(reports))]
+    for name, report in sorted(reports.items(), key=lambda pair: not _is_paper(pair[1])):
+        parts.append(f"## [{markdown_text(report.title)}]({name}/README.md)\n")
+        lines = [] if _is_paper(report) else list(report.findings)
+        if report.tally and _is_paper(report):
+            lines = [f"Not upheld: {claim}" for claim in report.tally.claims["not upheld"]] or ["No claim fails."]
+        parts.append("".join(f"- {markdown_text(line)}\n" for line in [*report.warnings, *lines]))
+        plots = (plot for section in report.sections for plot in section.plots if plot.name.endswith("_ranks"))
+        parts += [f"![{markdown_text(p.title)}]({name}/figures/{p.name}.png)\n" for p in plots if not _is_paper(report)]
+    write_atomically(folder / "README.md", "\n".join(parts).encode())
+    return folder / "README.md"
+
+
+def _is_paper(report: Report) -> bool:
+    return bool(report.tally and any(report.tally.claims.values()))
+
+
+def _papers(reports: Mapping[str, Report]) -> Table:
+    header = ["Study", "Runs", "Means reproduced", "Better", "Worse", "Claims upheld", "Not upheld", "Untestable"]
+    table = Table("studies", "The studies", [*header, "CPU hours"])
+    for name, report in reports.items():
+        if (tally := report.tally) is None:
+            continue
+        reproduced, better, worse = (tally.cells[word] for word in ("reproduced", "better", "worse"))
+        comparable = reproduced + better + worse
+        means = [f"{reproduced} of {comparable}", str(better), str(worse)] if comparable else ["–"] * 3
+        claims = [str(len(own)) if _is_paper(report) else "–" for own in tally.claims.values()]
+        table.add(name, f"{tally.runs:,}", *means, *claims, f"{tally.seconds / 3600:.2f}")
+        if tally.timed:
+            ours, theirs = (seconds / 3600 for seconds in tally.timed)
+            table.notes.append(
+                f"The cells of {name} whose time the paper prints took {theirs:,.0f} hours there and {ours:.2f} CPU "
+                "hours here, on another machine."
+            )
+    table.notes.insert(
+        0, "Means count where they are comparable; a dash marks a study with none. Hours are search time."
+    )
+    return table

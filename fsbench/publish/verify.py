@@ -1,0 +1,59 @@
+"""Checking archived runs: score the subset again, and repeat the whole search."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from fsbench.data.table import Table
+from fsbench.evaluation.cec2022 import Cec2022, FunctionProblem
+from fsbench.running.run import make_trial, run
+from fsbench.spec import Cell
+
+Row = Mapping[str, Any]
+_SCORES = ("fitness", "search_accuracy", "test_accuracy", "all_features_test_accuracy")
+_SEARCH = ("fitness", "selected_index", "evaluations", "curve_evaluation", "curve_fitness")
+
+
+@dataclass(frozen=True)
+class Check:
+    """`fault` is what must match and does not; `remark` is a difference that another environment may explain."""
+
+    fault: str = ""
+    remark: str = ""
+
+
+def check(cell: Cell, row: Row, table: Table | None) -> Check:
+    """`row` is an archived run of `cell`; `table` is None for a CEC 2022 function."""
+    if wrong := _rescore_function(cell, row) if table is None else _rescore(cell, row, table):
+        return Check(fault=f"scoring it again gives another {wrong}")
+    again = run(cell, row["repeat"], table)
+    differing = [name for name in _SEARCH if not np.array_equal(np.asarray(again.get(name)), row[name])]
+    if not differing:
+        return Check()
+    message = f"its replay differs in {', '.join(differing)}"
+    then, now = ({"machine": made["machine"], **json.loads(made["versions"])} for made in (row, again))
+    changed = [f"{name} {then[name]} then, {now[name]} now" for name in then if now.get(name, then[name]) != then[name]]
+    return Check(remark=f"{message} ({'; '.join(changed)})") if changed else Check(fault=message)
+
+
+def _rescore(cell: Cell, row: Row, table: Table) -> str:
+    protocol = cell.settings["protocol"] | {"second_opinions": False}
+    trial = make_trial(replace(cell, settings=cell.settings | {"protocol": protocol}), row["repeat"], table)
+    mask = np.isin(np.arange(trial.problem.dim), row["selected_index"])
+    if trial.problem.noisy:
+        # Empty candidates draw no hold-out, so the run's own is among those drawn up to its last improvement.
+        draws = (trial.problem.evaluate_one(mask) for _ in range(row["curve_evaluation"][-1]))
+        return "" if row["fitness"] in draws else "fitness"
+    trial.problem.evaluate_one(mask)
+    verdict = trial.verdict()
+    return ", ".join(name for name in _SCORES if verdict.get(name) != row[name])
+
+
+def _rescore_function(cell: Cell, row: Row) -> str:
+    position = np.array(json.loads(row["extras"])["best_position"])
+    value = FunctionProblem(Cec2022(**cell.settings["dataset"])).evaluate_one(position)
+    return "" if math.isclose(value, row["fitness"], rel_tol=1e-9) else "fitness"
