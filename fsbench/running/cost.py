@@ -2,21 +2,23 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from time import perf_counter
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats
-from fsbench.evaluation.classifiers import make_classifier
+from fsbench.arrays import Bools, Floats, Split
+from fsbench.data.table import Table
+from fsbench.evaluation.classifiers import Classifier, make_classifier
 from fsbench.evaluation.protocols import Protocol
+from fsbench.evaluation.splits import Splitter, share
 from fsbench.evaluation.subsets import Rows
-from fsbench.running.run import make_trial
 from fsbench.running.runner import Task
 
 _TALL = 10_000  # Rows from which a k-NN search is worth an estimate.
-_SAMPLE = {"knn": 4000, "estimator": 600}
+_TIMED_ROWS = 2000
+_FITTED_ROWS = 600
 
 
 def weight(task: Task) -> float:
@@ -27,7 +29,7 @@ def weight(task: Task) -> float:
 
 
 def measured_seconds(tasks: Sequence[Task]) -> float:
-    """CPU seconds of the runs on tall tables or refitted classifiers, scaled up from evaluations on a sample."""
+    """CPU seconds of the runs on tall tables or refitted classifiers, scaled up from a few evaluations."""
     kinds: dict[str, list[Task]] = defaultdict(list)
     for task in tasks:
         settings = task.cell.settings
@@ -52,48 +54,50 @@ def _search_rows(task: Task) -> int:
 
 
 def _seconds_of_kind(tasks: list[Task]) -> float:
-    example = tasks[0]
-    assert example.table
-    # Each run scores its result once more, for the confusion matrix.
-    seconds = sum(_evaluations(task) + 1 for task in tasks) * _scaled(_time_evaluation, example, _search_rows(example))
-    rows = len(example.table.y)
-    if rows >= _TALL and example.cell.settings["protocol"]["test_fraction"]:
-        seconds += len(tasks) * _scaled(_time_test, example, rows)  # `max_rows` does not shorten this.
-    return seconds
-
-
-def _scaled(time_on: Callable[[Task, int], float], task: Task, rows: int) -> float:
+    task = tasks[0]
+    assert task.table
     refits = "estimator" in task.cell.settings["classifier"]
-    sample = min(rows, _SAMPLE["estimator" if refits else "knn"])
-    seconds, growth = time_on(task, sample), 2.0
-    if refits and sample < rows:  # Fitting is linear in the rows for some classifiers and quadratic for others.
-        growth = min(max(math.log2(seconds / time_on(task, sample // 2)), 1), 2)
-    return seconds * (rows / sample) ** growth
+    evaluation, test = (_from_samples if refits else _probe)(task, task.table)
+    # Each run scores its result once more, for the confusion matrix. `max_rows` does not shorten the test.
+    return float(sum((_evaluations(task) + 1) * evaluation + test for task in tasks))
 
 
-def _time_evaluation(task: Task, rows: int) -> float:
-    assert task.table
-    cell = replace(task.cell, settings=task.cell.settings | {"max_rows": rows, "budget": None})
-    problem = make_trial(cell, 0, replace(task.table, groups=None)).problem
-    masks = np.random.default_rng(0).random((2, problem.dim)) < 0.5
-    return _seconds(problem.evaluate, masks) / len(masks)
+def _from_samples(task: Task, table: Table) -> Floats:
+    """Like `_probe`, for a classifier that could take too long to fit on all rows."""
+    protocol, rows = task.cell.settings["protocol"], len(table.y)
+    searched = max(_FITTED_ROWS, 3 * protocol.get("folds", 0))
+    size = math.ceil(searched / (1 - protocol["test_fraction"]))
+    if size >= rows:
+        return _probe(task, table)
+    some = np.random.default_rng(0).choice(rows, size, replace=False)
+    whole, half = (_probe(task, replace(table, X=table.X[s], y=table.y[s])) for s in (some, some[::2]))
+    # Fitting is linear in the rows for some classifiers and quadratic for others.
+    growth = min(max(math.log2(whole[0] / half[0]), 1), 2)
+    return whole * np.array([max(_search_rows(task) / searched, 1), rows / size]) ** growth
 
 
-def _time_test(task: Task, rows: int) -> float:
-    """The test of half the columns and of all, on a table of this many rows."""
-    assert task.table
+def _probe(task: Task, table: Table) -> Floats:
+    """The seconds of one evaluation and of the final test of a subset and of all columns."""
     settings, rng = task.cell.settings, np.random.default_rng(0)
-    some = rng.choice(len(task.table.y), rows, replace=False)
-    table = replace(task.table, X=task.table.X[some], y=task.table.y[some], groups=None)
-    layout = Protocol(test_fraction=settings["protocol"]["test_fraction"]).lay_out(table, rng)
-    assert layout.final
-    judge = make_classifier(settings["classifier"]).evaluator(
-        Rows(layout.X, layout.y, layout.categorical), [layout.final], "accuracy", 1
-    )
-    return _seconds(judge.errors, np.arange(layout.X.shape[1]) % [[2], [1]] == 0)
+    protocol, classifier = Protocol(**settings["protocol"]), make_classifier(settings["classifier"])
+    classifier.prepare()
+    layout = protocol.lay_out(replace(table, groups=None), rng, settings["max_rows"])
+    rows, dim = layout.search_rows, table.X.shape[1]
+    splits = layout.splits or [Splitter(rows.y).holdout(share(protocol.validation_fraction, len(rows.y)), rng)]
+    subset = rng.permutation(dim) < min((dim + 1) // 2, settings["max_features"] or dim)
+    evaluation = _seconds(classifier, rows, splits, [subset, subset]) / 2
+    if layout.final is None:
+        return np.array([evaluation, 0])
+    rows = Rows(layout.X, layout.y, layout.categorical)
+    return np.array([evaluation, _seconds(classifier, rows, [layout.final], [subset, np.ones_like(subset)])])
 
 
-def _seconds(score: Callable[[Bools], Floats], masks: Bools) -> float:
+def _seconds(classifier: Classifier, rows: Rows, splits: list[Split], masks: list[Bools]) -> float:
+    """Times some test rows against all train rows. A small table would flatter: k-NN shares more work on one."""
+    tested = np.unique(np.concatenate([test for _, test in splits]))
+    timed = tested[:: 1 + len(tested) // _TIMED_ROWS]
+    thinned = [(train, kept) for train, test in splits if len(kept := np.intersect1d(test, timed))]
+    evaluator = classifier.evaluator(rows, thinned, "accuracy", 1)
     start = perf_counter()
-    score(masks)
-    return perf_counter() - start
+    evaluator.errors(np.array(masks))
+    return (perf_counter() - start) * len(tested) / len(timed)

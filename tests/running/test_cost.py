@@ -4,6 +4,7 @@ from itertools import count
 import numpy as np
 import pytest
 
+from fsbench import catalog
 from fsbench.cli.plan import make_plan, split_command
 from fsbench.running import cost
 from fsbench.running.runner import Task
@@ -11,7 +12,7 @@ from fsbench.running.runner import Task
 
 @pytest.fixture
 def estimate(monkeypatch):
-    """The estimate for one run on a table of noise, by a clock on which every sample takes a second."""
+    """The estimate for one run on a table of noise, by a clock on which every timed call takes a second."""
     monkeypatch.setattr(cost, "perf_counter", count().__next__)
 
     def seconds(rows, *words):
@@ -23,12 +24,23 @@ def estimate(monkeypatch):
     return seconds
 
 
-def test_twice_the_rows_take_four_times_as_long(estimate):
-    assert estimate(40_000) == pytest.approx(4 * estimate(20_000))
-    assert estimate(20_000) > 0 == estimate(2000)
+def test_only_tall_tables_and_refitted_classifiers_are_measured(estimate):
+    assert estimate(2000) == 0
+    assert estimate(12_000) > 0 < estimate(200, "classifier=naive_bayes")
+
+
+def test_the_time_of_some_test_rows_is_scaled_to_all(estimate):
+    words = "protocol=all_rows", "budget=99"  # With the result's second scoring, 100 evaluations of half a second.
+    assert estimate(19_000, *words) == pytest.approx(50 * 10)  # A tenth of the rows is timed.
 
 
 def test_max_rows_shortens_the_search_but_not_the_test(estimate):
     words = "max_rows=500", "budget=1"
-    assert estimate(40_000, *words, "protocol=all_rows") == estimate(20_000, *words, "protocol=all_rows")
-    assert estimate(40_000, *words) > 3 * estimate(20_000, *words)
+    assert estimate(40_000, *words, "protocol=all_rows") == estimate(12_000, *words, "protocol=all_rows")
+    assert estimate(40_000, *words) > 1.5 * estimate(12_000, *words)
+
+
+@pytest.mark.parametrize("classifier", ["knn", "naive_bayes"])
+@pytest.mark.parametrize("protocol", catalog.options("protocol"))
+def test_every_protocol_has_an_estimate(estimate, protocol, classifier):
+    assert estimate(10_000, f"protocol={protocol}", f"classifier={classifier}", "budget=100") >= 50
