@@ -8,8 +8,8 @@ import sys
 
 from benchmarks.options import parse
 
-# Each benchmark, with the arguments that make it quick.
-BENCHMARKS = {
+# Each benchmark, with the arguments that make it quick, or None if it has no quick form.
+BENCHMARKS: dict[str, list[str] | None] = {
     "evaluator": ["holdouts", "folds", "--quick"],
     "search": ["--quick"],
     "selector": ["--quick"],
@@ -17,6 +17,7 @@ BENCHMARKS = {
     "scaling": ["--quick"],
     "formats": ["--sizes", "small"],
     "optimizers": ["--seeds", "1"],
+    "report": None,
 }
 
 
@@ -24,7 +25,10 @@ def main() -> None:
     options = parse(__doc__, BENCHMARKS)
     failed = []
     for name in options.parts:
-        arguments = ["-m", f"benchmarks.{name}", *(BENCHMARKS[name] if options.quick else [])]
+        if (own := BENCHMARKS[name] if options.quick else []) is None:
+            print(f"\n{name} is left out: it has no quick form")
+            continue
+        arguments = ["-m", f"benchmarks.{name}", *own]
         print(f"\n$ python {' '.join(arguments)}", flush=True)
         if subprocess.run([sys.executable, *arguments], check=False).returncode:
             failed.append(name)

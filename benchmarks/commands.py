@@ -6,14 +6,11 @@ import sys
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 from unittest.mock import patch
 
-from benchmarks.options import parse
-from benchmarks.processes import compile_kernels, fsbench, keeping_to, quickest, stored_total, usage_of
-from benchmarks.timing import describe_machine
+from benchmarks.processes import fsbench, keeping_to, quickest, run_parts, stored_total, usage_of
 from fsbench import catalog
 from fsbench.cli.main import run_command
 
@@ -110,15 +107,5 @@ def shares(folder: Path, quick: bool) -> None:
         print(f"{' '.join(case[:2]):<42}{seconds:>8.2f}{each * 1e6:>18,.1f}{1 - kernel / seconds:>20.0%}", flush=True)
 
 
-def main() -> None:
-    parts = {"waits": waits, "cores": cores, "shares": shares}
-    options = parse(__doc__, parts)
-    print(describe_machine())
-    for name in options.parts:
-        with TemporaryDirectory() as folder:
-            compile_kernels(Path(folder))
-            parts[name](Path(folder), options.quick)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, {"waits": waits, "cores": cores, "shares": shares})

@@ -3,12 +3,16 @@
 import os
 import subprocess
 import sys
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 from time import perf_counter
 from typing import NamedTuple
 
 import pyarrow.parquet as pq
+
+from benchmarks.options import parse
+from benchmarks.timing import describe_machine
 
 
 class Usage(NamedTuple):
@@ -49,6 +53,11 @@ def stored_total(folder: Path, column: str) -> float:
     return sum(pq.read_table(folder / "runs", columns=[column])[column].to_pylist())
 
 
-def compile_kernels(folder: Path) -> None:
-    """Only the first command after an installation compiles; that is kept out of every timing."""
-    usage_of(fsbench(folder / "first", "repeats=1", "budget=1"))
+def run_parts(description: str | None, parts: Mapping[str, Callable[[Path, bool], None]]) -> None:
+    """Call each part that the arguments name, with an empty folder and whether to be quick."""
+    options = parse(description, parts)
+    print(describe_machine())
+    for name in options.parts:
+        with TemporaryDirectory() as folder:
+            usage_of(fsbench(Path(folder, "first"), "repeats=1", "budget=1"))  # Keeps compiling out of the timings.
+            parts[name](Path(folder), options.quick)

@@ -4,7 +4,6 @@ import re
 import subprocess
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import numpy as np
@@ -12,9 +11,7 @@ import pyarrow as pa
 from joblib import cpu_count
 from pyarrow import csv
 
-from benchmarks.options import parse
-from benchmarks.processes import Usage, compile_kernels, fsbench, quickest, stored_total, usage_of
-from benchmarks.timing import describe_machine
+from benchmarks.processes import Usage, fsbench, quickest, run_parts, stored_total, usage_of
 
 # Under any other protocol, a user's table gets a second run, on all rows.
 ONE_RUN = ("repeats=1", "protocol=all_rows")
@@ -91,15 +88,5 @@ def growth(folder: Path, quick: bool) -> None:
         show(f"{repeats:,} runs, all stored", quickest(command, 2), 0)
 
 
-def main() -> None:
-    parts = {"large": large, "growth": growth}
-    options = parse(__doc__, parts)
-    print(describe_machine())
-    for name in options.parts:
-        with TemporaryDirectory() as folder:
-            compile_kernels(Path(folder))
-            parts[name](Path(folder), options.quick)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, {"large": large, "growth": growth})
