@@ -96,6 +96,14 @@ def check_agreement(evaluator: KnnEvaluator, X: Floats, y: Ints, split: Split, m
     np.testing.assert_array_equal(evaluator.predict(mask)[0][: len(test)], expected)
 
 
+def pairs_needed(splits: list[Split], n_rows: int) -> int:
+    """How many pairs of rows meet in some split, one to test and one to train."""
+    tested = np.column_stack([np.isin(np.arange(n_rows), test) for _, test in splits])
+    kinds, counts = np.unique(tested, axis=0, return_counts=True)
+    meet = kinds @ ~kinds.T
+    return int(counts @ (meet | meet.T) @ counts) // 2
+
+
 @dataclass(frozen=True)
 class Result:
     """Seconds are per mask."""
@@ -128,8 +136,7 @@ def measure(case: Case, budget: float) -> Result:
         baseline=best_seconds(lambda: [baseline.error(mask) for mask in masks], budget) / n_masks,
         single=best_seconds(lambda: [evaluator.errors(mask) for mask in singles], budget) / n_masks,
         population=best_seconds(lambda: evaluator.errors(masks), budget) / n_masks,
-        # The fewest that the evaluator can have executed: splits share a row's distances, and half may be mirrored.
-        multiply_adds=min(len(np.unique(np.concatenate([test for _, test in splits]))), n_rows // 2) * n_rows * size,
+        multiply_adds=pairs_needed(splits, n_rows) * size,
         error_gap=abs(baseline.error(masks[0]) - evaluator.errors(masks[:1])[0]),
     )
 

@@ -1,11 +1,11 @@
-"""The disk cache, on a package of two tiny kernels that is compiled the way the evaluator is."""
+"""The disk cache. Compiling is tested on a package of two tiny kernels, which are built the way the evaluator is."""
 
 import os
 import shutil
 import subprocess
 import sys
 
-from fsbench.evaluation.knn import compiling
+from fsbench.evaluation.knn import compiling, warm_up
 
 MAIN = """
 from numba import types
@@ -40,3 +40,10 @@ def test_a_read_only_installation_compiles_once_and_again_when_any_kernel_file_c
     assert "result 11" in again and "data loaded" in again and "saved" not in again
     (package / "inner.py").write_text(INNER.format(20))
     assert "result 21" in run()[0]
+
+
+def test_a_later_start_loads_the_real_kernels():
+    warm_up()
+    command = [sys.executable, "-c", "from fsbench.evaluation.knn import warm_up; warm_up()"]
+    output = subprocess.check_output(command, env=os.environ | {"NUMBA_DEBUG_CACHE": "1"}, text=True)
+    assert "data loaded" in output and "saved" not in output

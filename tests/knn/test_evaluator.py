@@ -2,7 +2,8 @@
 
 import doctest
 import pickle
-import tracemalloc
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -14,6 +15,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from fsbench import KnnEvaluator
 from fsbench.errors import InputError
 from fsbench.evaluation.knn import evaluator as evaluator_module
+from fsbench.evaluation.knn import warm_up
 
 
 def random_case(n=150, d=10, n_classes=3):
@@ -118,10 +120,12 @@ def test_layouts_types_pickling_and_later_edits_change_nothing():
     assert evaluator.errors(masks[:0]).shape == (0,)
 
 
-@pytest.mark.parametrize(("n", "d", "k"), [(64, 1, 64), (64, 90, 5), (4100, 3, 4100)])
-def test_kernels_stay_inside_their_memory_and_ignore_what_it_held(monkeypatch, n, d, k):
+@pytest.mark.parametrize(("n", "d", "k"), [(64, 1, 64), (64, 90, 5), (4100, 3, 4100), (128, 300, 28)])
+@pytest.mark.parametrize("folds", [False, True])
+def test_kernels_stay_inside_their_memory_and_ignore_what_it_held(monkeypatch, n, d, k, folds):
     X = random_case(n, d)[0]
-    evaluator = KnnEvaluator(X, np.arange(n), [(np.arange(n), np.arange(64))], k, categorical=np.ones(d))
+    splits = KFold(4).split(X) if folds and n < 1000 else [(np.arange(n), np.arange(64))]
+    evaluator = KnnEvaluator(X, np.arange(n), splits, k, categorical=np.ones(d))
     expected, guards = evaluator.predict(np.ones(d)), []
 
     def guarded(size):
@@ -134,15 +138,20 @@ def test_kernels_stay_inside_their_memory_and_ignore_what_it_held(monkeypatch, n
     assert guards and (np.concatenate(guards) == 7).all()
 
 
-@pytest.mark.parametrize("shape", [(100_000, 100), (200, 20_000)])
-def test_memory_is_a_small_multiple_of_the_table(shape):
-    X = np.random.default_rng(0).random(shape)
-    y, rows = X[:, 0] > 0.5, np.arange(len(X))
-    tracemalloc.start()
-    KnnEvaluator(X, y, [(rows[50:], rows[:50])]).errors(np.ones((1, shape[1]), bool))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 3 * X.nbytes
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+def test_a_process_with_a_tall_or_wide_table_stays_far_below_a_gigabyte():
+    """A fresh hold-out takes the most room, as it needs a second copy of the packed rows."""
+    work = """
+import numpy as np
+from fsbench import KnnEvaluator
+for n, d in (100_000, 100), (200, 20_000):
+    X, rows, masks = np.random.default_rng(0).random((n, d)), np.arange(n), np.ones((1, d), bool)
+    evaluator = KnnEvaluator(X, X[:, 0] > 0.5, [(rows[50:], rows[:50])])
+    evaluator.errors(masks), evaluator.predict_holdouts(masks, [rows[-50:]])
+print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
+    warm_up()
+    assert int(subprocess.check_output([sys.executable, "-c", work])) < 512 * 1024
 
 
 GOOD = {"X": [[0, 1], [1, 0], [2, 2]], "y": [0, 1, 0], "splits": [([0, 1], [2])]}

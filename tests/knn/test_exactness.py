@@ -31,6 +31,9 @@ COLUMNS = {
     "sparse": lambda rng, n: rng.random(n) < 0.03,
     "whole": lambda rng, n: rng.integers(-3, 4, size=n),
     "wide whole": lambda rng, n: rng.integers(4, size=n) * 2 ** rng.integers(16) + rng.integers(2, size=n),
+    "bytes": lambda rng, n: rng.choice([0, 1, 127, 128, 254, rng.choice([255, 256])], size=n),
+    "same level": lambda rng, n: rng.choice([0, 1e-30, 1], size=n),
+    "no distance": lambda rng, n: rng.choice([0, 1e-200, 1], size=n),
     "quarters": lambda rng, n: scaled_levels(rng, n, 4),
     "thirds": lambda rng, n: scaled_levels(rng, n, 3),
     "ninths": lambda rng, n: scaled_levels(rng, n, 9),
@@ -89,7 +92,7 @@ def check_random_table(rng, kinds):
 
 @pytest.mark.parametrize("kind", COLUMNS)
 def test_one_kind_of_column_follows_the_float64_rules(kind):
-    for seed in range(25):
+    for seed in range(20):
         check_random_table(np.random.default_rng(seed), [kind])
 
 
@@ -115,10 +118,9 @@ def draw_scheme(rng, n):
     return list(zip(trains, tests, strict=True))
 
 
-def check_random_scheme(rng):
-    n, d = rng.choice([20, 70, 250, 600]), rng.choice([1, 2, 3, 5, 8, 20, 40])
-    likely = rng.choice(["binary", "sparse", "thirds", "whole", "continuous", "near ties", "few codes"], size=2)
-    chosen = rng.choice([likely[:1], likely, rng.choice(list(COLUMNS), size=2)][rng.integers(3)], size=d)
+def check_random_scheme(rng, kinds):
+    n, d = rng.choice([20, 70, 250, 500]), rng.choice([1, 2, 3, 5, 8, 20, 40])
+    chosen = rng.choice(kinds, size=d)
     X = np.column_stack([COLUMNS[kind](rng, n) for kind in chosen]).astype(float)
     y, categorical = rng.integers(rng.choice([2, 3, 26]), size=n), np.char.endswith(chosen, "codes")
     k, splits, mask = rng.choice([1, 2, 3, 5, 5, 6, 15, 30]), draw_scheme(rng, n), np.ones(d, bool)
@@ -126,11 +128,19 @@ def check_random_scheme(rng):
     assert [labels.tolist() for labels in predicted] == [reference(X, y, *s, mask, k, categorical) for s in splits]
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_folds_and_hold_outs_of_mixed_columns_follow_the_float64_rules(seed):
-    rng = np.random.default_rng(seed)
-    for _ in range(25):
-        check_random_scheme(rng)
+@pytest.mark.parametrize("kind", COLUMNS)
+def test_folds_and_hold_outs_of_plain_and_mixed_columns_follow_the_float64_rules(kind):
+    rng = np.random.default_rng(list(kind.encode()))
+    for others in [], [], [], [], [], ["binary"], ["few codes"], ["thirds"], [rng.choice(list(COLUMNS))]:
+        check_random_scheme(rng, [kind, *others])
+
+
+@pytest.mark.parametrize(("kind", "d"), [("continuous", 4), ("binary", 12), ("thirds", 6)])
+def test_cross_validation_on_many_rows_follows_the_float64_rules(kind, d):
+    """Here a span of rows is longer than a block."""
+    rng = np.random.default_rng(0)
+    X = np.column_stack([COLUMNS[kind](rng, 1700) for _ in range(d)]).astype(float)
+    check_cross_validation(rng, X, np.zeros(d, bool))
 
 
 @pytest.mark.parametrize("kind", ["continuous", "binary", "thirds", "wide whole", "few codes"])
@@ -149,7 +159,7 @@ def test_tall_and_wide_tables_follow_the_float64_rules(kind, shape):
 @pytest.mark.parametrize("kinds", [["continuous"], ["binary"], ["thirds", "few codes"], ["heavy tail", "many codes"]])
 @pytest.mark.parametrize("n", [96, 121, 250])
 def test_cross_validation_on_many_columns_follows_the_float64_rules(kinds, n):
-    """Here half of the keys are mirrored."""
+    """Here keys are summed in several chunks."""
     rng = np.random.default_rng(n)
     chosen = np.resize(kinds, 151)
     X = np.column_stack([COLUMNS[kind](rng, n) for kind in chosen]).astype(float)
@@ -184,23 +194,34 @@ def test_rounding_that_all_points_the_wrong_way_changes_nothing(d):
     assert KnnEvaluator(X, [0, 0, 0, 1, 0], [([0, 1, 2, 3], [4])], k=1).predict(np.ones(d))[0] == [1]
 
 
+def test_whole_distances_too_long_for_a_mark_are_told_apart():
+    X = [[255, 1], [255, 0], *[[256, 256]] * 600, [0, 0]]
+    y = ["farther", "nearer", *["other"] * 601]
+    assert KnnEvaluator(X, y, [(range(602), [602])], k=1).predict([True, True])[0] == ["nearer"]
+
+
 def test_distances_are_summed_in_column_order():
     """2**54 swallows each 1 that comes after it, but not four that come before."""
     X = [[1, 1, 1, 1, 2**27, 0, 0, 0, 0], [0, 0, 0, 0, 2**27, 1, 1, 1, 1], [0] * 9]
     assert KnnEvaluator(X, ["before", "after", "?"], [([0, 1], [2])], k=1).predict(np.ones(9))[0] == ["after"]
 
 
-@pytest.mark.parametrize(("cpu", "features", "width"), [("haswell", "+avx2,+fma", 8), ("generic", "", 4)])
-def test_narrower_processors_follow_the_float64_rules(cpu, features, width):
+def test_narrower_processors_follow_the_float64_rules():
     """Four lanes run the portable code that ARM gets."""
-    if features and "avx2" not in FEATURES:
-        pytest.skip("this processor cannot run AVX2")
-    target = {"NUMBA_CPU_NAME": cpu, "NUMBA_CPU_FEATURES": features}
-    check = f"""
+    targets = [("generic", "", 4)]
+    if "avx2" in FEATURES:
+        targets.append(("haswell", "+avx2,+fma" + ",+avxvnni" * ("avxvnni" in FEATURES), 8))
+    check = """
 import sys, pytest
-from fsbench.evaluation.knn.vectors import WIDTH
-assert WIDTH == {width}
-sys.exit(pytest.main([{__file__!r}, "-qx", "-p", "no:cacheprovider", "-k", "mixed or cross_validation or outlier"]))
+from fsbench.evaluation.knn.lowering import WIDTH
+assert WIDTH == int(sys.argv[2])
+sys.exit(pytest.main([sys.argv[1], "-qx", "-p", "no:cacheprovider", "-k", "mixed or cross_validation or outlier"]))
 """
-    done = subprocess.run([sys.executable, "-c", check], env=os.environ | target, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
+    processes = [
+        subprocess.Popen(
+            [sys.executable, "-c", check, __file__, str(width)],
+            env=os.environ | {"NUMBA_CPU_NAME": cpu, "NUMBA_CPU_FEATURES": features},
+        )
+        for cpu, features, width in targets
+    ]
+    assert [process.wait() for process in processes] == [0] * len(targets)

@@ -18,6 +18,7 @@ FEATURES = frozenset(feature[1:] for feature in _TARGET[2].split(",") if feature
 # Kernels allocate nothing, so they can do without Numba's reference counts, which are atomic and slow.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
+# LLVM inlines them. Numba's own inline="always" gives wrong results for kernels that write through views.
 kernel: Callable[[Callable[..., Any]], Any] = register_jitable(forceinline=True, **_OPTIONS)
 
 # Casts for kernels. Numba compiles a function anew for each integer type, and tests a signed index for wrap-around.

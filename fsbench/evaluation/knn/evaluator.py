@@ -74,7 +74,7 @@ class KnnEvaluator:
         numbers, originals, ranks = plans.arrange(copies, np.concatenate(tests), folds * apart)
         self._table = build_table(values.take(originals, axis=0), labels[originals], numbers, coded)
         self._first_copy = self._table.by_number[np.cumsum(copies) - copies]
-        self._all_train = plans.exclusions(np.ones_like(copies), originals, ranks)
+        self._all_train = plans.exclusions(np.ones_like(copies), originals, ranks)[None]
         self._holdout_depth = plans.depth_needed(self._k)
 
         self._test_sizes = [len(test) for test in tests]
@@ -110,14 +110,12 @@ class KnnEvaluator:
         n_masks, n_tests = queries.shape
         if n_masks != len(flags):
             raise InputError(f"tests must have a line for each of the {len(flags)} masks, not {n_masks}")
-        splits = np.arange(n_masks, dtype=np.uint32).repeat(n_tests).reshape(queries.shape)
-        excluded = self._all_train[None].repeat(n_masks, axis=0)
-        excluded[splits, queries] = EXCLUDED
+        splits, weights = plans.one_split_each(n_masks, n_tests)
+        excluded = self._all_train.repeat(n_masks, axis=0)
+        excluded.put(queries if n_masks == 1 else queries + np.arange(n_masks)[:, None] * excluded.shape[1], EXCLUDED)
         if n_tests >= self._n_rows and excluded.all(axis=1).any():
             raise InputError("tests holds every row of X; at least one must be left to train on")
-        plan = Plan(
-            queries, splits, excluded.astype(np.uint32), excluded, np.zeros(n_tests, np.int64), self._holdout_depth
-        )
+        plan = Plan(queries, splits, excluded.astype(np.uint32), excluded, weights, self._holdout_depth)
         return self._classes.take(self._predict(plan, flags))
 
     def _predict(self, plan: Plan, masks: Bools) -> Array:

@@ -67,9 +67,10 @@ def as_rows(what: str, values: ArrayLike, ndim: int, n_rows: int) -> Ints:
     rows = as_array(what, values)
     if rows.ndim != ndim or not rows.shape[-1] or rows.dtype.kind not in "iu":
         raise InputError(f"{what} must be a non-empty {ndim}-D array of row numbers, not {rows.dtype} {rows.shape}")
-    if rows.size and not (rows.min() >= 0 and rows.max() < n_rows):
+    numbers = np.ascontiguousarray(rows, dtype=np.intp)
+    if np.count_nonzero(numbers.view(np.uintp) >= n_rows):  # Without its sign, a negative number is huge.
         raise InputError(f"{what} has row {rows[(rows < 0) | (rows >= n_rows)][0]}; X has rows 0 to {n_rows - 1}")
-    return np.ascontiguousarray(rows, dtype=np.intp)
+    return numbers
 
 
 def as_splits(splits: Iterable[tuple[ArrayLike, ArrayLike]], n_rows: int) -> list[Split]:

@@ -7,8 +7,18 @@ from typing import Any
 
 from fsbench.arrays import Array
 from fsbench.evaluation.knn.compiling import kernel, signed, unsigned
-from fsbench.evaluation.knn.layout import CHUNK, SIDE, Packing
-from fsbench.evaluation.knn.vectors import add_squared_gap, full, load, pair_products, spread, where_equal, whole_root
+from fsbench.evaluation.knn.layout import BYTE_SIGNS, CHUNK, SIDE, Packing
+from fsbench.evaluation.knn.vectors import (
+    HAS_BYTE_PRODUCTS,
+    add_byte_products,
+    add_squared_gap,
+    full,
+    load,
+    pair_products,
+    spread,
+    where_equal,
+    whole_root,
+)
 
 AREA = SIDE * SIDE
 
@@ -28,13 +38,20 @@ def copy_block(panel: Array, packing: Packing, rows: Array, to: int) -> None:
 @kernel
 def negated_keys(panel: Array, packing: Packing, down: int, across: int) -> Any:
     """Coarse keys with a minus sign, which is how they add up: q·r − |q|²/2 − |r|²/2, and a mismatch per equal code."""
-    tile = spread(panel, down) + load(panel, across, SIDE)
+    if HAS_BYTE_PRODUCTS and packing.first_pair > 1:
+        sums = full(0, AREA)
+        for word in range(2, packing.first_pair):
+            lines, lanes = _word(panel, down, across, word)
+            sums = add_byte_products(sums, lanes ^ BYTE_SIGNS, lines)
+        tile = (sums << packing.lift) + spread(panel, down + SIDE) + load(panel, across, SIDE)
+    else:
+        tile = spread(panel, down) + load(panel, across, SIDE)
     if packing.shift:
-        for chunk in range(1, packing.first_code, CHUNK):
+        for chunk in range(packing.first_pair, packing.first_code, CHUNK):
             end = min(chunk + CHUNK, packing.first_code)
             tile = tile + (_add_products(full(0, AREA), panel, down, across, chunk, end) >> packing.shift)
     else:
-        tile = _add_products(tile, panel, down, across, 1, packing.first_code)  # It may wrap around on the way.
+        tile = _add_products(tile, panel, down, across, packing.first_pair, packing.first_code)
     for word in range(packing.first_code, packing.words):
         lines, lanes = _word(panel, down, across, word)
         tile = where_equal(lines, lanes, tile + packing.mismatch, tile)

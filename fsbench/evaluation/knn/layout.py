@@ -3,19 +3,21 @@
 from typing import NamedTuple
 
 from fsbench.arrays import Array
-from fsbench.evaluation.knn.vectors import LANES, WIDTH
+from fsbench.evaluation.knn.lowering import WIDTH
+from fsbench.evaluation.knn.vectors import LANES
 
 GROUP = 4 * LANES  # Rows are searched a group at a time, and padded to whole groups.
 
 SIDE = WIDTH  # Rows are packed in blocks of this many. The keys between two blocks, a tile, stay in registers.
 
-MAX_DEPTH = 40  # The longest shortlist.
+MAX_DEPTH = 32  # The longest shortlist. Each place gets a bit of a word.
 
 BATCH = 16  # Entries that are searched together.
 
 FINE_BITS = 28  # A column's own levels run from 0 to 2**FINE_BITS.
 COARSE_BITS = 14  # Those of a subset's widest column run from 0 to 2**COARSE_BITS.
 CHUNK = 15  # The most pairs of centred coarse levels whose products fit in 32 bits: 15 · 2 · (2**13)² < 2**31.
+BYTE_SIGNS = 0x80808080  # Flipping these bits turns four unsigned bytes into signed ones that are 128 lower.
 
 # The fields of `Table.scales`. A column's span is at most 2**MAGNITUDE, its highest level is TOP, and its values lie
 # whole multiples of 2**GRAIN apart. Two rows agree in it about once in 2**(VARIETY / VARIETY_STEPS) times.
@@ -28,7 +30,7 @@ EXCLUDED = -1  # All bits set, so `key | EXCLUDED` is above every key.
 MAX_KEY = 2**31 - 1
 UNUSED, VOTER, QUERY = range(3)  # The values of `Scratch.roles`. A query may vote too.
 UNDECIDED = MAX_KEY  # In place of a label.
-MAX_CELLS = 2**31 - 1  # Places in the panel are 32-bit numbers.
+MAX_CELLS = 2**31 - 1  # So that rows and columns have 32-bit numbers.
 
 
 class Table(NamedTuple):
@@ -70,6 +72,7 @@ class Subset(NamedTuple):
     columns: Array  # In order.
     numeric: Array
     coded: Array
+    grain: int  # All values lie whole multiples of 2**grain apart.
     unit: int  # One coarse level is 2**unit.
     shift: int  # Squared distances in coarse levels are below 2**(32 + shift).
     spare_bits: int  # If not 0, coarse keys are exact, and end in so many zeros, among which a row's number fits.
@@ -83,8 +86,10 @@ class Packing(NamedTuple):
     """
 
     fine: bool
-    words: int  # For each row. The last ones hold a categorical column each.
-    first_code: int
+    words: int  # For each row.
+    first_pair: int  # The first word that holds two columns,
+    first_code: int  # and the first that holds a categorical one.
+    lift: int  # From products of bytes to keys, as a shift to the left.
     mismatch: int  # What two different codes add.
     shift: int
     slack: int  # 0 where keys give the exact order.
@@ -99,10 +104,11 @@ class Scratch(NamedTuple):
     columns: Array
     numeric: Array
     coded: Array
+    by_size: Array  # The numeric columns, those that fit in a byte first.
     pending: Array  # (4, entries): the queries, splits and labels of `Entries`, and their places in the plan.
     roles: Array  # (rows,) what the shortlists need of each row.
     work: Array  # Each stage divides this in its own way.
-    batch: Array  # What is read from BATCH shortlists.
+    batch: Array  # (4, BATCH): what is read from shortlists.
     rows: Array  # The candidates for one entry,
     row_keys: Array  # and their keys.
     voters: Array

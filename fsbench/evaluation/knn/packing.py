@@ -1,10 +1,12 @@
 """Lay a mask's columns out for the key kernels, and bound the error that this brings."""
 
 import math
+from typing import Any
 
 from fsbench.arrays import Array, Bools
-from fsbench.evaluation.knn.compiling import kernel
+from fsbench.evaluation.knn.compiling import kernel, unsigned
 from fsbench.evaluation.knn.layout import (
+    BYTE_SIGNS,
     CATEGORICAL,
     CHUNK,
     COARSE_BITS,
@@ -20,9 +22,19 @@ from fsbench.evaluation.knn.layout import (
     Subset,
     Table,
 )
-from fsbench.evaluation.knn.vectors import bit_length, full, load, pair_products, store, to_floats
+from fsbench.evaluation.knn.vectors import (
+    HAS_BYTE_PRODUCTS,
+    add_byte_products,
+    bit_length,
+    full,
+    load,
+    pair_products,
+    store,
+    to_floats,
+)
 
 CENTRE = 2 ** (COARSE_BITS - 1)
+FEWEST_BYTES = 8  # Fewer save less than it takes to scale their sum.
 SPARED_BITS = 2  # How many of the COARSE_BITS may be given up.
 LONGEST = 2**32 - 2**26  # Twice the highest key, with room for what rounding adds to it.
 ROUNDING = 1.001  # How far off the difference of two coarse levels can be: each was rounded twice, once finely.
@@ -31,7 +43,7 @@ FLOAT_ROUNDING = 17  # The same for two fine levels as float32, which keeps 24 o
 
 @kernel
 def choose(table: Table, mask: Bools, scratch: Scratch) -> Subset:
-    """List the mask's columns, and find the grid on which the widest has COARSE_BITS."""
+    """List the mask's columns, and find the grid on which the widest has COARSE_BITS, or a few less."""
     scales = table.scales
     n_columns = n_numeric = n_coded = 0
     for column in range(len(mask)):
@@ -56,7 +68,7 @@ def choose(table: Table, mask: Bools, scratch: Scratch) -> Subset:
     spare_bits = 2 * min(grain - unit, COARSE_BITS - 1) - shift - 1
     exact = spare_bits > 0 and 1 << spare_bits >= len(table.values)
     spare_bits *= exact
-    return Subset(columns, numeric, coded, unit, shift, spare_bits, quarters / 4 * ROUNDING**2)
+    return Subset(columns, numeric, coded, grain, unit, shift, spare_bits, quarters / 4 * ROUNDING**2)
 
 
 @kernel
@@ -74,41 +86,51 @@ def _measure(table: Table, numeric: Array, n_coded: int, unit: int) -> tuple[int
 
 
 @kernel
-def pack_coarse(table: Table, subset: Subset, panel: Array) -> Packing:
-    """A word for minus the norm, then one per two numeric columns. A key is the squared distance >> (shift + 1)."""
-    n_rows, stride, numeric = len(table.values), table.levels.shape[1], subset.numeric
-    n_pairs = (len(numeric) + 1) // 2
-    words = 1 + n_pairs + len(subset.coded)
-    for pair in range(n_pairs):
-        first, second = numeric[2 * pair], numeric[min(2 * pair + 1, len(numeric) - 1)]
-        first_drop, second_drop = _bits_to_drop(table, first, subset.unit), _bits_to_drop(table, second, subset.unit)
-        kept = -1 if 2 * pair + 1 < len(numeric) else 0xFFFF
-        for row in range(0, n_rows, SIDE):
-            low = (load(table.levels, first * stride + row, SIDE) + (1 << first_drop >> 1)) >> first_drop
-            high = (load(table.levels, second * stride + row, SIDE) + (1 << second_drop >> 1)) >> second_drop
-            store(panel, row * words + (1 + pair) * SIDE, ((low - CENTRE) & 0xFFFF | (high - CENTRE) << 16) & kept)
+def pack_coarse(table: Table, subset: Subset, scratch: Scratch) -> Packing:
+    """A key is the squared distance >> (shift + 1).
+
+    A row's first word is minus its squared norm, on that scale. If some columns fit in bytes, a second norm follows,
+    and then those, four to a word. Then come the other numeric columns, two to a word, and the codes.
+    """
+    panel, lift = scratch.panel, 2 * (subset.grain - subset.unit) - subset.shift
+    small, others = subset.numeric[:0], subset.numeric
+    if HAS_BYTE_PRODUCTS and lift > 0:
+        small, others = _part_by_size(table, subset, scratch.by_size)
+    first_pair = 2 + len(small) // 4 if len(small) else 1
+    first_code = first_pair + (len(others) + 1) // 2
+    words = first_code + len(subset.coded)
+    _pack_bytes(table, small, subset.grain, words, panel[2 * SIDE :])
+    _pack_pairs(table, others, subset.unit, words, panel[first_pair * SIDE :])
     _pack_codes(table, subset, words, panel)
 
     # A norm starts by making up for its rounding down, and with its half of a mismatch in every code.
-    n_chunks = (n_pairs + CHUNK - 1) // CHUNK
+    n_chunks = (first_code - first_pair + CHUNK - 1) // CHUNK
     mismatch = max(_squared_step(subset.unit) >> (subset.shift + 1), 1)
     offset = n_chunks * (not subset.spare_bits) + (len(subset.coded) * mismatch + 1) // 2
-    for row in range(0, n_rows, SIDE):
-        start = row * words
-        norms = full(offset, SIDE)
-        for chunk in range(1, 1 + n_pairs, CHUNK):
+    for start in range(0, len(table.values) * words, SIDE * words):
+        norms = full(-offset, SIDE)
+        for chunk in range(first_pair, first_code, CHUNK):
             sums = full(0, SIDE)
-            for word in range(chunk, min(chunk + CHUNK, 1 + n_pairs)):
+            for word in range(chunk, min(chunk + CHUNK, first_code)):
                 pairs = load(panel, start + word * SIDE, SIDE)
                 sums = sums + pair_products(pairs, pairs)
-            norms = norms + (sums >> (subset.shift + 1))
-        store(panel, start, full(0, SIDE) - norms)
+            norms = norms - (sums >> (subset.shift + 1))
+        if HAS_BYTE_PRODUCTS and len(small):
+            # A product of bytes is u·(v − 128). The first norm is for the row in u's place, and makes up for 128·u.
+            products = totals = full(0, SIDE)
+            for word in range(2, first_pair):
+                quads = load(panel, start + word * SIDE, SIDE)
+                products = add_byte_products(products, quads ^ BYTE_SIGNS, quads)
+                totals = add_byte_products(totals, quads ^ BYTE_SIGNS, 0x01010101)
+            store(panel, start + SIDE, norms - (products + totals * 128 << lift - 1))
+            norms = norms - (products - totals * 128 << lift - 1)
+        store(panel, start, norms)
 
     # Either row's distance may be off by `error`, so the second key is within (√K + 2·error)². Each chunk is rounded
     # down three times, and a fourth unit covers the rounding of float64 itself.
     error = math.sqrt(subset.rounding / (2 << subset.shift))
     slack = 0 if subset.spare_bits else 4 * n_chunks + len(subset.coded) + 3 + int(4 * error * error)
-    return Packing(False, words, 1 + n_pairs, mismatch, subset.shift, slack, 4 * error, 0.0)
+    return Packing(False, words, first_pair, first_code, lift, mismatch, subset.shift, slack, 4 * error, 0.0)
 
 
 @kernel
@@ -131,13 +153,54 @@ def pack_fine(table: Table, subset: Subset, panel: Array) -> Packing:
     # Each float32 operation is off by at most 2**-24 of its result, in either row's key.
     error = FLOAT_ROUNDING * math.sqrt(words) * (1 << zoom) / 2 ** (FINE_BITS - COARSE_BITS)
     drift = (words + 8) * 2.0**-23
-    return Packing(True, words, len(subset.numeric), _float_bits(zoom - subset.unit), 0, int(3 * error) + 4, 0.0, drift)
+    mismatch = _float_bits(zoom - subset.unit)
+    return Packing(True, words, 0, len(subset.numeric), 0, mismatch, 0, int(3 * error) + 4, 0.0, drift)
 
 
 @kernel
 def margin(key: int, packing: Packing) -> int:
     """If one key is at most `key`, and another exceeds it by more than this, the second row is surely the farther."""
     return packing.slack + int(packing.blur * math.sqrt(key) + packing.drift * key)
+
+
+@kernel
+def _part_by_size(table: Table, subset: Subset, room: Array) -> tuple[Array, Array]:
+    """Whole fours of the numeric columns whose steps of one grain fit in a byte, and the rest."""
+    count, n_small = len(subset.numeric), 0
+    for i in range(count):
+        column = room[unsigned(n_small)] = room[unsigned(count - 1 - i + n_small)] = subset.numeric[i]
+        n_small += table.scales[column, TOP] >> _bits_to_drop(table, column, subset.grain) < 256
+    n_small = n_small & -4 if n_small >= FEWEST_BYTES else 0
+    return room[:n_small], room[n_small:count]
+
+
+@kernel
+def _pack_bytes(table: Table, columns: Array, grain: int, words: int, panel: Array) -> None:
+    for word in range(len(columns) // 4):
+        a, b, c, d = columns[4 * word], columns[4 * word + 1], columns[4 * word + 2], columns[4 * word + 3]
+        drop_a, drop_b = _bits_to_drop(table, a, grain), _bits_to_drop(table, b, grain)
+        drop_c, drop_d = _bits_to_drop(table, c, grain), _bits_to_drop(table, d, grain)
+        for row in range(0, len(table.values), SIDE):
+            low = _levels(table, a, row) >> drop_a | _levels(table, b, row) >> drop_b << 8
+            high = _levels(table, c, row) >> drop_c | _levels(table, d, row) >> drop_d << 8
+            store(panel, row * words + word * SIDE, (low | high << 16) ^ BYTE_SIGNS)
+
+
+@kernel
+def _pack_pairs(table: Table, columns: Array, unit: int, words: int, panel: Array) -> None:
+    for word in range((len(columns) + 1) // 2):
+        a, b = columns[2 * word], columns[min(2 * word + 1, len(columns) - 1)]
+        drop_a, drop_b = _bits_to_drop(table, a, unit), _bits_to_drop(table, b, unit)
+        kept = -1 if 2 * word + 1 < len(columns) else 0xFFFF
+        for row in range(0, len(table.values), SIDE):
+            low = (_levels(table, a, row) + (1 << drop_a >> 1)) >> drop_a
+            high = (_levels(table, b, row) + (1 << drop_b >> 1)) >> drop_b
+            store(panel, row * words + word * SIDE, ((low - CENTRE) & 0xFFFF | (high - CENTRE) << 16) & kept)
+
+
+@kernel
+def _levels(table: Table, column: int, row: int) -> Any:
+    return load(table.levels, column * table.levels.shape[1] + row, SIDE)
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -62,6 +63,12 @@ def depth_for(k: int, splits: list[Split], folds: Ints, copies: Ints) -> int:
         return 0
     outside = copies.sum() - np.bincount(folds, copies)[folds]
     return depth_needed(k, min(len(train) / outside[test].max() for train, test in splits))
+
+
+@lru_cache(maxsize=4)
+def one_split_each(n_masks: int, n_tests: int) -> tuple[Array, Array]:
+    """`Plan.splits` and `Plan.weights` where each mask has a hold-out of its own."""
+    return np.arange(n_masks, dtype=np.uint32).repeat(n_tests).reshape(n_masks, n_tests), np.zeros(n_tests, np.int64)
 
 
 def error_weights(strata: list[Ints]) -> tuple[Array, int]:

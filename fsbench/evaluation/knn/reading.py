@@ -4,69 +4,99 @@ import math
 
 import numpy as np
 
-from fsbench.arrays import Array
 from fsbench.evaluation.knn.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.layout import BATCH, SIDE, UNDECIDED, Entries, Packing, Scratch, Subset, Table
-from fsbench.evaluation.knn.shortlists import Lists
-from fsbench.evaluation.knn.voting import majority, vote, winner
+from fsbench.evaluation.knn.shortlists import Lists, place_of
+from fsbench.evaluation.knn.vectors import count_bits, first_bit
+from fsbench.evaluation.knn.voting import vote, winner
 
 
 @kernel
 def read_lists(
     table: Table, subset: Subset, packing: Packing, entries: Entries, lists: Lists, scratch: Scratch
 ) -> None:
-    """Label each entry whose list shows who wins."""
-    k, width = entries.k, lists.depth + 1
-    counts, cuts, marks = scratch.batch, scratch.batch[BATCH:], scratch.batch[2 * BATCH :]
-    rows = marks[BATCH * width :]
+    """Label each entry whose list shows who wins.
+
+    A label wins if its last needed vote, the *lead*, surely outranks the *threat*: the vote against it that would leave
+    too few seats. That is tried for one label, or for either of two. `train` and `alike` have a bit for each place.
+    """
+    k, needed = entries.k, entries.k // 2 + 1  # So many votes win, and k + 1 − needed against them prevent it.
+    leads, threats = scratch.batch, scratch.batch[BATCH:]
+    sides, trains = scratch.batch[2 * BATCH :], scratch.batch[3 * BATCH :]
     for first in range(0, len(entries.queries), BATCH):
         # Each step runs for a whole batch before the next, so that the processor can overlap entries.
         size, labels = min(BATCH, len(entries.queries) - first), entries.labels[first:]
         for j in range(size):
-            count = counts[j] = _train_rows(table, entries, first + j, lists, marks, rows, j * width)
-            cuts[j] = marks[unsigned(j * width + min(count, k))]
+            # The true label makes the best guess. It changes how soon the winner is known, never which it is.
+            query, split = entries.queries[unsigned(first + j)], entries.splits[unsigned(first + j)]
+            start, guess, train, alike = _start_of(query, lists), table.labels[query], 0, 0
+            for place in range(lists.depth - 1, -1, -1):
+                row = _row_of(lists.marks[unsigned(start + place * SIDE)], table, lists)
+                train = 2 * train + 1 + entries.excluded[split, row]
+                alike = 2 * alike + (table.labels[row] == guess)
+            alike, unlike = _drop_bits(train & alike, k - needed), _drop_bits(train & ~alike, k - needed)
+            win, loss = first_bit(_drop_bits(alike, 1 - k % 2)), first_bit(_drop_bits(unlike, 1 - k % 2))
+            lost = (loss < win) & (table.n_classes == 2)
+            leads[j] = _mark_at(start, loss if lost else win, lists)
+            threats[j] = _mark_at(start, first_bit(alike if lost else unlike), lists)
+            sides[j], trains[j] = guess ^ lost, train
         for j in range(size):
-            # Only the k before it can outrank a row that is surely nearer than the next.
-            cuts[j] = _surely_nearer(signed(cuts[j]), lists.number_bits, subset, packing)
+            sure = leads[j] < _surely_nearer(signed(threats[j]), lists.number_bits, subset, packing)
+            labels[j] = sides[j] if sure else UNDECIDED
         for j in range(size):
-            guess, sure, alike = signed(table.labels[entries.queries[unsigned(first + j)]]), 0, 0
-            for i in range(min(signed(counts[j]), k)):
-                at = unsigned(j * width + i)
-                sure += marks[at] < cuts[j]
-                alike += (marks[at] < cuts[j]) & (table.labels[rows[at]] == guess)
-            labels[j], cuts[j] = majority(table, guess, alike, sure - alike, k), sure
-        for j in range(size):
-            if labels[j] != UNDECIDED or counts[j] < k:
-                continue
-            start, sure, end = j * width, signed(cuts[j]), k
-            if sure == k:
-                labels[j] = winner(table.labels, rows[start:], k, scratch.votes)
-                continue
-            last = marks[start + k - 1]
-            while end <= counts[j] and last >= _surely_nearer(
-                signed(marks[start + end]), lists.number_bits, subset, packing
-            ):
-                end += 1
-            if end <= counts[j]:
-                for i in range(end):
-                    scratch.voters[i] = scratch.rows[max(i - sure, 0)] = rows[start + i]
-                labels[j] = vote(table, subset, entries.queries[first + j], sure, end - sure, k, scratch)
+            if labels[j] == UNDECIDED:
+                query = entries.queries[first + j]
+                labels[j] = _read_closely(table, subset, packing, query, signed(trains[j]), k, lists, scratch)
 
 
 @kernel
-def _train_rows(table: Table, entries: Entries, j: int, lists: Lists, marks: Array, rows: Array, to: int) -> int:
-    """Copy the train rows below the floor of an entry's list, then the floor, and return how many rows there are."""
-    seat, excluded = signed(lists.seat_of[entries.queries[unsigned(j)]]), entries.excluded[entries.splits[unsigned(j)]]
-    start = (seat & -SIDE) * (lists.depth + 1) + (seat & SIDE - 1)
-    floor, end = lists.marks[unsigned(start + lists.depth * SIDE)], to
-    for place in range(lists.depth):
-        mark = marks[unsigned(end)] = lists.marks[unsigned(start + place * SIDE)]
-        if mark >= floor:
-            break
-        row = rows[unsigned(end)] = table.by_number[unsigned(mark & (1 << lists.number_bits) - 1)]
-        end += 1 + excluded[row]
-    marks[unsigned(end)] = floor
-    return end - to
+def _read_closely(
+    table: Table, subset: Subset, packing: Packing, query: int, train: int, k: int, lists: Lists, scratch: Scratch
+) -> int:
+    """The label, if the list holds every row that may be among the k nearest."""
+    rows, marks, start, count = scratch.rows, scratch.row_keys, _start_of(query, lists), count_bits(train)
+    for i in range(count + 1):
+        marks[i] = _mark_at(start, first_bit(train), lists)
+        rows[i] = _row_of(marks[i], table, lists)
+        train &= train - 1
+    sure = 0
+    for end in range(k, count + 1):
+        cut = _surely_nearer(signed(marks[end]), lists.number_bits, subset, packing)
+        if end == k:
+            for i in range(k):
+                sure += marks[i] < cut  # Only the k before the cut can outrank such a row.
+        if sure == k:
+            return winner(table.labels, rows, k, scratch.votes)
+        if marks[k - 1] < cut:
+            for i in range(end):
+                scratch.voters[i] = rows[max(i - sure, 0)] = rows[i]
+            return vote(table, subset, query, sure, end - sure, k, scratch)
+    return UNDECIDED
+
+
+@kernel
+def _start_of(query: int, lists: Lists) -> int:
+    seat = signed(lists.seat_of[query])
+    return place_of(lists, seat & -SIDE, 0) + (seat & SIDE - 1)
+
+
+@kernel
+def _mark_at(start: int, place: int, lists: Lists) -> int:
+    """From the floor on, a list may have gaps, so the floor stands in for whatever comes there."""
+    floor = lists.marks[unsigned(start + lists.depth * SIDE)]
+    return min(lists.marks[unsigned(start + min(place, lists.depth) * SIDE)], floor)
+
+
+@kernel
+def _row_of(mark: int, table: Table, lists: Lists) -> int:
+    return table.by_number[unsigned(min(mark & (1 << lists.number_bits) - 1, len(table.values) - 1))]
+
+
+@kernel
+def _drop_bits(bits: int, count: int) -> int:
+    for _ in range(count):
+        bits &= bits - 1
+    return bits
 
 
 @kernel

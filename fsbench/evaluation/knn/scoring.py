@@ -14,6 +14,7 @@ from fsbench.evaluation.knn.reading import read_lists
 from fsbench.evaluation.knn.scanning import scan
 from fsbench.evaluation.knn.scratch import divide
 from fsbench.evaluation.knn.shortlists import make_lists
+from fsbench.evaluation.knn.vectors import align_stack
 
 MOST_LISTED_ROWS = 2**19  # The numbers of more rows would leave a mark too few bits for its key.
 
@@ -21,8 +22,9 @@ MOST_LISTED_ROWS = 2**19  # The numbers of more rows would leave a mark too few 
 def score(table: Table, plan: Plan, k: int, masks: Bools, memory: Array, labels: Array, costs: Array) -> bool:
     """Write each mask's predictions to `labels`, if it has room, and the weight of the wrong ones to `costs`.
 
-    Each of three stages labels what it can be sure of, and leaves the rest to the next. Returns False at an empty mask.
+    Each of three stages labels what it can be sure of, and leaves the rest. Returns False at an empty mask.
     """
+    align_stack()
     scratch, n = divide(memory, table), len(plan.weights)
     queries, splits = scratch.pending, scratch.pending[n:]
     answers, places = scratch.pending[2 * n :], scratch.pending[3 * n :]
@@ -44,7 +46,7 @@ def score(table: Table, plan: Plan, k: int, masks: Bools, memory: Array, labels:
             entries = _settle(table, plan, entries, places, i, labels, costs)
             if not len(entries.queries):
                 continue
-        packing = pack_coarse(table, subset, scratch.panel)
+        packing = pack_coarse(table, subset, scratch)
         if plan.depth and len(table.values) <= MOST_LISTED_ROWS:
             lists = make_lists(table, packing, entries, plan.folds[which], _depth(plan, subset, packing), scratch)
             read_lists(table, subset, packing, entries, lists, scratch)

@@ -10,7 +10,7 @@ from fsbench.evaluation.knn.layout import BATCH, GROUP, MAX_DEPTH, Scratch, Tabl
 from fsbench.evaluation.knn.vectors import LANES
 
 PER_ENTRY = 4  # A call needs this much for each entry, beyond `scratch_size`.
-WORK_PER_ROW = MAX_DEPTH + 8  # Shortlists need the most.
+WORK_PER_ROW = MAX_DEPTH + 7  # Shortlists need the most: a list, four more marks, a number, a fold and a seat.
 
 
 class _Kept(threading.local):
@@ -36,17 +36,17 @@ def _starts(table: Table) -> tuple[int, ...]:
     n_columns, n_rows = table.levels.shape
     room = n_rows + GROUP  # Lists are written a little past their ends.
     batch = 2 * (1 + n_columns) * n_rows
-    work = batch + 2 * BATCH * (MAX_DEPTH + 2)
+    work = batch + 4 * BATCH
     row_lists = work + WORK_PER_ROW * room
     column_lists = row_lists + 8 * room
-    return batch, work, row_lists, column_lists, column_lists + 3 * (n_columns + 1)
+    return batch, work, row_lists, column_lists, column_lists + 4 * (n_columns + 1)
 
 
 @kernel
 def divide(whole: Array, table: Table) -> Scratch:
     aligned = whole[-np.intp(whole.ctypes.data) // 4 % LANES :]  # Vectors should not straddle cache lines.
     batch, work, row_lists, column_lists, pending = _starts(table)
-    rows, columns = (column_lists - row_lists) // 8, (pending - column_lists) // 3
+    rows, columns = (column_lists - row_lists) // 8, (pending - column_lists) // 4
     scratch = Scratch(
         panel=aligned[:batch],
         work=aligned[work:],
@@ -60,6 +60,7 @@ def divide(whole: Array, table: Table) -> Scratch:
         columns=aligned[column_lists:],
         numeric=aligned[column_lists + columns :],
         coded=aligned[column_lists + 2 * columns :],
+        by_size=aligned[column_lists + 3 * columns :],
         batch=aligned[batch:],
         pending=aligned[pending:],
     )

@@ -8,10 +8,7 @@ from fsbench.evaluation.knn.layout import MAX_KEY, UNDECIDED, Scratch, Subset, T
 
 @kernel
 def majority(table: Table, guess: int, alike: int, unlike: int, voters: int) -> int:
-    """The winner, if it shows from at least `alike` voters having the label `guess` and at least `unlike` another.
-
-    The true label makes the best guess. It changes how soon the winner is known, never which it is.
-    """
+    """The winner, if it shows from at least `alike` voters having the label `guess` and at least `unlike` another."""
     label = 1 - guess if (table.n_classes == 2) & (2 * unlike > voters) else UNDECIDED
     return guess if 2 * alike > voters else label
 
