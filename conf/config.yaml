@@ -1,6 +1,6 @@
 defaults:
   - dataset: sonar
-  - optimizer: cbda
+  - optimizer: auto
   - chaotic_map: null  # An optimizer brings its own.
   - transfer: null  # Likewise.
   - fitness: standard

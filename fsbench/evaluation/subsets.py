@@ -60,6 +60,7 @@ class SubsetProblem(Problem):
         self._known = {self._empty: self._weigh(worst_error, self.dim)}
         self._latest: list[Score] = []
         self._nominee: Bools | None = None
+        self._admitted = np.zeros(self.dim, dtype=np.intp)
 
     def objectives(self, candidates: Array) -> tuple[Floats, Ints]:
         """Like `evaluate`, but with error and size apart. An empty subset has the worst of both."""
@@ -112,15 +113,18 @@ class SubsetProblem(Problem):
         """Cut each candidate to the cap, keeping first the columns that it shares with the best subset.
 
         A cut at random would turn every method into random search when the cap is far below the number of columns.
-        At least one place goes to a column from outside the best subset, or the best would be scored for ever.
+        At least one place goes to a column from outside the best subset, or the best would be scored for ever; those
+        that have had the fewest such turns come first.
         """
         masks, cap = as_masks(batch), self.max_features
         in_best = as_masks(self.best) if self.evaluations else np.zeros(self.dim, dtype=bool)
         for row in np.flatnonzero(masks.sum(axis=1) > cap):
             columns = self._rng.permutation(np.flatnonzero(masks[row]))
-            shared = in_best[columns]
-            kept = columns[shared][: cap - 1]
-            dropped = np.concatenate([columns[shared][cap - 1 :], columns[~shared][cap - len(kept) :]])
+            shared, others = columns[in_best[columns]], columns[~in_best[columns]]
+            others = others[self._admitted[others].argsort(kind="stable")]
+            places = cap - min(len(shared), cap - 1)
+            self._admitted[others[:places]] += 1
+            dropped = np.concatenate([shared[cap - 1 :], others[places:]])
             batch[row, dropped] = False if batch.dtype == bool else np.maximum(1 - batch[row, dropped], 0)
 
 

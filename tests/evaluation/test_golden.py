@@ -25,7 +25,7 @@ DIGESTS = {
         "protocol=cmpa": "710f531c910a",
         "protocol=nbba": "7dc8171c7a2b",
         "protocol=emary": "a94dcfbc9141",
-        "max_features=3": "4f9376e6af8c",
+        "max_features=3": "2d47ba1e8a6e",
         "max_rows=60": "7fe5b2ab53f8",
         "fitness.metric=balanced_accuracy classifier.k=2": "c0d1836a8b62",
     }

@@ -1,0 +1,81 @@
+"""Each example in the manual runs, at reduced size; one that needs a network or a cluster is validated."""
+
+import re
+import shlex
+import shutil
+import subprocess
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fsbench import catalog
+from fsbench.cli.main import report_command, run_command
+from fsbench.cli.plan import make_plan, split_command
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(language, by_line):
+    for page in PAGES:
+        for block in re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M):
+            for text in block.splitlines() if by_line else [block]:
+                if text.strip():
+                    yield pytest.param(text, id=f"{page.name}: {text.splitlines()[0][:70]}")
+
+
+@pytest.fixture
+def users_folder(tmp_path, cli, no_figures):
+    """What the examples take for granted: a table of patients, the example plugin, a study file, a stored run."""
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.random((80, 3)), columns=["age", "bmi", "glucose"])
+    table = table.assign(clinic=rng.choice(list("abcdefghijkl"), 80), diagnosis=np.where(table.bmi > 0.5, "yes", "no"))
+    table.to_csv(tmp_path / "patients.csv", index=False)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    studies = re.findall(r"^```yaml\n(.*?)^```", (ROOT / "docs/studies.md").read_text(encoding="utf-8"), re.S | re.M)
+    (tmp_path / "my_study.yaml").write_text(studies[0], encoding="utf-8")
+    cli("dataset=wine budget=10 repeats=2")
+
+
+@pytest.mark.parametrize("line", list(examples("sh", by_line=True)))
+def test_command(line, cli, users_folder):
+    words = shlex.split(line, comments=True)
+    if words[0] == "make":
+        subprocess.run([*words, "--dry-run"], cwd=ROOT, check=True, capture_output=True)
+        return
+    assert words[:2] == ["python", "-m"] and find_spec(words[2])
+    module, words = words[2], [word for word in words[3:] if not word.startswith("data_dir=")]
+    given = dict(word.split("=", 1) for word in words if "=" in word)
+    if module == "fsbench.report":
+        assert cli(words, command=report_command).status == 0
+    elif "cluster" in given:
+        assert make_plan(*split_command(words), needed=()).cells
+    elif given.get("data", "").startswith("openml:"):
+        assert split_command(words)[1]["data"] == [given["data"]]
+    elif module == "fsbench":
+        if given.get("dataset", "").startswith("cec2022"):
+            pytest.importorskip("minionpy")
+        small = {"repeats": 1} | ({} if "optimizer.iterations" in given else {"budget": 10})
+        if given.get("study") in catalog.options("study"):
+            small["dataset"] = "sonar"
+        flags = [word for word in words if "=" not in word]
+        finished = cli(flags, [f"{key}={value}" for key, value in (given | small).items()], command=run_command)
+        assert finished.status == 0, finished.err
+
+
+@pytest.mark.parametrize("code", list(examples("python", by_line=False)))
+def test_python(code, users_folder):
+    exec(code, {"__name__": "__main__"})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
