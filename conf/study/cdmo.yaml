@@ -28,3 +28,141 @@ experiments:
       optimizer.population: 30
       optimizer.iterations: 1000
       plugin: {budget: 81000}
+
+report:
+  notes:
+    - We hold no copy of this paper's tables, so no printed cell stands beside ours. It is checked by the claims of its text.
+    - >-
+      Every evaluation draws a new 80/20 hold-out, and no rows are kept from the search. Every accuracy is therefore a
+      search score, and a run's best value is a lucky draw among thousands.
+    - >-
+      The fitness is error + |S|/d, as printed. A feature must cut the error by 1/d to pay its way, which very few do, so
+      subsets are tiny and the paper's accuracies are not to be expected from it.
+    - >-
+      Our choices: 20 agents; breastcancer as the second breast set; the customary order for maps other than 1
+      (Chebyshev) and 8 (Singer); and keeping the mound move when it is no worse. DMO's own program discards that move,
+      which is the only place where chaos enters.
+    - >-
+      A method marked as reconstructed is our reading of a description, and does not stand for the original. Our readings
+      leave HSGW and RSGW near random search, so a win over them means little.
+  rows: {breastew: wdbc}
+  tie_digits: 4
+
+  sections:
+    - title: The ten maps
+      experiment: maps
+      tables:
+        - {name: table04, title: Table 4, kind: summary, measure: search_accuracy, statistics: [mean]}
+        - {name: table05, title: Table 5, kind: summary, statistics: &avg [mean, std], headline: true}
+        - {name: maps_across, title: Maps, kind: across, reference: &singer {chaotic_map.kind: singer}, note: &untested The paper has no tests.}
+      figures:
+        - {name: maps, title: Table 1 and Figure 1, kind: maps, note: The circle map with these constants is not chaotic.}
+        - {name: maps_convergence, title: Figure 3, kind: mean_convergence}
+    - title: Six optimizers
+      text: CDMO has the Singer map. The rivals share its agents and iterations, not its number of evaluations.
+      experiment: rivals
+      tables:
+        - {name: table06_accuracy, title: Table 6, kind: summary, measure: search_accuracy, statistics: *avg}
+        - &scores {name: table06_precision, title: Table 6, kind: summary, measure: search_precision, statistics: [mean], folded: true,
+            note: "Our choice: of two classes, the last in sorted order is the positive one; more classes are averaged; 0/0 is 0."}
+        - {<<: *scores, name: table06_sensitivity, measure: search_sensitivity}
+        - {<<: *scores, name: table06_specificity, measure: search_specificity}
+        - {<<: *scores, name: table06_f_score, measure: search_f_score}
+        - name: table07
+          title: Table 7
+          kind: summary
+          note: >-
+            Erratum: the paper calls the largest fitness the best, though it minimises. Here the best is the lowest.
+            Our STD divides by the number of runs less one, the paper's by the number of runs.
+        - {name: rivals_size, title: Rivals, kind: summary, measure: n_selected, statistics: [mean]}
+        - {name: rivals_across, title: Rivals, kind: across, reference: cdmo, note: *untested}
+      figures:
+        - {name: rivals_convergence, title: Figure 4, kind: mean_convergence}
+    - title: Six more
+      experiment: hybrids
+      tables:
+        - name: table08
+          title: Table 8
+          kind: summary
+          measure: search_accuracy
+          statistics: *avg
+          note: A method that keeps more features can be the more accurate and still have the worse fitness.
+        - {name: hybrids_fitness, title: Six more, kind: summary, statistics: [mean]}
+    - title: CEC 2022
+      text: >-
+        The fitness is the function's final value. Ten dimensions, 30 agents and 1,000 iterations are our choices. Against
+        the rivals CDMO has map 9, which we take to be the sinusoidal; they do not share its number of evaluations.
+      tables:
+        - {name: table09, title: Table 9, kind: summary, experiment: cec_maps, statistics: *avg}
+        - {name: table10, title: Table 10, kind: summary, experiment: cec_rivals, statistics: *avg}
+        - {name: cec_across, title: CEC 2022, kind: across, experiment: cec_rivals, reference: cdmo, note: *untested}
+        - {name: cec_methods, title: CEC 2022, kind: methods, experiment: cec_rivals, folded: true}
+      figures:
+        - {name: cec_ranks, title: CEC 2022, kind: critical_difference, experiment: cec_rivals}
+    - title: Data and methods
+      experiment: [rivals, hybrids]
+      tables:
+        - {name: table02, title: Table 2, kind: datasets}
+        - {name: table03, title: Table 3, kind: methods}
+
+  claims:
+    - {text: "Among the maps, Singer has the best mean fitness on 5 of 10 data sets.", kind: leads, experiment: maps, method: *singer, count: 5}
+    - text: Singer has the best accuracy on a breast set.
+      <<: &map {kind: leads, experiment: maps, measure: search_accuracy, method: *singer}
+      rows: [breastcancer, breastew]
+      count: 1
+    - {<<: *map, text: Singer has the best accuracy on spect and waveform., rows: [spect, waveform]}
+    - {<<: *map, text: Map 1 (Chebyshev) has the best accuracy on krvskp., method: {chaotic_map.kind: chebyshev}, rows: [krvskp]}
+    - <<: *map
+      text: Map 7 has the best accuracy on ionosphere.
+      method: {chaotic_map.kind: sine}
+      rows: [ionosphere]
+      note: We take map 7 to be the sine map.
+    - {text: All maps tie in accuracy on exactly and m_of_n., kind: alike, experiment: maps, measure: search_accuracy, rows: &easy [exactly, m_of_n]}
+    - text: Singer converges fastest.
+      kind: order
+      experiment: maps
+      measure: curve_mean
+      order: [*singer]
+      note: We read this as the lowest area under the convergence curve.
+    - text: Against DMO, ACO, PSO, ARO, HHO and WOA, CDMO has the best accuracy on 7 of 10.
+      <<: &rival {kind: leads, experiment: rivals, method: cdmo}
+      measure: search_accuracy
+      strictly: true
+      count: 7
+    - {<<: *rival, text: DMO has the best accuracy on krvskp., method: dmo, measure: search_accuracy, rows: [krvskp]}
+    - {text: CDMO and DMO tie in accuracy on exactly and m_of_n., kind: alike, experiment: rivals, where: [cdmo, dmo], measure: search_accuracy, rows: *easy}
+    - {<<: *rival, text: CDMO has the best precision on 7., measure: search_precision, count: 7}
+    - {<<: *rival, text: CDMO has the best sensitivity on 4., measure: search_sensitivity, count: 4, note: &positive The positive class is our choice.}
+    - {<<: *rival, text: CDMO has the best specificity on 7., measure: search_specificity, count: 7, note: *positive}
+    - {<<: *rival, text: CDMO has the best F-score on 5., measure: search_f_score, count: 5}
+    - {<<: *rival, text: CDMO has the best mean fitness on 9., count: 9}
+    - {<<: *rival, text: ACO has the best mean fitness on ionosphere., method: aco, rows: [ionosphere]}
+    - {<<: *rival, text: CDMO has the best single run on 5., statistic: best, count: 5}
+    - {<<: *rival, text: CDMO has the best worst run on 5., statistic: worst, count: 5}
+    - {<<: *rival, text: WOA has the lowest STD of fitness on 7., method: woa, statistic: std, count: 7}
+    - <<: *rival
+      text: Against BGA, RTHS, RSGW, HSGW, EO and SSAPSO, CDMO has the best accuracy on 8.
+      experiment: hybrids
+      measure: search_accuracy
+      count: 8
+      note: All run under the printed fitness, and three are our reconstructions.
+    - text: CDMO's accuracy lies between 0.919 and 1 on all ten data sets.
+      kind: within
+      experiment: rivals
+      where: cdmo
+      measure: search_accuracy
+      bounds: [0.919, 1]
+      tie_digits: 3
+      note: "Erratum: the abstract puts the highest precision at 96.08%, though its accuracy reaches 100%."
+    - text: On CEC 2022, map 9 is the best.
+      kind: order
+      experiment: cec_maps
+      order: [{chaotic_map.kind: sinusoidal}]
+      note: We take map 9 to be the sinusoidal map.
+    - text: On CEC 2022, CDMO with map 9 compares favourably with the eight rivals.
+      kind: order
+      experiment: cec_rivals
+      order: [cdmo]
+      count: most
+      note: We read this as a better mean rank than most of them. The dimension and the budget are our choices.

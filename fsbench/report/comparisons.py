@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fsbench.arrays import Floats
 from fsbench.report import labels, stats
 from fsbench.report.grid import Grid, Method, Row
 from fsbench.report.measures import Measure
@@ -13,7 +14,7 @@ from fsbench.report.model import Entry, Table
 from fsbench.report.samples import Sample
 from fsbench.report.scene import Scene
 
-_SIGNS = "+=−"
+SIGNS = "+=−"
 
 
 class Outcome(NamedTuple):
@@ -41,6 +42,10 @@ def compare(
         return None
     if measure.name == "test_accuracy":
         return held_out_test(one, other, "test_accuracy")
+    return compare_values(a, b, measure, test, continuity)
+
+
+def compare_values(a: Floats, b: Floats, measure: Measure, test: str, continuity: bool) -> Outcome | None:
     if test == "t_test":
         p = stats.t_test(a, b)
         return None if p is None else Outcome(p, measure.sign * (stats.mean(b) - stats.mean(a)))
@@ -80,7 +85,7 @@ def tests(scene: Scene) -> list[Table]:
         printed = [_printed(scene, table, row, reference, *pair) for pair in zip(others, outcomes, strict=True)]
         if any(entry.text for entry in printed):
             table.add(row.name, "Paper", *printed)
-    counts = (" / ".join(str(tally[sign]) for sign in _SIGNS) for tally in tallies)
+    counts = (" / ".join(str(tally[sign]) for sign in SIGNS) for tally in tallies)
     table.add("All", "Count of + / = / −", *counts, new_block=True)
     table.notes.append(
         f"{_test_name(scene)}, two-sided, not adjusted for the number of tests. + means that {reference.label} is "

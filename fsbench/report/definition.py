@@ -27,6 +27,7 @@ class View(Settings):
     measure: str = "fitness"
     test: Literal["rank_sum", "t_test"] = "rank_sum"
     run: int | None = setting(None, low=1)
+    pairs: dict = field(default_factory=dict)
     note: str = ""
 
     @property
@@ -34,10 +35,12 @@ class View(Settings):
         return listed(self.experiment)
 
     def selectors(self) -> list[Any]:
-        return [self.where]
+        return [self.where, *self.pairs, *self.pairs.values()]
 
     def check(self) -> None:
         require_known("measure", [self.measure], MEASURES)
+        if self.kind == "pooled" and self.measure == "test_accuracy":
+            raise InputError("held-out scores share their splits and cannot be pooled; use the kind across or tests")
         for selector in self.selectors():
             for part in selector if isinstance(selector, list) else listed(selector):
                 validated("a choice of methods", part, str | dict)
@@ -51,17 +54,20 @@ class Item(View):
     measures: list = field(default_factory=lambda: ["fitness", "search_accuracy", "n_selected", "seconds"])
     statistics: list = field(default_factory=lambda: list(STATISTICS))
     reference: Selector | None = None
+    along: str = ""
     published: int | None = None
     headline: bool = False
     folded: bool = False
 
     def selectors(self) -> list[Any]:
-        return [self.where, self.reference]
+        return [*super().selectors(), self.reference]
 
     def check(self) -> None:
         super().check()
         require_known("measure", self.measures, MEASURES)
         require_known("statistic", self.statistics, STATISTICS)
+        if (key := {"totals": "along", "pooled": "pairs"}.get(self.kind)) and not getattr(self, key):
+            raise InputError(f"the kind {self.kind} must have {key}")
         if not re.fullmatch(r"[\w-]+", self.name):
             raise InputError(f"name becomes a file's name, so it takes letters, digits, _ and -, not {self.name!r}")
 
@@ -72,16 +78,27 @@ class Claim(View):
     against: list = field(default_factory=list)
     order: list = field(default_factory=list)
     by: Literal["rank", "wins", "mean"] = "rank"
-    count: int | list | None = None
+    statistic: str = "mean"
+    count: int | list | Literal["most"] | None = None
     strictly: bool = False
+    factor: float = setting(1, low=1)
+    bounds: list = field(default_factory=list)
+    outcome: Literal["better", "same"] = "better"
+    tie_digits: int | None = setting(None, low=0, high=NOISE_DIGITS)
+    runs: int | None = setting(None, low=1)
 
     def selectors(self) -> list[Any]:
-        return [self.where, self.method, *self.against, *self.order]
+        return [*super().selectors(), self.method, *self.against, *self.order]
 
     def check(self) -> None:
         super().check()
-        for count in listed(self.count):
+        require_known("statistic", [self.statistic], STATISTICS)
+        for count in [] if self.count == "most" else listed(self.count):
             validated("count", count, int, low=0)
+        if self.kind == "differs" and self.count == "most":
+            raise InputError("a claim of kind differs takes numbers as its count")
+        if len([validated("bounds", bound, float) for bound in self.bounds]) not in (0, 2):
+            raise InputError(f"bounds must be the lowest and the highest value, not {self.bounds!r}")
 
 
 class Remark(Settings):

@@ -29,9 +29,10 @@ def best_so_far(sample: Sample, clock: str, times: Floats) -> Floats:
 
 
 def convergence(scene: Scene) -> list[Plot]:
-    """The median against evaluations or, given `run`, that one run against iterations."""
+    """The median against evaluations or, against iterations, the mean or one `run`."""
     grid, run, rows = scene.grid, scene.item.run, _rows(scene, "fitness")
-    clock = "iteration" if run else "evaluation"
+    averaged = scene.item.kind == "mean_convergence"
+    clock = "iteration" if run or averaged else "evaluation"
     if run:
         rows = [row for row in rows if any(run - 1 in sample.column("repeat") for sample in grid.samples(row))]
 
@@ -48,17 +49,21 @@ def convergence(scene: Scene) -> list[Plot]:
                 if len(curves):
                     low, middle, high = np.quantile(curves, [0.25, 0.5, 0.75], axis=0)
                     look = canvas.look(index, marker="") if len(times) > 1 else canvas.look(index)
-                    panel.plot(times, middle, drawstyle="steps-post", **look)
-                    if not run:
+                    panel.plot(times, curves.mean(axis=0) if averaged else middle, drawstyle="steps-post", **look)
+                    if clock == "evaluation":
                         panel.fill_between(times, low, high, step="post", color=look["color"], alpha=0.15, lw=0)
             _skip_the_first_drop(panel)
         return figure
 
     if run:
         note = "A method that does not iterate is one point. A method that lacks this run is left out."
-        return _plots(scene, rows, f"Convergence of run {run}", draw, note)
+        return plots(scene, rows, f"Convergence of run {run}", draw, note)
+    if averaged:
+        return plots(
+            scene, rows, "Mean convergence", draw, "An iteration costs some methods more evaluations than others."
+        )
     note = "The median of the runs, with a band between the quartiles. The first 1% may lie above the panel."
-    return _plots(scene, rows, "Convergence", draw, note)
+    return plots(scene, rows, "Convergence", draw, note)
 
 
 def box(scene: Scene) -> list[Plot]:
@@ -82,7 +87,7 @@ def box(scene: Scene) -> list[Plot]:
         return figure
 
     note = "Each box spans the quartiles of the runs; the orange line is their median."
-    return _plots(scene, rows, f"{scene.measure.label} of each run", draw, note)
+    return plots(scene, rows, f"{scene.measure.label} of each run", draw, note)
 
 
 def means(scene: Scene) -> list[Plot]:
@@ -104,7 +109,7 @@ def means(scene: Scene) -> list[Plot]:
         panel.set_ylim(len(rows) - 0.5, -0.5)
         return figure
 
-    return _plots(scene, rows, f"Mean {scene.measure.label.lower()} on each data set", draw)
+    return plots(scene, rows, f"Mean {scene.measure.label.lower()} on each data set", draw)
 
 
 def held_out(scene: Scene) -> list[Plot]:
@@ -121,7 +126,7 @@ def held_out(scene: Scene) -> list[Plot]:
         return figure
 
     note = "One point for each method's means on a data set. Below the line, the search score flatters."
-    return _plots(scene, rows, f"{search.label} against {test.label.lower()}", draw, note)
+    return plots(scene, rows, f"{search.label} against {test.label.lower()}", draw, note)
 
 
 def critical_difference(scene: Scene) -> list[Plot]:
@@ -145,7 +150,7 @@ def critical_difference(scene: Scene) -> list[Plot]:
     note = (
         f"Each bar is one critical difference long. Two that do not overlap differ by Nemenyi's test at {stats.ALPHA}."
     )
-    return _plots(scene, rows, f"Critical-difference diagram of {scene.measure.label.lower()}", draw, note)
+    return plots(scene, rows, f"Critical-difference diagram of {scene.measure.label.lower()}", draw, note)
 
 
 def maps(scene: Scene) -> list[Plot]:
@@ -168,7 +173,7 @@ def maps(scene: Scene) -> list[Plot]:
         return figure
 
     note = "Each map from its start. One that sticks is drawn stuck, though a method may restart it."
-    return _plots(scene, variants, "Sequences of the chaotic maps", draw, note)
+    return plots(scene, variants, "Sequences of the chaotic maps", draw, note)
 
 
 def heat_map(scene: Scene) -> list[Plot]:
@@ -202,7 +207,7 @@ def heat_map(scene: Scene) -> list[Plot]:
         return figure
 
     subject = f"Mean {measure.label.lower()} by {' and '.join(map(labels.short, keys))}"
-    return _plots(scene, rows, subject, draw, "Yellow is a data set's best and dark blue its worst, however close.")
+    return plots(scene, rows, subject, draw, "Yellow is a data set's best and dark blue its worst, however close.")
 
 
 def _skip_the_first_drop(panel: "Axes") -> None:
@@ -224,6 +229,6 @@ def _names(scene: Scene) -> list[str]:
     return [method.label for method in scene.grid.methods]
 
 
-def _plots(scene: Scene, content: list, subject: str, draw: Callable[[], "Figure"], note: str = "") -> list[Plot]:
+def plots(scene: Scene, content: list, subject: str, draw: Callable[[], "Figure"], note: str = "") -> list[Plot]:
     notes = list(filter(None, [note, scene.item.note]))
     return [Plot(scene.item.name, scene.title(subject), draw, notes)] if content else []

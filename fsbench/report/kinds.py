@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from fsbench.report import arena, comparisons, figures, listings, summaries
+from fsbench.report import arena, comparisons, figures, listings, pairs, populations, summaries, totals
 from fsbench.report.model import Plot, Table
 from fsbench.report.scene import Scene
 
@@ -11,6 +11,8 @@ TABLES: dict[str, Callable[[Scene], list[Table]]] = {
     "sweep": summaries.sweep,
     "tests": comparisons.tests,
     "across": comparisons.across,
+    "pooled": pairs.pooled,
+    "totals": totals.table,
     "held_out": listings.held_out,
     "columns": listings.columns,
     "datasets": listings.datasets,
@@ -22,11 +24,15 @@ TABLES: dict[str, Callable[[Scene], list[Table]]] = {
 }
 FIGURES: dict[str, Callable[[Scene], list[Plot]]] = {
     "convergence": figures.convergence,
+    "mean_convergence": figures.convergence,
     "box": figures.box,
     "means": figures.means,
     "held_out": figures.held_out,
     "critical_difference": figures.critical_difference,
     "maps": figures.maps,
     "heat_map": figures.heat_map,
+    "totals": totals.figure,
+    "fronts": populations.fronts,
+    "niches": populations.niches,
     "rank_by_budget": arena.rank_by_budget_figure,
 }

@@ -7,7 +7,8 @@ from typing import Any
 from fsbench import catalog
 
 Flat = Mapping[str, Any]
-_SHORT = {"chaotic_map.kind": "map"}
+_MAP = "chaotic_map.kind"
+_SHORT = {_MAP: "map"}
 
 
 @cache
@@ -51,6 +52,15 @@ def differences(variants: Sequence[Flat]) -> list[dict[str, Any]]:
         key
         for key in unequal
         if key in _SHORT or "." not in key or len({repr(variant[key]) for variant in variants if key in variant}) > 1
+    ]
+    # Nor does a start that differs only from map to map.
+    maps = [variant.get(_MAP) for variant in variants]
+    telling = [
+        key
+        for key in telling
+        if key == _MAP
+        or not key.startswith("chaotic_map.")
+        or len({(kind, repr(variant.get(key))) for kind, variant in zip(maps, variants, strict=True)}) > len(set(maps))
     ]
     for chosen in (telling, unequal):
         found = [{key: variant[key] for key in chosen if key in variant} for variant in variants]

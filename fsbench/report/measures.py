@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from fsbench.arrays import Floats
+from fsbench.report import stats
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -12,6 +15,13 @@ class Measure:
     sign: int = 1
     digits: int = 4
     printed_as: str = ""
+
+    def statistic(self, name: str, values: Floats) -> float | None:
+        """The mean, std, best or worst of some values. One value has no std."""
+        if name in ("mean", "std"):
+            return stats.mean(values) if name == "mean" else stats.std(values)
+        losses = self.sign * values
+        return float(self.sign * (losses.min() if name == "best" else losses.max()))
 
     def text(self, value: float | None) -> str:
         if value is None:
@@ -24,6 +34,7 @@ MEASURES = {
     for measure in (
         Measure("fitness", "Fitness", printed_as="fitness"),
         Measure("best_fitness", "Best fitness scored", printed_as="fitness"),
+        Measure("curve_mean", "Area under the convergence curve"),
         Measure("search_accuracy", "Search accuracy", -1, printed_as="accuracy"),
         Measure("test_accuracy", "Held-out accuracy", -1, printed_as="accuracy"),
         Measure("all_features_test_accuracy", "Held-out accuracy of all features", -1),
@@ -36,6 +47,7 @@ MEASURES = {
         Measure("search_specificity", "Search specificity", -1),
         Measure("search_f_score", "Search F-score", -1),
         Measure("n_selected", "Subset size", digits=2, printed_as="features"),
+        Measure("selected_share", "Share of features kept"),
         Measure("evaluations", "Evaluations", digits=0),
         Measure("seconds", "Seconds", printed_as="seconds"),
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 from fsbench.errors import InputError
 from fsbench.report import labels
-from fsbench.report.claims import CHECKS
+from fsbench.report.checks import CHECKS
 from fsbench.report.definition import (
     Claim,
     Definition,
@@ -114,6 +114,8 @@ class Outline:
             claim = parse(Claim, values)
             require_known("kind", [claim.kind], CHECKS)
             for key in CHECKS[claim.kind][1]:
+                if claim.pairs and key in ("method", "order"):
+                    continue
                 if getattr(claim, key) in (None, [], ""):
                     raise InputError(f"a claim of kind {claim.kind} must have {key}")
             if claim.kind != "untestable":

@@ -53,6 +53,11 @@ class Sample:
         """One entry for each run; a null number is NaN."""
         if name == "gap":
             return self.column("search_accuracy") - self.column("test_accuracy")
+        if name == "selected_share":
+            return self.column("n_selected") / self.column("n_features")
+        if name == "curve_mean":  # Each best so far, weighted by the share of the evaluations for which it stood.
+            curves = zip(*map(self.column, ("curve_fitness", "curve_evaluation", "evaluations")), strict=True)
+            return np.array([np.average(best, weights=np.diff(since, append=end + 1)) for best, since, end in curves])
         return self.runs[name].to_numpy()
 
     def values(self, name: str) -> Floats:

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from fsbench.report import claims, labels, listings, published
+from fsbench.report.checks import Trial
 from fsbench.report.definition import Claim, Item, listed
 from fsbench.report.kinds import FIGURES, TABLES
 from fsbench.report.model import Entry, Report, Section, Table, Tally
@@ -138,5 +139,5 @@ def _decide(outline: Outline, claim: Claim, results: Results) -> tuple[str, str]
     wanted = [*outline.row_names(claim), *outline.declared(claim, "optimizer")]
     if (absent := [name for name in wanted if name not in present]) or not found:
         return "untestable", f"This run of the study leaves out {labels.listing(absent, 6) or 'its methods'}."
-    runs = outline.paper.entry.runs if outline.paper else None
-    return claims.decide(claims.Trial(found[0], claim, outline.definition, runs))
+    runs = claim.runs or (outline.paper.entry.runs if outline.paper else None)
+    return claims.decide(Trial(found[0], claim, outline.definition, runs))

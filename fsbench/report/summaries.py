@@ -81,6 +81,9 @@ def run_notes(grid: Grid, measures: Sequence[Measure] = ()) -> list[str]:
     if others := [f"{name}: {size}" for name, size in sizes.items() if size != usual]:
         note += f", except {labels.listing(others)}"
     notes = [f"{note}."]
+    if len({method.settings.get("budget") for method in grid.methods}) > 1:
+        budgets = (f"{m.label} {m.settings['budget']:,}" for m in grid.methods if m.settings.get("budget"))
+        notes.append(f"The methods do not share one budget of evaluations. Those set: {labels.listing(budgets)}.")
     if mixed := [row.name for row in grid.rows if not all(grid.comparable(row, measure) for measure in measures)]:
         notes.append(f"Times on {labels.listing(mixed)} come from several machines, and are not compared.")
     return notes
@@ -89,10 +92,7 @@ def run_notes(grid: Grid, measures: Sequence[Measure] = ()) -> list[str]:
 def _statistic(name: str, values: Floats, measure: Measure) -> str:
     if not len(values):
         return "missing" if name == "mean" else "–"
-    if name in ("mean", "std"):
-        return measure.text(getattr(stats, name)(values))
-    losses = measure.sign * values
-    return measure.text(measure.sign * (losses.min() if name == "best" else losses.max()))
+    return measure.text(measure.statistic(name, values))
 
 
 def _verdict(table: Table, cell: Judged | None) -> Entry:

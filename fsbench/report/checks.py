@@ -1,0 +1,234 @@
+"""The kinds of claim. Each check says whether its claim holds, and what it saw."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fsbench.arrays import Bools, Floats
+from fsbench.report import labels, pairs, populations, stats
+from fsbench.report.comparisons import compare
+from fsbench.report.definition import Claim, Definition, listed
+from fsbench.report.grid import Grid, Method, Row
+from fsbench.report.measures import Measure
+
+_STATISTICS = {"mean": "", "std": "the STD of ", "best": "the best run's ", "worst": "the worst run's "}
+
+
+class Untestable(Exception):
+    """The message is the reason."""
+
+
+class Trial(NamedTuple):
+    """`runs` is the paper's number of runs, if known."""
+
+    grid: Grid
+    claim: Claim
+    definition: Definition
+    runs: int | None
+
+    @property
+    def slack(self) -> int:
+        return len(self.grid.rows) // 10
+
+    def enough(self, count: int) -> bool:
+        """Whether this many data sets meet the claim's `count`, which is all of them if not given."""
+        if self.claim.count == "most":
+            return 2 * count > len(self.grid.rows)
+        return count >= (listed(self.claim.count) or [len(self.grid.rows)])[0] - self.slack
+
+    def subject(self, measure: Measure) -> str:
+        return _STATISTICS[self.claim.statistic] + measure.label.lower()
+
+    def scores(self, methods: list[Method], measure: Measure) -> Floats:
+        """Methods × data sets: the claim's statistic, rounded so that ties show."""
+        table = [[self._score(method, row, measure) for row in self.grid.rows] for method in methods]
+        return stats.settled(table, self.definition.tie_digits)
+
+    def _score(self, method: Method, row: Row, measure: Measure) -> float:
+        values, sample, run = method.values(row, measure), method.sample(row), self.claim.run
+        if run and sample:
+            values = sample.column(measure.name)[sample.column("repeat") == run - 1]
+        if not len(values):
+            raise Untestable(f"{f'Run {run}' if run else measure.label} of {method.label} on {row.name} is absent.")
+        if (score := measure.statistic(self.claim.statistic, values)) is None:
+            raise Untestable("One run gives no STD.")
+        return score
+
+    def require_papers_runs(self) -> None:
+        if self.runs and any(len(sample.runs) != self.runs for sample in self.grid.samples()):
+            raise Untestable(
+                f"Significance depends on the number of runs, and not every cell has the paper's {self.runs}."
+            )
+
+    def chosen(self, selector: Any) -> list[Method]:
+        if methods := self.grid.select(selector):
+            return methods
+        raise Untestable(f"There are no runs of {selector}.")
+
+    def sides(self) -> tuple[Method, list[Method]]:
+        own, *more = self.chosen(self.claim.method)
+        if more:
+            raise Untestable(f"{self.claim.method} names several methods.")
+        others = [method for selector in self.claim.against or [{}] for method in self.chosen(selector)]
+        if others := [method for method in others if method is not own]:
+            return own, others
+        raise Untestable("There is no other method.")
+
+
+def order(trial: Trial) -> tuple[bool, str]:
+    """Each tier of `order` does at least as well as all that follow it, and as all methods not named.
+
+    With `count: most`, it need only do better than most of those.
+    """
+    grid, claim, digits = trial.grid, trial.claim, trial.definition.tie_digits
+    measure = grid.measure(claim.measure)
+    _, losses = grid.losses(measure)
+    name, sign, scores = {
+        "rank": ("Mean ranks", 1, stats.ranks(losses, digits).mean(axis=0)),
+        "wins": ("Wins", -1, -stats.win_shares(losses, digits).sum(axis=0)),
+        "mean": ("Means", measure.sign, stats.settled(losses.mean(axis=0), digits)),
+    }[claim.by]
+    rest = dict(zip(grid.methods, stats.settled(scores).tolist(), strict=True))
+    text = measure.text if claim.by == "mean" else "{:.2f}".format
+    shown = labels.listing((f"{m.label} {text(sign * rest[m])}" for m in sorted(rest, key=rest.__getitem__)), 10)
+    holds, ties = True, 0
+    for tier in claim.order:
+        own = [rest.pop(method) for method in trial.chosen(tier) if method in rest]
+        last = max(own, default=-np.inf)
+        if claim.count == "most":
+            holds &= 2 * sum(last < score for score in rest.values()) > len(rest)
+        else:
+            holds &= last <= min(rest.values(), default=np.inf)
+        ties += sum(score in own for score in rest.values())
+    tied = f" The order rests on {labels.counted(ties, 'tie')}." if holds and ties else ""
+    return holds, f"{name} in {measure.label.lower()}: {shown}.{tied}"
+
+
+def leads(trial: Trial) -> tuple[bool, str]:
+    """The method has the best mean, other `statistic` or `run` on `count` data sets."""
+    grid, claim = trial.grid, trial.claim
+    measure = grid.measure(claim.measure)
+    own, others = trial.sides()
+    sign = 1 if claim.statistic == "std" else measure.sign
+    margins = (sign * trial.scores(others, measure)).min(axis=0) - sign * trial.scores([own], measure)[0]
+    alone, tied = int((margins > 0).sum()), int((margins == 0).sum())
+    seen = f"{own.label} leads in {trial.subject(measure)} on {alone} of {len(grid.rows)} and ties on {tied}."
+    return trial.enough(alone + (0 if claim.strictly else tied)), seen
+
+
+def alike(trial: Trial) -> tuple[bool, str]:
+    """On `count` data sets, no method's value is more than `factor` times another's."""
+    grid, factor = trial.grid, trial.claim.factor
+    measure = grid.measure(trial.claim.measure)
+    if len(grid.methods) < 2:
+        raise Untestable("There is no other method.")
+    scores = trial.scores(grid.methods, measure)
+    low, high = scores.min(axis=0), scores.max(axis=0)
+    count = int((stats.settled(high - low - (factor - 1) * abs(low)) <= 0).sum())
+    names = " and ".join(m.label for m in grid.methods) if len(grid.methods) == 2 else "The methods"
+    verb = "tie" if factor == 1 else f"lie within a factor of {factor:g}"
+    return trial.enough(count), f"{names} {verb} in {trial.subject(measure)} on {count} of {len(grid.rows)}."
+
+
+def within(trial: Trial) -> tuple[bool, str]:
+    """Every method's value lies within `bounds` on every data set."""
+    grid, (low, high) = trial.grid, sorted(trial.claim.bounds)
+    measure = grid.measure(trial.claim.measure)
+    scores = trial.scores(grid.methods, measure)
+    count = int(((low <= scores) & (scores <= high)).all(axis=0).sum())
+    span = f"from {scores.min():g} to {scores.max():g}"
+    return count == len(
+        grid.rows
+    ), f"Ours runs {span} in {trial.subject(measure)}, and is inside on {count} of {len(grid.rows)}."
+
+
+def dominates(trial: Trial) -> tuple[bool, str]:
+    """On `count` data sets, the method is no worse than any other in either mean search accuracy or mean size."""
+    grid, (own, others) = trial.grid, trial.sides()
+    measures = [grid.measure(name) for name in ("search_accuracy", "n_selected")]
+    margins = np.array([m.sign * (trial.scores(others, m) - trial.scores([own], m)) for m in measures])
+    accurate, small = (margins >= 0).all(axis=1).sum(axis=1)
+    count = int(_dominant(margins, trial.claim.strictly).all(axis=0).sum())
+    seen = f"{own.label} leads or ties in {measures[0].label.lower()} on {accurate} of {len(grid.rows)}"
+    return trial.enough(count), f"{seen} and in size on {small}; it dominates on {count}."
+
+
+def front_dominates(trial: Trial) -> tuple[bool, str]:
+    """On `count` data sets, in most runs, the method's front dominates all that the others found on that split."""
+    own, others = trial.sides()
+    shares, count = [], 0
+    for row in trial.grid.rows:
+        fronts, *rivals = (populations.points(method, row) for method in (own, *others))
+        repeats = set(fronts).intersection(*rivals)
+        won = sum(
+            all(_dominant((point - fronts[r]).T, trial.claim.strictly).any() for rival in rivals for point in rival[r])
+            for r in repeats
+        )
+        count += 2 * won > len(repeats)
+        shares.append(f"{won} of {len(repeats)} on {row.name}")
+    return trial.enough(
+        count
+    ), f"Runs in which the front holds a dominating subset: {labels.listing(shares)}. Most must."
+
+
+def pooled(trial: Trial) -> tuple[bool, str]:
+    """On the runs of all data sets together, both tests find the `outcome` against each other method."""
+    trial.require_papers_runs()
+    measure, (own, others) = trial.grid.measure(trial.claim.measure), trial.sides()
+    wanted, holds, seen = "+" if trial.claim.outcome == "better" else "=", True, []
+    for other in others:
+        found = pairs.pooled_tests(trial.grid, own, other, measure, trial.definition.continuity)
+        if None in found:
+            raise Untestable("There are too few runs for a test.")
+        holds &= all(outcome and outcome.sign == wanted for outcome in found)
+        told = (
+            f"{name} p = {pairs.outcome_text(o)}".removesuffix(" =")
+            for name, o in zip(pairs.TESTS.values(), found, strict=True)
+        )
+        seen.append(f"{own.label} against {other.label}: {', '.join(told)}.")
+    return holds, " ".join(seen)
+
+
+def differs(trial: Trial) -> tuple[bool, str]:
+    """The method differs significantly from each of `against` on `count` data sets: one count, or one for each."""
+    grid, claim = trial.grid, trial.claim
+    measure = grid.measure(claim.measure)
+    own, others = trial.sides()
+    wanted = claim.count if isinstance(claim.count, list) else listed(claim.count) * len(others)
+    if len(wanted) != len(others):
+        raise Untestable(f"The claim has {len(wanted)} counts for {len(others)} methods.")
+    trial.require_papers_runs()
+    counts = []
+    for other in others:
+        found = [compare(grid, row, own, other, measure, claim.test, trial.definition.continuity) for row in grid.rows]
+        if None in found:
+            raise Untestable("There are too few runs for a test.")
+        counts.append(sum(outcome.sign != "=" for outcome in found if outcome))
+    seen = ", ".join(f"{other.label} on {count}" for other, count in zip(others, counts, strict=True))
+    holds = all(abs(ours - theirs) <= trial.slack for ours, theirs in zip(counts, wanted, strict=True))
+    return holds, f"{measure.label} differs from {seen}, of {len(grid.rows)}."
+
+
+def untestable(trial: Trial) -> tuple[bool, str]:
+    """No run can decide the claim; its `note` says why."""
+    raise Untestable("")
+
+
+def _dominant(margins: Floats, strictly: bool) -> Bools:
+    """Along the first axis: behind in nothing and, if `strictly`, ahead in something."""
+    return (margins.min(axis=0) >= 0) & ((margins.max(axis=0) > 0) | (not strictly))
+
+
+# Each check, with the keys that its claims must have.
+CHECKS: dict[str, tuple[Callable[[Trial], tuple[bool, str]], tuple[str, ...]]] = {
+    "order": (order, ("order",)),
+    "leads": (leads, ("method",)),
+    "differs": (differs, ("method", "count")),
+    "alike": (alike, ()),
+    "within": (within, ("bounds",)),
+    "dominates": (dominates, ("method",)),
+    "front_dominates": (front_dominates, ("method",)),
+    "pooled": (pooled, ("method",)),
+    "untestable": (untestable, ("note",)),
+}
