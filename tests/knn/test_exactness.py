@@ -143,6 +143,17 @@ def test_cross_validation_on_many_rows_follows_the_float64_rules(kind, d):
     check_cross_validation(rng, X, np.zeros(d, bool))
 
 
+@pytest.mark.parametrize("n", [300, 2000, 2040, 2080])
+def test_neighbours_that_stand_side_by_side_in_the_table_change_nothing(n):
+    """The worst case for shortlists, which take only two rows from a span."""
+    rng = np.random.default_rng(n)
+    train, test, y = np.arange(400, 400 + n), np.arange(400), rng.integers(3, size=400 + n)
+    X = np.zeros((400 + n, 1))
+    order = KnnEvaluator(X, y, [(train, test)])._table.numbers[400 : 400 + n]
+    X[order, 0], X[test, 0] = np.arange(n), rng.random(400) * np.resize([n, 60], 400) + np.resize([0, n - 60], 400)
+    assert KnnEvaluator(X, y, [(train, test)]).predict([True])[0].tolist() == reference(X, y, train, test, [1], 5, [0])
+
+
 @pytest.mark.parametrize("kind", ["continuous", "binary", "thirds", "wide whole", "few codes"])
 @pytest.mark.parametrize("shape", [(70_000, 4), (5000, 40), (70, 5000)])
 def test_tall_and_wide_tables_follow_the_float64_rules(kind, shape):
