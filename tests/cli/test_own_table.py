@@ -31,7 +31,11 @@ def test_planted_columns_are_found_in_a_messy_file_as_in_a_clean_one(cli, tmp_pa
     options = "target=diagnosis max_features=8 repeats=3"
     clean = selection_of(cli("data=clean.csv", options), "clean")
     finished = cli(["data=données (1)=b.csv"], options)
-    assert clean["columns"] == ["c3", "c11", "c27"] and clean["stability"] == 1
+    assert clean["columns"] == ["c3", "c11", "c27"] and [clean["times_chosen"][name] for name in clean["columns"]] == [
+        3,
+        3,
+        3,
+    ]
     assert selection_of(finished, "données_1_b") | {"dataset": "clean"} == clean
     for text in ("on all rows: c3, c11, c27", "majority class", "estimates the procedure", "Nogueira"):
         assert text in finished.out
