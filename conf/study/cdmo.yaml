@@ -37,7 +37,8 @@ report:
       search score, and a run's best value is a lucky draw among thousands.
     - >-
       The fitness is error + |S|/d, as printed. A feature must cut the error by 1/d to pay its way, which very few do, so
-      subsets are tiny and the paper's accuracies are not to be expected from it.
+      subsets are tiny and the paper's accuracies are not to be expected from it. On exactly, the six features that give
+      an accuracy of 1 cost 6/13, more than the 0.31 of error that they remove, so the optimum predicts one class.
     - >-
       Our choices: 20 agents; breastcancer as the second breast set; the customary order for maps other than 1
       (Chebyshev) and 8 (Singer); and keeping the mound move when it is no worse. DMO's own program discards that move,
@@ -118,7 +119,13 @@ report:
       method: {chaotic_map.kind: sine}
       rows: [ionosphere]
       note: We take map 7 to be the sine map.
-    - {text: All maps tie in accuracy on exactly and m_of_n., kind: alike, experiment: maps, measure: search_accuracy, rows: &easy [exactly, m_of_n]}
+    - text: All maps tie in accuracy on exactly and m_of_n.
+      <<: &tie
+        kind: alike
+        measure: search_accuracy
+        rows: [exactly, m_of_n]
+        note: Under the printed fitness, a tie on exactly is one at the share of the majority class.
+      experiment: maps
     - text: Singer converges fastest.
       kind: order
       experiment: maps
@@ -130,12 +137,13 @@ report:
       measure: search_accuracy
       strictly: true
       count: 7
-    - {<<: *rival, text: DMO has the best accuracy on krvskp., method: dmo, measure: search_accuracy, rows: [krvskp]}
-    - {text: CDMO and DMO tie in accuracy on exactly and m_of_n., kind: alike, experiment: rivals, where: [cdmo, dmo], measure: search_accuracy, rows: *easy}
-    - {<<: *rival, text: CDMO has the best precision on 7., measure: search_precision, count: 7}
-    - {<<: *rival, text: CDMO has the best sensitivity on 4., measure: search_sensitivity, count: 4, note: &positive The positive class is our choice.}
-    - {<<: *rival, text: CDMO has the best specificity on 7., measure: search_specificity, count: 7, note: *positive}
-    - {<<: *rival, text: CDMO has the best F-score on 5., measure: search_f_score, count: 5}
+      note: The paper counts its ties apart, so we count none, here or in the other measures of classification.
+    - {<<: *rival, strictly: true, text: DMO has the best accuracy on krvskp., method: dmo, measure: search_accuracy, rows: [krvskp]}
+    - {<<: *tie, text: CDMO and DMO tie in accuracy on exactly and m_of_n., experiment: rivals, where: [cdmo, dmo]}
+    - {<<: *rival, strictly: true, text: CDMO has the best precision on 7., measure: search_precision, count: 7}
+    - {<<: *rival, strictly: true, text: CDMO has the best sensitivity on 4., measure: search_sensitivity, count: 4, note: &positive The positive class is our choice.}
+    - {<<: *rival, strictly: true, text: CDMO has the best specificity on 7., measure: search_specificity, count: 7, note: *positive}
+    - {<<: *rival, strictly: true, text: CDMO has the best F-score on 5., measure: search_f_score, count: 5}
     - {<<: *rival, text: CDMO has the best mean fitness on 9., count: 9}
     - {<<: *rival, text: ACO has the best mean fitness on ionosphere., method: aco, rows: [ionosphere]}
     - {<<: *rival, text: CDMO has the best single run on 5., statistic: best, count: 5}
