@@ -50,6 +50,16 @@ def read_lists(
 
 
 @kernel
+def count_blurred(subset: Subset, packing: Packing, entries: Entries, lists: Lists) -> int:
+    """How many entries' lists lie so near that rounding can halve their keys."""
+    count = 0
+    for j in range(len(entries.queries)):
+        floor = signed(_mark_at(_start_of(entries.queries[j], lists), lists.depth, lists))
+        count += _surely_nearer(floor, lists.number_bits, subset, packing) + (1 << 23) < floor
+    return count
+
+
+@kernel
 def _read_closely(
     table: Table, subset: Subset, packing: Packing, query: int, train: int, k: int, lists: Lists, scratch: Scratch
 ) -> int:
@@ -107,5 +117,5 @@ def _surely_nearer(mark: int, number_bits: int, subset: Subset, packing: Packing
         return signed(mark)
     kept = -1 << number_bits
     key: float = np.uint32(min(signed(mark), (127 + 31) << 23) & kept).view(np.float32).item() * (1 - 2.0**-22)
-    lower = max(key - packing.slack - packing.blur * math.sqrt(key), 0.0)
+    lower = max(key - packing.slack - packing.blur * math.sqrt(key) - packing.drift * key, 0.0)
     return signed(np.float32(lower).view(np.uint32)) & kept

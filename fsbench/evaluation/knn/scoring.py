@@ -9,11 +9,11 @@ from fsbench.arrays import Array, Bools
 from fsbench.evaluation.knn.compiling import entry_point, kernel, unsigned
 from fsbench.evaluation.knn.copies import classify_copies, copies_likely
 from fsbench.evaluation.knn.layout import MAX_DEPTH, UNDECIDED, VOTER, Entries, Packing, Plan, Subset, Table
-from fsbench.evaluation.knn.packing import choose, pack_coarse
-from fsbench.evaluation.knn.reading import read_lists
+from fsbench.evaluation.knn.packing import can_pack_fine, choose, pack_coarse, pack_fine
+from fsbench.evaluation.knn.reading import count_blurred, read_lists
 from fsbench.evaluation.knn.scanning import scan
 from fsbench.evaluation.knn.scratch import divide
-from fsbench.evaluation.knn.shortlists import make_lists
+from fsbench.evaluation.knn.shortlists import Lists, make_lists
 from fsbench.evaluation.knn.vectors import align_stack
 
 MOST_LISTED_ROWS = 2**19  # The numbers of more rows would leave a mark too few bits for its key.
@@ -47,13 +47,24 @@ def score(table: Table, plan: Plan, k: int, masks: Bools, memory: Array, labels:
             if not len(entries.queries):
                 continue
         packing = pack_coarse(table, subset, scratch)
-        if plan.depth and len(table.values) <= MOST_LISTED_ROWS:
+        while plan.depth and len(table.values) <= MOST_LISTED_ROWS:
             lists = make_lists(table, packing, entries, plan.folds[which], _depth(plan, subset, packing), scratch)
             read_lists(table, subset, packing, entries, lists, scratch)
             entries = _settle(table, plan, entries, places, i, labels, costs)
+            if not _fine_pays(subset, packing, entries, lists, n):
+                break
+            packing = pack_fine(table, subset, scratch.panel)
         scan(table, subset, packing, entries, scratch)
         _settle(table, plan, entries, places, i, labels, costs)
     return True
+
+
+@kernel
+def _fine_pays(subset: Subset, packing: Packing, entries: Entries, lists: Lists, n_entries: int) -> bool:
+    """Whether heavy tails blur so many lists that they are worth making again. With few columns, ties are to blame."""
+    if packing.fine or subset.spare_bits or packing.words <= 4 or not can_pack_fine(subset):
+        return False
+    return 4 * count_blurred(subset, packing, entries, lists) > n_entries
 
 
 @kernel

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from fsbench.arrays import Array
 from fsbench.evaluation.knn.compiling import kernel, signed, unsigned
-from fsbench.evaluation.knn.keys import copy_block, negated_keys
+from fsbench.evaluation.knn.keys import copy_block, fine_keys, negated_keys
 from fsbench.evaluation.knn.layout import (
     EXCLUDED,
     MAX_KEY,
@@ -80,7 +80,10 @@ def make_lists(table: Table, packing: Packing, entries: Entries, folds: Array, d
             if shared == ALL_LANES and equal_to(load(seats.folds, down, SIDE), fold) == ALL_LANES:
                 continue
             lines, lanes = seats.start + down * packing.words, seats.start + across * packing.words
-            tile = negated_keys(scratch.panel, packing, lines, lanes)
+            if packing.fine:
+                tile = fine_keys(scratch.panel, packing, lines, lanes)
+            else:
+                tile = negated_keys(scratch.panel, packing, lines, lanes)
             if shared:
                 tile = where_equal(spread(seats.folds, down), own_folds, MAX_KEY, tile)
             marks = to_floats(tile, ONE) & key_bits | spread(seats.numbers, down)
@@ -108,6 +111,8 @@ def _seat(table: Table, packing: Packing, entries: Entries, folds: Array, scratc
         for row in range(len(table.values)):
             rows[unsigned(count)] = row
             count += scratch.roles[row] == role
+    for j in range(len(entries.queries)):
+        scratch.roles[entries.queries[j]] = VOTER
     for seat in range(count):
         row = rows[seat]
         numbers[seat], seat_folds[seat], seat_of[row] = table.numbers[row], folds[row], seat
