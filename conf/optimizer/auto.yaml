@@ -1,8 +1,12 @@
 about:
   label: auto
-  summary: Annealing guided by a ReliefF ranking; fsbench's default
+  summary: Annealing guided by a ranking of the columns, ending in their consensus
   citation: None
   mark: ours
-  evaluations: '1'
-  departures: None
+  evaluations: '24'
+  departures: May return a scored subset other than its best; optimizer.returns=best turns that off.
 method: auto.Auto
+iterations: 100
+first_temperature: 0.3
+last_temperature: 0.07
+returns: consensus

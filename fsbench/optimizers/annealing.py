@@ -14,9 +14,8 @@ from fsbench.optimizers.steps import roulette
 NONE = -1  # In place of a column, for a move that only adds or only drops.
 _ADDS = _DROPS = 0.2  # The other moves are swaps.
 _RANK_OFFSET = 8
-_RETURNS = 0.2  # The share of draws that bring back a column which once improved the fitness.
+_DRAWS = 3
 _TRIES = 6
-_GROWTH = 0.03  # A column's head start, in typical changes: among larger subsets the fitness is smoother.
 _RESCORE_EVERY = 8
 
 
@@ -44,9 +43,8 @@ class Chain:
     ) -> None:
         self.problem, self.mask, self.fitness, self.lowest = problem, start.copy(), fitness, fitness
         self.held: list[int] = np.flatnonzero(start).tolist()
-        self.entering, self.staying = Merits(problem.dim, 0.2), Merits(problem.dim, 0.3)
+        self.entering, self.staying = Merits(problem.dim, 0.1), Merits(problem.dim, 0.3)
         self.steps, self.typical_change = 0, 0.0
-        self._helped = self.held.copy()
         self._tenure = [0] * problem.dim  # Steps at which a column left, less those at which it came.
         weights = 1 / (np.arange(len(order)) + _RANK_OFFSET)
         self._ranked = _stream(lambda: order[roulette(weights, 1024, rng)])
@@ -66,33 +64,40 @@ class Chain:
         fitness = self.problem.evaluate_one(self.mask)
         change = fitness - self.fitness
         self.learn(added, dropped, change)
-        if self.accepts(change, (added != NONE) - (dropped != NONE), temperature):
+        if self.accepts(change, temperature):
             self._settle(added, dropped, fitness)
         else:
             self._flip(dropped, added)
 
     def propose(self) -> tuple[int, int]:
-        """A column to add and one to drop, each the better of two draws, for a new subset if a few tries find one."""
-        uniform, held, size = self._uniform, self.held, len(self.held)
-        entering, staying, move = self.entering.of, self.staying.of, (NONE, NONE)
+        """A column to add and one to drop, which lead to a new subset if a few tries can find one."""
+        size, move = len(self.held), (NONE, NONE)
         for _ in range(_TRIES):
-            kind, added, dropped = uniform(), NONE, NONE
-            if kind < 1 - _DROPS or size == 1:
-                added = self._helped[int(uniform() * len(self._helped))] if uniform() < _RETURNS else self._ranked()
-                rival = self._ranked()
-                if self.mask[added] or (entering[rival] > entering[added] and not self.mask[rival]):
-                    added = rival
-                if self.mask[added]:
-                    continue
+            kind, added, dropped = self._uniform(), NONE, NONE
+            if (kind < 1 - _DROPS or size == 1) and (added := self.newcomer()) == NONE:
+                continue
             if kind >= _ADDS or size == self.problem.max_features:
-                dropped, rival = held[int(uniform() * size)], held[int(uniform() * size)]
-                if staying[rival] < staying[dropped]:
-                    dropped = rival
+                dropped = self.leaver()
             move, key = (added, dropped), self._key ^ self._tags[added] ^ self._tags[dropped]
             if key not in self._seen:
                 self._seen.add(key)
                 break
         return move
+
+    def newcomer(self) -> int:
+        """Of three columns drawn by rank, the one not held that has entered best; NONE if all are held."""
+        merits, best = self.entering.of, NONE
+        for _ in range(_DRAWS):
+            column = self._ranked()
+            if not self.mask[column] and (best == NONE or merits[column] > merits[best]):
+                best = column
+        return best
+
+    def leaver(self) -> int:
+        """Of two held columns, the one that has been missed less."""
+        held, merits = self.held, self.staying.of
+        one, other = held[int(self._uniform() * len(held))], held[int(self._uniform() * len(held))]
+        return other if merits[other] < merits[one] else one
 
     def learn(self, added: int, dropped: int, change: float) -> None:
         self.typical_change += max(0.02, 1 / self.steps) * (abs(change) - self.typical_change)
@@ -102,9 +107,9 @@ class Chain:
         if dropped != NONE:
             self.staying.note(dropped, change, swap)
 
-    def accepts(self, change: float, growth: int, temperature: float) -> bool:
+    def accepts(self, change: float, temperature: float) -> bool:
         """Metropolis's rule."""
-        return change <= self.typical_change * (_GROWTH * growth - temperature * math.log(1 - self._uniform()))
+        return change <= -temperature * self.typical_change * math.log(1 - self._uniform())
 
     def shares(self) -> Floats:
         """For each column, the share of the steps that began with it held."""
@@ -120,8 +125,6 @@ class Chain:
         if added != NONE:
             self.held.append(added)
             self._tenure[added] -= self.steps
-            if fitness < self.fitness:
-                self._helped.append(added)
         if dropped != NONE:
             self.held.remove(dropped)
             self._tenure[dropped] += self.steps
