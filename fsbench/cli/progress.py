@@ -59,19 +59,22 @@ def _run_with_bar(tasks: list[runner.Task], pool: "Pool", store: Store) -> int:
     from fsbench.running.cost import weight
 
     err = console(stderr=True)
-    total, done, failed = sum(map(weight, tasks)), 0.0, 0
+    total, done, first, failed = sum(map(weight, tasks)), 0.0, 0.0, 0
     start = logged = monotonic()
     columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}")
     bar = Progress(*columns, console=err, transient=True, disable=not err.is_terminal, refresh_per_second=4)
     with bar, closing(runner.execute(tasks, pool, store)) as results:
-        line = bar.add_task(f"0/{len(tasks):,} runs", total=total)
+        line = bar.add_task(f"0/{len(tasks):,} runs (the very first start compiles the evaluator)", total=total)
         for count, (task, error) in enumerate(results, 1):
             if error:
                 failed += 1
                 err.print(f"failed: {task.cell.optimizer} on {task.cell.dataset}, repeat {task.repeat}: {error}")
             done += weight(task)
-            left = (monotonic() - start) * max(total - done, 0) / done
-            status = f"{count:,}/{len(tasks):,} runs, about {duration(left)} left"
+            status = f"{count:,}/{len(tasks):,} runs"
+            if count <= pool.cores:  # Each worker's first run includes its start, which says nothing of the pace.
+                start, first = monotonic(), done
+            else:
+                status += f", about {duration((monotonic() - start) * max(total - done, 0) / (done - first))} left"
             bar.update(line, completed=done, description=status)
             if not err.is_terminal and monotonic() - logged > _LOG_EVERY:
                 err.print(status)
