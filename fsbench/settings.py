@@ -85,6 +85,8 @@ def validated(name: str, value: Any, kind: Any, **bounds: float) -> Any:
     """`value` as a plain value of type `kind`, so that `1` and `1.0` give one run."""
     choices = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
     for choice in choices:
+        if isinstance(value, list) and (get_origin(choice) or choice) is tuple:  # YAML has only lists.
+            return tuple(value)
         if not _is_a(value, choice):
             continue
         if choice not in (int, float):
@@ -107,7 +109,7 @@ def _is_a(value: Any, kind: Any) -> bool:
 def _in_words(kind: Any, bounds: Mapping[str, float]) -> str:
     if get_origin(kind) is Literal:
         return "one of " + ", ".join(map(str, get_args(kind)))
-    words = _WORDS.get(kind) or f"a {kind.__name__}"
+    words = _WORDS.get(kind) or f"{'an' if kind.__name__[0] in 'AEIOU' else 'a'} {kind.__name__}"
     if kind in (int, float) and bounds:
         return f"{words} ({' and '.join(f'{_BOUNDS[side][1]} {bound:,}' for side, bound in bounds.items())})"
     return words

@@ -112,7 +112,12 @@ class Store:
 
     def failures(self) -> list[dict[str, Any]]:
         """The `key`, `dataset`, `optimizer`, `repeat` and `error` of each run whose latest try failed."""
-        return [json.loads(path.read_bytes()) for path in sorted(self.root.glob("_failed/[!.]*.json"))]
+        found = []
+        for path in sorted(self.root.glob("_failed/[!.]*.json")):
+            with suppress(ValueError, LookupError, TypeError):  # Without its record, a run counts as missing.
+                record = json.loads(path.read_bytes())
+                found.append({name: record[name] for name in ("key", "dataset", "optimizer", "repeat", "error")})
+        return found
 
     def read(self, cells: Iterable[Cell] | None = None, columns: Sequence[str] | None = None) -> Stored:
         """The stored runs of `cells`, up to their `repeats`; or all that is stored. `key` and `repeat` always come."""

@@ -26,18 +26,19 @@ _KEYS = {
 }
 
 _HEAD = """\
-fsbench: wrapper feature selection, with the held-out accuracy beside the search's own.
+fsbench: fast wrapper feature selection, judged on held-out rows.
 
 usage: fsbench [-m] [group=option] [group.setting=value] [key=value] ...
 
 examples:
   fsbench optimizer=cbda dataset=sonar
-  fsbench -m optimizer=cbda dataset=penglung optimizer.psi=0.6,0.8 chaotic_map.lam=0.5,0.7
+  fsbench -m optimizer=cbda dataset=wine,zoo optimizer.psi=0.6,0.8
   fsbench data=patients.csv target=diagnosis max_features=8
   fsbench study=cbda repeats=3 plugin=my_optimizer.py
   python -m fsbench.report runs_dir=runs reports_dir=reports
 
--m runs every combination of the values listed. The same command again runs only what is missing.
+-m runs every combination of the values listed.
+The same command again runs only what is missing.
 """
 
 
@@ -46,9 +47,13 @@ def help_text() -> str:
     for group in keys.GROUPS:
         names = [name + "*" * (name == keys.defaults()[group]) for name in catalog.options(group)]
         names += {"classifier": ["or an import path"], "study": ["or a YAML file"]}.get(group, [])
-        lines.append(textwrap.fill(", ".join(names), 100, initial_indent=f"  {group:14}", subsequent_indent=" " * 16))
+        lines.append(_entry(group, ", ".join(names)))
     lines.append("\nkeys:")
     for key, meaning in _KEYS.items():
         default = keys.defaults()[key]
-        lines.append(f"  {key:14}{meaning}" + ("" if default in (None, []) else f" ({default})"))
+        lines.append(_entry(key, meaning + ("" if default in (None, []) else f" ({default})")))
     return "\n".join(lines)
+
+
+def _entry(name: str, text: str) -> str:
+    return textwrap.fill(text, 80, initial_indent=f"  {name:14}", subsequent_indent=" " * 16)

@@ -35,7 +35,7 @@ def run_command(words: list[str]) -> int:
     from fsbench.cli.plan import make_plan, split_command
     from fsbench.cli.progress import run_missing
     from fsbench.cli.summary import print_summary
-    from fsbench.cli.terminal import counted
+    from fsbench.cli.terminal import counted, print_prose
     from fsbench.running.runner import missing
     from fsbench.store import Store
 
@@ -50,11 +50,14 @@ def run_command(words: list[str]) -> int:
     for table in plan.tables.values():
         if plan.last_searches or table.notes:
             rows, columns = table.X.shape
-            print(f"{table.name}: {rows:,} rows, {counted(columns, 'feature')}, {len(table.classes)} classes")
-            print("".join(f"  {note}\n" for note in table.notes), end="", flush=True)
+            print(
+                f"{table.name}: {rows:,} rows, {counted(columns, 'feature')}, {len(table.classes)} classes", flush=True
+            )
+            for note in table.notes:
+                print_prose(f"  {note}")
     failed = run_missing(plan, tasks, damaged, store)
     if not plan.studies:
-        print_summary(plan.cells, store)
+        print_summary(plan.cells, store, plan.files)
     if plan.last_searches:
         from fsbench.cli.recommend import recommend
 

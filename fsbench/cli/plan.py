@@ -21,6 +21,7 @@ class Plan:
     Attributes:
         tables: By checksum.
         last_searches: For each cell on a user's table, by its key, the one search on all rows that names the columns.
+        files: The `data` of each user's table, by checksum.
     """
 
     command: keys.Command
@@ -28,6 +29,7 @@ class Plan:
     tables: dict[str, Table]
     studies: list[Study] = field(default_factory=list)
     last_searches: dict[str, Cell] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)
 
     @property
     def all_cells(self) -> list[Cell]:
@@ -62,7 +64,7 @@ def make_plan(command: keys.Command, sweep: overrides.Sweep, needed: Container[s
             raise InputError(f"plugin would be ignored; add {own} to optimizer, with -m, or leave optimizer out")
     cells = _distinct([resolve(Request(given=row), sources, plugin) for row in overrides.combinations(sweep)])
     last = {cell.key: _on_all_rows(cell) for cell in cells} if any(sweep.get("data", [])) else {}
-    return Plan(command, cells, sources.tables, last_searches=last)
+    return Plan(command, cells, sources.tables, last_searches=last, files=sources.files)
 
 
 def _distinct(cells: list[Cell]) -> list[Cell]:

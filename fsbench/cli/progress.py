@@ -46,7 +46,11 @@ def _pool(plan: Plan) -> "Pool":
 def _warn_of_a_long_wait(tasks: list[runner.Task], cores: int) -> None:
     from fsbench.running.cost import measured_seconds
 
-    if (seconds := measured_seconds(tasks) / max(cores, 1)) >= _LONG_WAIT:
+    try:
+        seconds = measured_seconds(tasks) / max(cores, 1)
+    except Exception:  # A classifier may refuse the table. Its runs will say so, and the others must still start.
+        return
+    if seconds >= _LONG_WAIT:
         console(stderr=True).print(
             f"This may take about {duration(seconds)}. To shorten it, search a stratified sample (max_rows=5000), "
             "or lower budget, repeats or max_features. Ctrl-C keeps the finished runs."

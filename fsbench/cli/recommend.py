@@ -7,7 +7,7 @@ from rich.table import Table
 
 from fsbench.cli.plan import Plan
 from fsbench.cli.summary import differences
-from fsbench.cli.terminal import console
+from fsbench.cli.terminal import console, print_prose
 from fsbench.report.build import report_runs
 from fsbench.report.selection import Selection
 from fsbench.store import Store, slug, write_atomically
@@ -17,7 +17,7 @@ _SHOWN = 20
 
 def recommend(plan: Plan, store: Store) -> None:
     out = console()
-    for cell, changes in zip(plan.cells, differences(plan.cells), strict=True):
+    for cell, changes in zip(plan.cells, differences(plan.cells, plan.files), strict=True):
         selection = Selection.of(cell, plan.last_searches[cell.key], store)
         if selection is None:
             continue
@@ -25,10 +25,11 @@ def recommend(plan: Plan, store: Store) -> None:
         if len(plan.cells) > 1:
             out.print(f"\n{cell.optimizer} on {cell.dataset} {changes}".rstrip())
             folder /= f"{slug(cell.optimizer)}-{cell.key}"
-        out.print(f"\n{selection.headline()}")
+        print_prose(f"\n{selection.headline()}")
         out.print(_frequencies(selection))
-        out.print("\n".join(selection.remarks()))
-        write_atomically(folder / "selection.json", json.dumps(asdict(selection), indent=2).encode())
+        print_prose("\n".join(selection.remarks()))
+        record = {"data": plan.files[cell.data_checksum], **asdict(selection)}
+        write_atomically(folder / "selection.json", json.dumps(record, indent=2).encode())
         out.print(f"Columns: {folder / 'selection.json'}")
         lead = selection.section(plan.tables[cell.data_checksum].notes)
         out.print(f"Report: {report_runs(store, folder, [cell], lead=lead)}")

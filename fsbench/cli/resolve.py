@@ -1,5 +1,6 @@
 """From one combination of keys to a validated cell."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -76,8 +77,13 @@ def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
     name = request.option("optimizer")
     brought = registry.definition(name, plugin)
     method = brought["method"]
-    optimizer = _optimizer(request, name, brought, plugin, run["budget"])
-    settings = dict.fromkeys(["dataset", *_SUBSET_KEYS]) | run | registry.to_settings(method, optimizer)
+    used = plugin if method.startswith(plugins.PREFIX) else None
+    with plugins.blamed(used):
+        optimizer = _optimizer(request, name, brought, plugin, run["budget"])
+    settings: dict[str, Any] = dict.fromkeys(["dataset", *_SUBSET_KEYS])
+    settings |= run | registry.to_settings(method, optimizer)
+    if used:
+        _require_plain(settings["optimizer"])
 
     own = keys.TableKeys.build({key: request.get(key) for key in keys.TableKeys.names()})
     dataset = request.option("dataset")
@@ -97,13 +103,16 @@ def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
         settings |= {"protocol": protocol.as_dict(), "fitness": fitness.as_dict(), "classifier": _classifier(request)}
         if table := sources.own(own) if own.data else sources.named(dataset):
             protocol.require_fit(table, run["max_rows"])
+            if fitness.metric == "balanced_accuracy":
+                protocol.require_two_classes_tested(table)
+            if "estimator" not in settings["classifier"]:
+                protocol.require_neighbours(table, run["max_rows"], settings["classifier"]["k"])
             dim = len(table.columns)
             optimizer.require_fit(dim, min(run["max_features"] or dim, dim), run["budget"])
             dataset, checksum = table.name, table.checksum
         else:
             checksum = catalog.load("dataset", dataset)["checksum"]
 
-    used = plugin if method.startswith(plugins.PREFIX) else None
     code = fingerprint.of_source(used.source) if used else fingerprint.of_method(method)
     assert code
     return Cell(
@@ -140,6 +149,17 @@ def _optimizer(
             request.refuse(group, f"optimizer {name} has no {group} unless {group}=NAME chooses one")
             values[group] = None
     return request.build(kind, values, {"iterations": "budget sets the run's length"} if budget else None)
+
+
+def _require_plain(values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        try:
+            json.dumps(value, sort_keys=True)
+        except TypeError as error:
+            raise InputError(
+                f"optimizer.{name} is stored with each run, so it must be a number, text or a tuple of those; "
+                "remove its annotation if it is no setting"
+            ) from error
 
 
 def _classifier(request: Request) -> dict[str, Any]:

@@ -15,6 +15,7 @@ class Sources:
         self._data_dir, self._needed = data_dir, needed
         self._named: dict[str, Table | DataUnavailable] = {}
         self._own: dict[str, Table] = {}
+        self.files: dict[str, str] = {}  # Where each of the user's tables came from, by checksum.
 
     @property
     def tables(self) -> dict[str, Table]:
@@ -42,4 +43,5 @@ class Sources:
         if repr(keys) not in self._own:
             choices = keys.as_dict()
             self._own[repr(keys)] = load_table(choices.pop("data"), **choices, data_dir=self._data_dir)
+            self.files[self._own[repr(keys)].checksum] = str(keys.data)
         return self._own[repr(keys)]

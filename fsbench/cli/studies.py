@@ -126,7 +126,7 @@ def _require_listed(only: Sweep, rows: list[dict[str, Any]], plugin: Plugin | No
     for key, wanted in only.items():
         listed = {str(row[key]) for row in rows}
         for value in wanted:
-            if value not in listed:
+            if str(value) not in listed:
                 raise unknown(f"{key} in this study", value, listed)
     if not any(_chosen(row, only) for row in rows):
         raise InputError("no experiment of this study has that dataset and that optimizer together")

@@ -1,4 +1,4 @@
-"""Writing to the terminal. Users' text is never read as markup, and a line is never folded."""
+"""Writing to the terminal. Users' text is never read as markup, and a path is never folded."""
 
 from rich.console import Console
 
@@ -8,6 +8,12 @@ def console(*, stderr: bool = False) -> Console:
     if not made.is_terminal:
         made.width = 1000  # A file or a pipe has no edge.
     return made
+
+
+def print_prose(text: str) -> None:
+    """Break lines between words on a terminal, and nowhere in a file."""
+    out = console()
+    out.print(text, soft_wrap=not out.is_terminal)
 
 
 def duration(seconds: float) -> str:

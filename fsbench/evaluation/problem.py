@@ -34,6 +34,7 @@ class Problem(ABC):
 
     Attributes:
         best: The best candidate so far, as it was submitted. It is replaced, never changed in place.
+        best_scored: A copy of it for the result, which an optimizer that writes into `best` leaves alone.
         best_fitness: Its fitness.
         evaluations: The candidates scored so far.
         curve: (evaluation, iteration, fitness) at each improvement.
@@ -43,6 +44,7 @@ class Problem(ABC):
     def __init__(self, dim: int, lower: float, upper: float, budget: int | None) -> None:
         self.dim, self.lower, self.upper, self.budget = dim, lower, upper, budget
         self.best: Array = np.empty(0)
+        self.best_scored = self.best
         self.best_fitness = math.inf
         self.evaluations = 0
         self.iteration = 0
@@ -54,7 +56,7 @@ class Problem(ABC):
         return np.array(self._submit(candidates))
 
     def evaluate_one(self, candidate: Array) -> float:
-        return self._submit(candidate[None])[0]
+        return self._submit(np.asarray(candidate)[None])[0]
 
     def schedule(self, iterations: int, cost: int) -> Iterator[Tick]:
         """Count a run's iterations, each of about `cost` evaluations.
@@ -83,6 +85,7 @@ class Problem(ABC):
     def _score(self, batch: Array) -> list[float]: ...
 
     def _submit(self, candidates: Array) -> list[float]:
+        candidates = np.asarray(candidates)
         if candidates.ndim != 2 or candidates.shape[1] != self.dim:
             raise ValueError(f"candidates must be rows of {self.dim} values, not an array of shape {candidates.shape}")
         if self.budget is not None and len(candidates) > self.budget - self.evaluations:
@@ -96,5 +99,6 @@ class Problem(ABC):
                 if value < self.best_fitness:
                     self.best, self.best_fitness = candidates[row].copy(), value
                     self.curve.append((self.evaluations + row + 1, self.iteration, value))
+            self.best_scored = self.best.copy()
         self.evaluations += len(values)
         return values

@@ -77,6 +77,26 @@ class Protocol(Settings):
                 f"too few {what} in {table.name}: the search would get {searched}, and its splits need {needed}"
             )
 
+    def require_two_classes_tested(self, table: Table) -> None:
+        """On rows of one class, a constant prediction would have a balanced accuracy of 1."""
+        outer = Splitter(table.y, table.groups)
+        if self.test_fraction and outer.may_test_one_class(share(self.test_fraction, len(outer))):
+            raise InputError(
+                f"balanced accuracy needs two classes among the held-out rows, and {table.name} has too few "
+                f"{'rows' if table.groups is None else 'groups'} of class "
+                f"{table.classes[np.bincount(table.y).argmin()]!r} for that; add some, or raise protocol.test_fraction"
+            )
+
+    def require_neighbours(self, table: Table, max_rows: int | None, k: int) -> None:
+        """If every training row votes, all subsets score the same."""
+        rows = len(table.y)
+        rows = min(rows - share(self.test_fraction, rows), max_rows or rows)
+        trained = rows - (rows // self.folds if self.validation == "kfold" else share(self.validation_fraction, rows))
+        if k >= trained:
+            raise InputError(
+                f"classifier.k must be below the {trained:,} rows that a split of {table.name} trains on, not {k:,}"
+            )
+
     def lay_out(self, table: Table, rng: np.random.Generator, max_rows: int | None = None) -> Layout:
         if self.validation == "fixed_shuffles" and not self.test_fraction:
             rng = generator("fixed shuffle")  # Every run meets the very same rows in the very same order.

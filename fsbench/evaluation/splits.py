@@ -17,13 +17,15 @@ class Splitter:
     """
 
     def __init__(self, y: Ints, groups: Ints | None = None) -> None:
+        self._y = y
         if groups is None:
             self._unit_of_row, self._labels = np.arange(len(y)), y
             return
         self._unit_of_row = np.unique(groups, return_inverse=True)[1]
         counts = np.zeros((self._unit_of_row.max() + 1, y.max() + 1), dtype=np.intp)
         np.add.at(counts, (self._unit_of_row, y), 1)
-        self._labels = counts.argmax(axis=1)
+        # A group counts for the class of which it holds the largest share, so that rare classes are dealt out too.
+        self._labels = (counts / np.maximum(counts.sum(axis=0), 1)).argmax(axis=1)
 
     def __len__(self) -> int:
         return len(self._labels)
@@ -31,6 +33,13 @@ class Splitter:
     def holdout(self, size: int, rng: np.random.Generator) -> Split:
         """One split that tests `size` rows, or groups."""
         return _split(self._holdouts(1, size, rng)[0])
+
+    def may_test_one_class(self, size: int) -> bool:
+        """Whether a hold-out of `size` can consist of a single class."""
+        pure = np.ones(len(self), dtype=bool)
+        pure[self._unit_of_row[self._y != self._labels[self._unit_of_row]]] = False
+        dealt = -(-np.bincount(self._labels) * size // len(self))
+        return bool((np.minimum(dealt, np.bincount(self._labels, pure)) >= size).any())
 
     def endless_tests(self, size: int, rng: np.random.Generator) -> Iterator[Ints]:
         """The test rows that calls of `holdout` would give. They are drawn ahead, so `rng` must serve nothing else."""

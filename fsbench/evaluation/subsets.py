@@ -69,19 +69,19 @@ class SubsetProblem(Problem):
 
     def score_of(self, candidate: Array) -> Score | None:
         """What a subset scored (its lowest, if noisy), or None if it has not been scored. This costs no budget."""
-        key = key_of(as_masks(candidate))
+        key = key_of(as_masks(np.asarray(candidate)))
         return None if key == self._empty else self._known.get(key)
 
     def nominate(self, candidate: Array) -> None:
         """Return this subset in place of the best one. It must have been scored."""
         if self.score_of(candidate) is None:
             raise ValueError("only a subset that was scored can be nominated")
-        self._nominee = as_masks(candidate).copy()
+        self._nominee = as_masks(np.array(candidate))
 
     def result(self) -> tuple[Bools, Score]:
         if not self.evaluations:
             raise RuntimeError("the optimizer ended without scoring any subset")
-        mask = as_masks(self.best) if self._nominee is None else self._nominee
+        mask = as_masks(self.best_scored) if self._nominee is None else self._nominee
         return mask, self._known[key_of(mask)]
 
     def _score(self, batch: Array) -> list[float]:

@@ -44,7 +44,7 @@ def _evaluations(task: Task) -> int:
     own = settings["optimizer"]
     if "iterations" not in own and task.table:
         return settings["budget"] or own.get("evaluations", task.table.X.shape[1])
-    return settings["budget"] or own.get("population", 1) * own.get("iterations", 1)
+    return settings["budget"] or (own.get("population") or 1) * (own.get("iterations") or 1)
 
 
 def _search_rows(task: Task) -> int:

@@ -6,6 +6,7 @@ import platform
 import sys
 import traceback
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -51,6 +52,8 @@ def run(cell: Cell, repeat: int, table: Table | None, threads: int = 1) -> dict[
     optimizer.prepare()
     trial = None if table is None else make_trial(cell, repeat, table, threads)
     problem: Problem = trial.problem if trial else FunctionProblem(Cec2022(**settings["dataset"]), settings["budget"])
+    if trial and cell.plugin:  # A plugin that rescales these in place must not change what the result is tested with.
+        trial.problem.rows = deepcopy(trial.problem.rows)
     _limit_native_threads(len(sys.modules))
 
     # CPU time does not grow with the machine's other load. A cluster's worker may do several runs in one process.
@@ -60,7 +63,7 @@ def run(cell: Cell, repeat: int, table: Table | None, threads: int = 1) -> dict[
     seconds = clock() - start
 
     if trial is None:
-        problem.extras["best_position"] = problem.best.tolist()
+        problem.extras["best_position"] = problem.best_scored.tolist()
     verdict = trial.verdict() if trial else {"fitness": problem.best_fitness}
     evaluation, iteration, fitness = zip(*problem.curve, strict=True)
     return verdict | {
@@ -74,7 +77,7 @@ def run(cell: Cell, repeat: int, table: Table | None, threads: int = 1) -> dict[
         "curve_evaluation": evaluation,
         "curve_iteration": iteration,
         "curve_fitness": fitness,
-        "extras": json.dumps(problem.extras, default=lambda value: value.tolist()),
+        "extras": json.dumps(_plain(problem.extras)),
         "settings": json.dumps(settings, sort_keys=True),
         "key": cell.key,
         "data_checksum": cell.data_checksum,
@@ -102,6 +105,15 @@ def make_trial(cell: Cell, repeat: int, table: Table, threads: int = 1) -> Trial
         max_rows=settings["max_rows"],
         threads=threads,
     )
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's values as Python's, also where they are keys."""
+    if isinstance(value, dict):
+        return {_plain(key): _plain(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple | set):
+        return [_plain(entry) for entry in value]
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 @cache

@@ -22,6 +22,8 @@ import pytest
         ("n_jobs=0", "n_jobs must be at least 1"),
         ("fitness.metric=f1", "fitness.metric must be one of accuracy, balanced_accuracy"),
         ("classifier.k=0", "classifier.k must be a whole number (at least 1)"),
+        ("dataset=wine classifier.k=114", "classifier.k must be below the 114 rows"),
+        ("study=cbda dataset={a:1}", "unknown dataset in this study"),
         ("classifier=svm classifier.c=1", "did you mean 'classifier.C'?"),
         ("classifier=svm classifier.C=-1", "'C' parameter of SVC must be"),
         ("classifier=sklearn.svm.SVR", "it is not a classifier"),

@@ -97,6 +97,22 @@ def test_help_lists_every_option_and_key(cli):
     assert {option for group in keys.GROUPS for option in catalog.options(group)} | set(keys.defaults()) <= words
 
 
+def test_a_classifier_that_refuses_the_table_stops_no_other_run(cli):
+    neighbours = "classifier=sklearn.neighbors.KNeighborsClassifier classifier.n_neighbors=3,60"
+    finished = cli("-m optimizer=random dataset=penglung budget=1 repeats=1", neighbours)
+    assert finished.status == 1 and "1 run failed" in finished.err
+    assert len(list(finished.runs_dir.rglob("*.parquet"))) == 1
+
+
+def test_help_and_a_sweep_fit_80_columns_with_no_word_cut(cli, monkeypatch):
+    assert max(map(len, cli("--help").out.splitlines())) <= 80
+    for name, value in {"COLUMNS": "80", "TTY_COMPATIBLE": "1", "TERM": "dumb"}.items():
+        monkeypatch.setenv(name, value)
+    out = cli("-m optimizer=cbda dataset=penglung chaotic_map.lam=0.5,0.7 budget=5 repeats=2").out
+    assert max(map(len, out.splitlines())) <= 80
+    assert {"penglung", "chaotic_map.lam=0.7", "held-out", "selected"} <= set(out.split())
+
+
 def test_hydra_composes_the_same_config():
     with initialize_config_dir(str(catalog.CONF), version_base=None):
         config = OmegaConf.to_container(compose("config", ["optimizer=cbda_v2", "chaotic_map=beta"]))

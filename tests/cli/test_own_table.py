@@ -36,7 +36,7 @@ def test_planted_columns_are_found_in_a_messy_file_as_in_a_clean_one(cli, tmp_pa
         3,
         3,
     ]
-    assert selection_of(finished, "données_1_b") | {"dataset": "clean"} == clean
+    assert selection_of(finished, "données_1_b") | {"dataset": "clean", "data": "clean.csv"} == clean
     for text in ("on all rows: c3, c11, c27", "majority class", "estimates the procedure", "Nogueira"):
         assert text in finished.out
         assert text in (tmp_path / "reports/data/données_1_b/index.html").read_text()
@@ -89,3 +89,41 @@ def test_names_stay_text_and_steer_no_path(cli, tmp_path):
     assert "<script>" not in (report / "index.html").read_text()
     assert not pd.read_csv(report / "tables/columns.csv").Column.str.startswith("=").any()
     assert {path.name for path in tmp_path.iterdir()} == {"...csv", "reports", "runs"}
+
+
+def majority_scores(cli, tmp_path, labels, options="", **columns):
+    planted(len(labels), 3, [0, 1, 2]).assign(Diagnosis=labels, **columns).to_csv(tmp_path / "rare.csv", index=False)
+    return cli("data=rare.csv target=diagnosis fitness.metric=balanced_accuracy budget=2 repeats=12", options)
+
+
+@pytest.mark.parametrize("rare", [1, 3, 4, 5, 6])
+def test_a_constant_prediction_never_has_a_balanced_accuracy_above_a_half(cli, tmp_path, rare):
+    finished = majority_scores(cli, tmp_path, np.where(np.arange(200) < rare, "ill", "well"))
+    if rare < 5:
+        assert finished.status == 2 and "too few rows of class 'ill'" in finished.err
+    else:
+        assert set(finished.runs.majority_test_accuracy.dropna()) == {0.5}
+
+
+def test_groups_that_hold_a_rare_class_are_dealt_to_both_sides(cli, tmp_path):
+    row = np.arange(250)
+    finished = majority_scores(cli, tmp_path, (row % 10 == 0) & (row < 50), "groups=person", person=row // 10)
+    assert set(finished.runs.majority_test_accuracy.dropna()) == {0.5}
+
+
+@pytest.mark.parametrize("content", ['{"ke', "[]", "{}"])
+def test_a_damaged_record_of_a_failure_stops_no_report(cli, tmp_path, content):
+    planted(50, 3, [0, 1, 2]).to_csv(tmp_path / "t.csv", index=False)
+    (tmp_path / "runs/_failed").mkdir(parents=True)
+    (tmp_path / "runs/_failed/old-0.json").write_text(content)
+    assert selection_of(cli("data=t.csv target=3 budget=3 repeats=1"), "t")["repeats"] == 1
+
+
+def test_files_of_one_name_are_told_apart(cli, tmp_path):
+    for seed, folder in enumerate(["one", "two"]):
+        (tmp_path / folder).mkdir()
+        planted(50, 3, [0, 1, 2], seed).to_csv(tmp_path / folder / "t.csv", index=False)
+    finished = cli("-m data=one/t.csv,two/t.csv target=3 budget=3 repeats=1")
+    assert "auto on t data=one/t.csv" in finished.out and "auto on t data=two/t.csv" in finished.out
+    written = {json.loads(path.read_text())["data"] for path in tmp_path.rglob("selection.json")}
+    assert written == {"one/t.csv", "two/t.csv"}

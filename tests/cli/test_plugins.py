@@ -63,6 +63,13 @@ def test_its_exception_shows_its_line_and_stops_no_other_run(cli, mine):
         ("import numpy as np", "import numpi as np", "line 3: import numpi as np"),
         ("def search(self, problem, rng):", "def search(self, problem, rng)", "SyntaxError"),
         ("MyOptimizer(Optimizer)", "MyOptimizer", "defines no subclass of fsbench.Optimizer"),
+        ("class MyOptimizer", "import dataclasses\n@dataclasses.dataclass\nclass Mine", "leave out @dataclass"),
+        ("import numpy as np", "raise SystemExit", "line 3: raise SystemExit"),
+        ("    rate:", "    steps: list = [1]\n    rate:", "write the default as a tuple"),
+        ("    rate:", "    squash: object = np.tanh\n    rate:", "optimizer.squash is stored with each run"),
+        ("    rate:", "    group: int = 3\n    rate:", "a setting called group"),
+        ("    rate:", "    size: 'Size' = 3\n    rate:", "name 'Size' is not defined"),
+        ("    def search", "    def __init__(self): self.n = 1\n    def search", "keep state in search()"),
         ("class MyOptimizer", "class Cbda", "cbda, which is built in"),
     ],
 )
@@ -88,3 +95,30 @@ def test_the_checks_catch_a_search_that_is_not_seeded_or_stops_short():
         check_optimizer(Unseeded())
     with pytest.raises(AssertionError, match="1 of 250 spent"):
         check_optimizer(Short())
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "fitness = problem.evaluate(masks.tolist())",
+        "fitness = problem.evaluate(masks.astype(int))",
+        "fitness = [problem.evaluate_one(list(mask)) for mask in masks]",
+        "fitness = problem.evaluate(masks); problem.best[:] = True",
+        "fitness = problem.evaluate(masks); problem.rows.X[:] *= 100",
+    ],
+)
+def test_lists_and_writes_into_the_problem_change_no_result(cli, mine, slip):
+    columns = ["fitness", "selected", "test_accuracy", "all_features_test_accuracy"]
+    plain = cli(SHORT).runs[columns]
+    edit(mine, "fitness = problem.evaluate(masks)", slip)
+    assert cli(SHORT, "runs_dir=other").runs[columns].equals(plain)
+
+
+def test_a_tuple_is_a_setting_and_numpy_values_are_extras(cli, mine):
+    edit(mine, "    rate:", "    steps: tuple[int, ...] = (1, 2)\n    rate:")
+    edit(
+        mine,
+        "        chance = np.full",
+        "        problem.extras[np.int64(1)] = np.r_[self.steps]\n        chance = np.full",
+    )
+    assert json.loads(cli(SHORT, "optimizer.steps=[3,4]").runs.extras[0]) == {"1": [3, 4]}
