@@ -1,7 +1,7 @@
 """Wrapper feature selection as a scikit-learn transformer."""
 
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, is_classifier
@@ -74,6 +74,8 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
     (178, 1)
     """
 
+    __metadata_request__fit: ClassVar = {"groups": True}  # Like a group splitter, it takes routed groups unasked.
+
     def __init__(
         self,
         optimizer: str | Optimizer = "auto",
@@ -100,12 +102,18 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         optimizer, fitness = self._optimizer_and_fitness()
         budget = validated("budget", self.budget, int | None, low=1)
         max_features = validated("max_features", self.max_features, int | None, low=1)
+        if not (self.scoring is None or isinstance(self.scoring, str) or callable(self.scoring)):
+            raise InputError(f"scoring must be one scorer or its name, not {self.scoring!r}")
+        if not (self.estimator is None or hasattr(self.estimator, "fit")):
+            raise InputError(f"estimator must be a classifier or a regressor, such as SVC(), not {self.estimator!r}")
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
 
         X, y, numbers, categorical = self._validated(X, y)
         labels = np.unique(y, return_inverse=True)[1] if self._classifies else y.astype(float)
         rng = generator("splits", seed)
         splits = self._splits(X, y, labels, groups, rng)
+        if self.estimator is None and splits and max(len(y[train]) for train, _ in splits) <= Knn.k:
+            raise InputError(f"too few rows: if a split trains on {Knn.k} or fewer, k-NN scores every subset the same")
         order, shuffled_splits = shuffled(len(y), splits, rng)
         rows = Rows(numbers[order], labels[order], categorical)
         preprocess.fill_gaps(rows.X, len(y), categorical)
@@ -147,6 +155,8 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
     def _validated(self, X: Any, y: Any) -> tuple[Any, Array, Floats, Bools]:
         """X as the estimator should get it, y, and X as numbers with its categorical columns."""
         checks = {"ensure_min_samples": 2, "ensure_all_finite": "allow-nan"}
+        if hasattr(X, "to_pandas"):  # A polars frame or an Arrow table.
+            X = X.to_pandas()
         if hasattr(X, "iloc"):
             numbers, categorical = encode_features(X)
             _, y = check_X_y(numbers, y, estimator=self, **checks)
@@ -163,6 +173,8 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
     def _splits(self, X: Any, y: Array, labels: Array, groups: Any, rng: np.random.Generator) -> list[Split]:
         if groups is not None:
             check_consistent_length(y, groups := column_or_1d(groups))
+            if any(group is None or group != group for group in groups.tolist()):
+                raise InputError("groups has a gap; give every row a group")
         cv = 5 if self.cv is None else self.cv
         if not isinstance(cv, Integral):
             return list(check_cv(cv, y, classifier=self._classifies).split(X, y, groups))

@@ -3,7 +3,9 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
+from sklearn import config_context
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_score
@@ -119,3 +121,32 @@ def test_in_a_grid_search():
 def test_bad_settings_are_named(settings, message):
     with pytest.raises(ValueError, match=message):
         WrapperSelector(**settings).fit(*planted())
+
+
+def test_routed_groups_reach_the_selector_unasked():
+    X, y = planted(rows=60)
+    selector = WrapperSelector(cv=GroupKFold(3), budget=60, random_state=0)
+    with config_context(enable_metadata_routing=True):
+        model = make_pipeline(selector, GaussianNB()).fit(X, y, groups=np.arange(60) // 4)
+    assert model[0].get_support(indices=True).tolist() == [1, 4]
+
+
+def test_an_arrow_table_with_text_equals_its_frame(frame):
+    X, y = frame
+    fitted = [WrapperSelector(budget=30, random_state=0).fit(table, y) for table in (X, pa.Table.from_pandas(X))]
+    assert fitted[0].get_feature_names_out().tolist() == fitted[1].get_feature_names_out().tolist()
+    assert fitted[0].fitness_ == fitted[1].fitness_
+
+
+@pytest.mark.parametrize(
+    ("settings", "groups", "message"),
+    [
+        ({"cv": 2}, None, "k-NN scores every subset the same"),
+        ({}, [np.nan, *range(9)], "groups has a gap"),
+        ({"scoring": ["f1", "accuracy"]}, None, "scoring must be one scorer"),
+        ({"estimator": "svm"}, None, "estimator must be a classifier or a regressor"),
+    ],
+)
+def test_a_search_without_meaning_is_refused(settings, groups, message):
+    with pytest.raises(ValueError, match=message):
+        WrapperSelector(**settings).fit(np.eye(10), np.arange(10) % 2, groups)
