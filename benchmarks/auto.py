@@ -52,8 +52,8 @@ class Runs:
         return plan, plan.studies[0].experiments["tuning"]
 
 
-def target(name: str, figure: str, met: bool) -> str:
-    return f"{'met' if met else 'MISSED':<8}{name}: {figure}"
+def target(name: str, figure: str, met: bool | None) -> str:
+    return f"{'open' if met is None else 'met' if met else 'MISSED':<8}{name}: {figure}"
 
 
 def held_out(runs: Runs) -> Iterator[str]:
@@ -76,7 +76,8 @@ def held_out(runs: Runs) -> Iterator[str]:
     figure = ", ".join(f"{name} {rank:.2f}" for name, rank in mean_ranks.items())
     if absent := sorted({cell.optimizer for cell in cells} - set(accuracy)):
         figure += f" (without {', '.join(absent)}: run study=arena)"
-    yield target(f"the best mean rank over {len(accuracy)} sets", figure, mean_ranks["auto"] == mean_ranks.min())
+    leads = None if absent else mean_ranks["auto"] == mean_ranks.min()
+    yield target(f"the best mean rank over {len(accuracy)} sets", figure, leads)
     gain = 100 * (accuracy.auto - accuracy.cbda).mean()
     yield target("at least 2 points above CBDA", f"{gain:+.2f}", gain >= 2)
     share = geometric_mean((size.auto / size.cbda)[stored.groupby("dataset").n_features.first() >= 30])
