@@ -50,9 +50,8 @@ def run_command(words: list[str]) -> int:
     for table in plan.tables.values():
         if plan.last_searches or table.notes:
             rows, columns = table.X.shape
-            print(
-                f"{table.name}: {rows:,} rows, {counted(columns, 'feature')}, {len(table.classes)} classes", flush=True
-            )
+            shape = f"{rows:,} rows, {counted(columns, 'feature')}"
+            print_prose(f"{table.name}: {shape}, target {table.target!r} with {len(table.classes)} classes")
             for note in table.notes:
                 print_prose(f"  {note}")
     failed = run_missing(plan, tasks, damaged, store)

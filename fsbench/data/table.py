@@ -22,6 +22,7 @@ class Table:
         X: (rows, features). A gap is NaN; a category is its code 0, 1, ...
         y: (rows,) positions in `classes`, which is sorted.
         categorical: (features,) true where the codes have no order. Named sets mark none, as the papers do.
+        target: The name of the label's column.
         groups: (rows,) codes of the groups that a split must not cut, or None.
         notes: What the user should be told, such as the rows and columns left out.
     """
@@ -32,6 +33,7 @@ class Table:
     columns: tuple[str, ...]
     classes: tuple[str, ...]
     categorical: Bools
+    target: str = "class"
     groups: Ints | None = None
     notes: tuple[str, ...] = ()
 

@@ -158,6 +158,7 @@ def _build(
         columns=feature_names,
         classes=classes,
         categorical=categorical,
+        target=names[label],
         groups=None if group is None else _groups(columns, group, names[group]),
         notes=tuple(notes),
     )

@@ -41,6 +41,7 @@ def test_planted_columns_are_found_in_a_messy_file_as_in_a_clean_one(cli, tmp_pa
         assert text in finished.out
         assert text in (tmp_path / "reports/data/données_1_b/index.html").read_text()
     assert "does harm" not in finished.out
+    assert "200 rows, 30 features, target 'Diagnosis' with 2 classes" in finished.out
 
 
 def test_a_sorted_file_with_a_saved_index_scores_chance(cli, tmp_path):
