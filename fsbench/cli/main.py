@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 import fsbench
 from fsbench.errors import InputError
+from fsbench.words import counted
 
 if TYPE_CHECKING:
     from fsbench.cli.plan import Plan
@@ -35,7 +36,7 @@ def run_command(words: list[str]) -> int:
     from fsbench.cli.plan import make_plan, split_command
     from fsbench.cli.progress import run_missing
     from fsbench.cli.summary import print_summary
-    from fsbench.cli.terminal import counted, print_prose
+    from fsbench.cli.terminal import print_prose
     from fsbench.running.runner import missing
     from fsbench.store import Store
 

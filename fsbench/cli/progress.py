@@ -6,10 +6,11 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from fsbench.cli.plan import Plan
-from fsbench.cli.terminal import console, counted, duration
+from fsbench.cli.terminal import console, duration
 from fsbench.running import runner
 from fsbench.spec import runs_of
 from fsbench.store import Store
+from fsbench.words import counted
 
 if TYPE_CHECKING:
     from fsbench.running.pool import Pool

@@ -10,7 +10,6 @@ import numpy as np
 from fsbench import catalog
 from fsbench.cli import keys
 from fsbench.cli.plan import make_plan, split_command
-from fsbench.cli.terminal import counted
 from fsbench.data.named import load_named
 from fsbench.errors import DataUnavailable, InputError, unknown
 from fsbench.evaluation.cec2022 import Cec2022
@@ -21,6 +20,7 @@ from fsbench.report.build import assemble
 from fsbench.seeds import generator
 from fsbench.spec import Study, runs_of
 from fsbench.store import Store, run_ids, slug, write_archive
+from fsbench.words import counted
 
 _SAMPLE = 12  # Runs verified from each archive.
 

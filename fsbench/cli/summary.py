@@ -10,9 +10,10 @@ from typing import Any
 from rich import box
 from rich.table import Table
 
-from fsbench.cli.terminal import console, counted, print_prose
+from fsbench.cli.terminal import console, print_prose
 from fsbench.spec import Cell, flatten
 from fsbench.store import Store
+from fsbench.words import counted
 
 Runs = list[dict[str, Any]]
 

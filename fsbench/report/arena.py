@@ -13,6 +13,7 @@ from fsbench.report.measures import Measure
 from fsbench.report.model import Entry, Plot, Table
 from fsbench.report.scene import Scene
 from fsbench.report.summaries import run_notes
+from fsbench.words import counted, listing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -47,12 +48,12 @@ def standings(scene: Scene) -> list[Table]:
         )
     table.notes += run_notes(grid)
     table.notes.append(
-        f"Means over {labels.counted(len(rows), 'data set')}. Size (on the {len(wide)} with {_WIDE} features or more) "
+        f"Means over {counted(len(rows), 'data set')}. Size (on the {len(wide)} with {_WIDE} features or more) "
         f"and CPU time are geometric means of the ratio to {base.label}; times from other machines are left out. "
         "Stability is Nogueira's index."
     )
     if left_out := [row.name for row in grid.rows if row not in rows]:
-        table.notes.append(f"Left out, since not all methods have runs there: {labels.listing(left_out)}.")
+        table.notes.append(f"Left out, since not all methods have runs there: {listing(left_out)}.")
     named = ", ".join(f"{m.label} {rank:.2f}" for rank, m in order)
     test = "" if (p := stats.friedman(losses)) is None else f" (Friedman's p = {p_text(p)})"
     scene.findings.append(f"Mean ranks in {measure.label.lower()} on {len(rows)} data sets{test}: {named}.")
@@ -68,7 +69,7 @@ def optimum(scene: Scene) -> list[Table]:
     if known is None or not rows:
         return []
     header = ["Method", "Runs at the optimum", best.label, test.label]
-    table = scene.table(f"Against the optimum, on {labels.listing(row.name for row in rows)}", header)
+    table = scene.table(f"Against the optimum, on {listing(row.name for row in rows)}", header)
     for method in [known, *(method for method in grid.methods if method is not known)]:
         excess = _paired(method, known, rows, best)
         means = (m.text(_average([method.mean(row, m) for row in rows])) for m in (best, test))

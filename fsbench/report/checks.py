@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fsbench.arrays import Bools, Floats
-from fsbench.report import labels, pairs, populations, stats
+from fsbench.report import pairs, populations, stats
 from fsbench.report.comparisons import compare
 from fsbench.report.definition import Claim, Definition, listed
 from fsbench.report.grid import Grid, Method, Row
 from fsbench.report.measures import Measure
+from fsbench.words import counted, listing
 
 _STATISTICS = {"mean": "", "std": "the STD of ", "best": "the best run's ", "worst": "the worst run's "}
 
@@ -91,7 +92,7 @@ def order(trial: Trial) -> tuple[bool, str]:
     }[claim.by]
     rest = dict(zip(grid.methods, stats.settled(scores).tolist(), strict=True))
     text = measure.text if claim.by == "mean" else "{:.2f}".format
-    shown = labels.listing((f"{m.label} {text(sign * rest[m])}" for m in sorted(rest, key=rest.__getitem__)), 10)
+    shown = listing((f"{m.label} {text(sign * rest[m])}" for m in sorted(rest, key=rest.__getitem__)), 10)
     holds, ties = True, 0
     for tier in claim.order:
         own = [rest.pop(method) for method in trial.chosen(tier) if method in rest]
@@ -101,7 +102,7 @@ def order(trial: Trial) -> tuple[bool, str]:
         else:
             holds &= last <= min(rest.values(), default=np.inf)
         ties += sum(score in own for score in rest.values())
-    tied = f" The order rests on {labels.counted(ties, 'tie')}." if holds and ties else ""
+    tied = f" The order rests on {counted(ties, 'tie')}." if holds and ties else ""
     return holds, f"{name} in {measure.label.lower()}: {shown}.{tied}"
 
 
@@ -167,9 +168,7 @@ def front_dominates(trial: Trial) -> tuple[bool, str]:
         )
         count += 2 * won > len(repeats)
         shares.append(f"{won} of {len(repeats)} on {row.name}")
-    return trial.enough(
-        count
-    ), f"Runs in which the front holds a dominating subset: {labels.listing(shares)}. Most must."
+    return trial.enough(count), f"Runs in which the front holds a dominating subset: {listing(shares)}. Most must."
 
 
 def pooled(trial: Trial) -> tuple[bool, str]:

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from fsbench.report import labels
 from fsbench.report.checks import CHECKS, Trial, Untestable
 from fsbench.report.pairs import paired
+from fsbench.words import listing
 
 VERDICTS = ("upheld", "not upheld", "untestable")
 RULE = (
@@ -23,7 +23,7 @@ def decide(trial: Trial) -> tuple[str, str]:
         trial = trial._replace(definition=replace(trial.definition, tie_digits=claim.tie_digits))
     try:
         if absent := [row.name for row in grid.rows if any(m.mean(row, measure) is None for m in grid.methods)]:
-            raise Untestable(f"Runs are absent on {labels.listing(absent, 6)}.")
+            raise Untestable(f"Runs are absent on {listing(absent, 6)}.")
         if not all(grid.comparable(row, measure) for row in grid.rows):
             raise Untestable("The times come from several machines.")
         holds, seen = _for_each_pair(trial) if claim.pairs else CHECKS[claim.kind][0](trial)
@@ -46,4 +46,4 @@ def _for_each_pair(trial: Trial) -> tuple[bool, str]:
     if len(found) <= _PAIRS_TOLD:
         return not failed, " ".join(seen for *_, seen in found)
     seen = f"It holds for {len(found) - len(failed)} of {len(found)} pairs"
-    return not failed, f"{seen}; not for {labels.listing(failed, 3)}." if failed else f"{seen}."
+    return not failed, f"{seen}; not for {listing(failed, 3)}." if failed else f"{seen}."

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from fsbench.arrays import Floats
-from fsbench.report import labels, stats
+from fsbench.report import stats
 from fsbench.report.grid import Grid, Method, Row
 from fsbench.report.measures import Measure
 from fsbench.report.model import Entry, Table
 from fsbench.report.samples import Sample
 from fsbench.report.scene import Scene
+from fsbench.words import counted
 
 SIGNS = "+=−"
 
@@ -124,7 +125,7 @@ def across(scene: Scene) -> list[Table]:
         table.add(a.label, b.label, str(len(leads)), record, *sizes, p_text(p), holm)
     table.notes.append(
         f"Wilcoxon's signed-rank test on one mean for each distinct data set, adjusted for "
-        f"{labels.counted(len(found), 'comparison')}. The effect size is the rank-biserial correlation. "
+        f"{counted(len(found), 'comparison')}. The effect size is the rank-biserial correlation. "
         "It and the lead are positive where the first method is the better."
     )
     return [table]

@@ -1,6 +1,6 @@
 """Names for methods and settings, as a reader sees them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -72,12 +72,3 @@ def differences(variants: Sequence[Flat]) -> list[dict[str, Any]]:
 def in_order(value: Any) -> tuple[int, float, str]:
     """A sort key for a setting's values, which may mix numbers, text and null."""
     return (0, value, "") if isinstance(value, int | float) else (1, 0, str(value))
-
-
-def listing(names: Iterable[str], most: int = 12) -> str:
-    names = list(names)
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -10,6 +10,7 @@ from fsbench.report.model import Entry, Section, Table
 from fsbench.report.samples import Gap
 from fsbench.report.scene import Scene
 from fsbench.report.summaries import run_notes
+from fsbench.words import counted, listing
 
 _COLUMNS_NAMED = 10
 
@@ -44,12 +45,12 @@ def held_out(scene: Scene) -> list[Table]:
         a, b, c = (sum(stats.mean(s.values(name)) for s in samples) / len(samples) for name in names[:3])
         scene.findings.append(
             f"{search.label} averages {a:.4f} and {test.label.lower()} {b:.4f}, against {c:.4f} held out with all "
-            f"features ({labels.counted(len(samples), 'cell')})."
+            f"features ({counted(len(samples), 'cell')})."
         )
     if signs:
         scene.findings.append(
             f"By the corrected t-test, the chosen columns beat all features in {signs['+']} of "
-            f"{labels.counted(signs.total(), 'cell')} and lose to them in {signs['−']}."
+            f"{counted(signs.total(), 'cell')} and lose to them in {signs['−']}."
         )
     return [table]
 
@@ -65,7 +66,7 @@ def columns(scene: Scene) -> list[Table]:
                 index = stats.nogueira_stability(subsets, sample.first("n_features"))
                 counts = Counter(name for subset in subsets for name in subset)
                 ranked = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
-                often = labels.listing((f"{name} ({count})" for name, count in ranked), _COLUMNS_NAMED)
+                often = listing((f"{name} ({count})" for name, count in ranked), _COLUMNS_NAMED)
                 table.add(row.name, method.label, str(len(subsets)), "–" if index is None else f"{index:z.3f}", often)
     table.notes.append("Nogueira's index is 1 if every run chooses the same columns, and about 0 for random choices.")
     return [table]
@@ -114,12 +115,12 @@ def map_events(method: Method) -> str:
     if steps := [entry["map_collapsed_at"] for entry in extras if "map_collapsed_at" in entry]:
         return f"constant from step {min(steps)}"
     restarted = sum(bool(entry.get("map_restarts")) for entry in extras)
-    return f"restarted in {restarted} of {labels.counted(len(extras), 'run')}" if restarted else ""
+    return f"restarted in {restarted} of {counted(len(extras), 'run')}" if restarted else ""
 
 
 def map_findings(methods: Sequence[Method]) -> list[str]:
     events = {method.label: event for method in methods if (event := map_events(method))}
-    named = labels.listing((f"{label}: {event}" for label, event in events.items()), 4)
+    named = listing((f"{label}: {event}" for label, event in events.items()), 4)
     return [f"Chaotic maps that collapsed or had to be restarted. {named}."] if events else []
 
 
@@ -135,7 +136,7 @@ def gaps_section(gaps: Sequence[Gap]) -> tuple[list[str], list[Section]]:
     tally = Counter(gap.state for gap in gaps)
     nouns = {"damaged": "damaged file", "unavailable": "unavailable data set"}
     parts = (
-        labels.counted(count, nouns[state]) if state in nouns else f"{labels.counted(count, 'cell')} with {state} runs"
+        counted(count, nouns[state]) if state in nouns else f"{counted(count, 'cell')} with {state} runs"
         for state, count in tally.items()
     )
     return [f"{', '.join(parts)}. The last section names them."], [Section(title, tables=[table])]

@@ -8,9 +8,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from fsbench.report.labels import counted, listing, method_label
+from fsbench.report.labels import method_label
 from fsbench.spec import Cell
 from fsbench.store import SCHEMA, Store
+from fsbench.words import counted, listing
 
 _COLUMNS = [name for name in SCHEMA.names if name != "selected_index"]
 

@@ -13,6 +13,7 @@ from fsbench.report.model import Report, Section
 from fsbench.report.samples import Results
 from fsbench.report.scene import Scene
 from fsbench.store import slug
+from fsbench.words import counted, listing
 
 _TABULATED = ("test_accuracy", "fitness", "search_accuracy", "n_selected", "seconds")
 
@@ -29,8 +30,8 @@ def overview(results: Results) -> Report:
         findings += [f"Context {number}. {finding}" if several else finding for finding in found]
         sections.append(section)
     warnings, gaps = listings.gaps_section(results.gaps)
-    runs = labels.counted(sum(len(sample.runs) for sample in samples), "run")
-    summary = f"{runs} on {labels.counted(len({s.dataset for s in samples if len(s.runs)}), 'data set')}."
+    runs = counted(sum(len(sample.runs) for sample in samples), "run")
+    summary = f"{runs} on {counted(len({s.dataset for s in samples if len(s.runs)}), 'data set')}."
     if len(contexts) > 1:
         summary += " Runs that differ in protocol, fitness, classifier, budget or seed are compared apart."
     return Report("fsbench results", summary, warnings, findings or ["No current run is stored."], sections + gaps)
@@ -105,10 +106,10 @@ def _standing(grid: Grid, name: str) -> str:
     if not rows:
         return f"No data set has runs of all {len(grid.methods)} methods, so they are not ranked."
     if len(grid.methods) == 1:
-        means = labels.listing(f"{measure.text(leader.mean(row, measure))} on {row.name}" for row in rows)
+        means = listing(f"{measure.text(leader.mean(row, measure))} on {row.name}" for row in rows)
         return f"{leader.label} has a mean {label} of {means}."
     ranks = stats.ranks(losses).mean(axis=0)
-    first = labels.listing(m.label for m, rank in zip(grid.methods, ranks, strict=True) if rank == ranks.min())
+    first = listing(m.label for m, rank in zip(grid.methods, ranks, strict=True) if rank == ranks.min())
     test = "" if (p := stats.friedman(losses)) is None else f"; Friedman's p = {p_text(p)}"
-    where = labels.counted(len(rows), "data set") if len(rows) > 1 else rows[0].name
+    where = counted(len(rows), "data set") if len(rows) > 1 else rows[0].name
     return f"First of {len(grid.methods)} in {label} on {where}: {first} (mean rank {ranks.min():.2f}{test})."

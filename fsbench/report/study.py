@@ -15,6 +15,7 @@ from fsbench.report.published import Judged
 from fsbench.report.samples import Gap, Results
 from fsbench.report.scene import Scene
 from fsbench.report.summaries import reproduced
+from fsbench.words import counted, listing
 
 
 def study_report(outline: Outline, results: Results) -> Report:
@@ -90,10 +91,10 @@ def _departures(outline: Outline) -> list[str]:
     overrides, warnings = outline.study.overrides, []
     full = outline.study.definition.get("settings", {}).get("repeats", 30)
     if (repeats := overrides.get("repeats", full)) < full:
-        runs = labels.counted(repeats, "run")
+        runs = counted(repeats, "run")
         warnings.append(f"Quick version: {runs} for each cell, not {full}. Verdicts are tentative.")
     if narrowed := [name for key in ("dataset", "optimizer") for name in listed(overrides.get(key))]:
-        warnings.append(f"Only a part of the study was asked for: {labels.listing(narrowed)}.")
+        warnings.append(f"Only a part of the study was asked for: {listing(narrowed)}.")
     if outline.changed:
         warnings.append(outline.changed + (" Nothing is judged against the paper." if outline.paper else ""))
     return warnings
@@ -104,7 +105,7 @@ def _headline(scene: Scene) -> str:
     for method in scene.grid.methods:
         if share := reproduced(scene.judged, method):
             own = [cell for cell in scene.judged if cell.method is method and cell.verdict in ("better", "worse")]
-            misses = labels.listing((f"{cell.verdict} on {cell.row.name}" for cell in own), 3)
+            misses = listing((f"{cell.verdict} on {cell.row.name}" for cell in own), 3)
             parts.append(f"{method.label} on {share}" + (f" ({misses})" if misses else ""))
     return f"{scene.title(f'Mean {scene.measure.label.lower()}')} is reproduced for {'; '.join(parts)}."
 
@@ -138,6 +139,6 @@ def _decide(outline: Outline, claim: Claim, results: Results) -> tuple[str, str]
     present = {name for grid in found for name in [*(r.name for r in grid.rows), *(m.optimizer for m in grid.methods)]}
     wanted = [*outline.row_names(claim), *outline.declared(claim, "optimizer")]
     if (absent := [name for name in wanted if name not in present]) or not found:
-        return "untestable", f"This run of the study leaves out {labels.listing(absent, 6) or 'its methods'}."
+        return "untestable", f"This run of the study leaves out {listing(absent, 6) or 'its methods'}."
     runs = claim.runs or (outline.paper.entry.runs if outline.paper else None)
     return claims.decide(Trial(found[0], claim, outline.definition, runs))

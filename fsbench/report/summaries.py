@@ -12,6 +12,7 @@ from fsbench.report.measures import Measure
 from fsbench.report.model import Entry, Table
 from fsbench.report.published import RULE, Judged
 from fsbench.report.scene import Scene
+from fsbench.words import counted, listing
 
 
 def summary(scene: Scene) -> list[Table]:
@@ -77,15 +78,15 @@ def run_notes(grid: Grid, measures: Sequence[Measure] = ()) -> list[str]:
         for method in grid.methods
     }
     usual = max(Counter(filter(None, sizes.values())).items(), key=lambda pair: pair[::-1], default=(0, 0))[0]
-    note = f"Each cell has {labels.counted(usual, 'run')}"
+    note = f"Each cell has {counted(usual, 'run')}"
     if others := [f"{name}: {size}" for name, size in sizes.items() if size != usual]:
-        note += f", except {labels.listing(others)}"
+        note += f", except {listing(others)}"
     notes = [f"{note}."]
     if len({method.settings.get("budget") for method in grid.methods}) > 1:
         budgets = (f"{m.label} {m.settings['budget']:,}" for m in grid.methods if m.settings.get("budget"))
-        notes.append(f"The methods do not share one budget of evaluations. Those set: {labels.listing(budgets)}.")
+        notes.append(f"The methods do not share one budget of evaluations. Those set: {listing(budgets)}.")
     if mixed := [row.name for row in grid.rows if not all(grid.comparable(row, measure) for measure in measures)]:
-        notes.append(f"Times on {labels.listing(mixed)} come from several machines, and are not compared.")
+        notes.append(f"Times on {listing(mixed)} come from several machines, and are not compared.")
     return notes
 
 
@@ -112,7 +113,7 @@ def _add_standings(table: Table, scene: Scene) -> None:
     if len(grid.methods) < 2:
         return
     if left_out := [row.name for row in grid.rows if row not in rows]:
-        table.notes.append(f"Wins and ranks leave out {labels.listing(left_out)}: not all methods compare there.")
+        table.notes.append(f"Wins and ranks leave out {listing(left_out)}: not all methods compare there.")
     if not rows:
         return
     wins, ranks = stats.win_shares(losses, digits).sum(axis=0), stats.ranks(losses, digits).mean(axis=0)

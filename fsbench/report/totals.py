@@ -10,6 +10,7 @@ from fsbench.report.figures import plots
 from fsbench.report.model import Entry, Plot, Table
 from fsbench.report.scene import Scene
 from fsbench.report.summaries import run_notes
+from fsbench.words import counted, listing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -67,8 +68,8 @@ def _totals(scene: Scene) -> Totals | None:
         sums.setdefault(name, {})[method.settings[key]] = total
     steps = sorted({method.settings[key] for method in grid.methods}, key=labels.in_order)
     cells = np.array([[own.get(step, np.nan) for step in steps] for own in sums.values()])
-    scope = labels.counted(len(rows), "data set")
+    scope = counted(len(rows), "data set")
     subject = f"Mean {scene.measure.label.lower()} summed over {scope}, by {labels.short(key)}"
     left_out = [row.name for row in grid.rows if row not in rows]
-    notes = [f"The sums leave out {labels.listing(left_out)}: not all methods compare there."] if left_out else []
+    notes = [f"The sums leave out {listing(left_out)}: not all methods compare there."] if left_out else []
     return Totals(list(sums), steps, cells, subject, notes)
