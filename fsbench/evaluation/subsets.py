@@ -37,6 +37,7 @@ class SubsetProblem(Problem):
     Attributes:
         rows: The search's own rows, for filters. Test rows are never among them.
         max_features: The most columns that a subset may have.
+        weights: The fitness's weights on the error and on the share of the columns.
         noisy: Whether each evaluation draws new splits. Nothing is cached then.
     """
 
@@ -55,7 +56,7 @@ class SubsetProblem(Problem):
         super().__init__(rows.X.shape[1], 0.0, 1.0, budget)
         self.rows, self.noisy = rows, noisy
         self.max_features = min(max_features or self.dim, self.dim)
-        self._evaluator, self._rng, self._weights = evaluator, rng, fitness.weights
+        self._evaluator, self._rng, self.weights = evaluator, rng, fitness.weights
         self._empty = key_of(np.zeros(self.dim, dtype=bool))
         self._known = {self._empty: self._weigh(worst_error, self.dim)}
         self._latest: list[Score] = []
@@ -106,7 +107,7 @@ class SubsetProblem(Problem):
         return [score.fitness for score in self._latest]
 
     def _weigh(self, error: float, size: int) -> Score:
-        error_weight, size_weight = self._weights
+        error_weight, size_weight = self.weights
         return Score(error_weight * error + size_weight * size / self.dim, error, size)
 
     def _trim(self, batch: Array) -> None:

@@ -108,9 +108,7 @@ def nominate(problem: SubsetProblem, finalists: Bools, relevant: int) -> None:
     """Score the finalists and choose the likeliest to hold on new rows. The last is the best subset so far."""
     fitness = problem.evaluate(finalists)
     scores = np.array([problem.score_of(mask) for mask in finalists])
-    # Corrections are errors, so they take the weight on error, which the scores reveal: fitness is linear in the rest.
-    error_weight = np.linalg.lstsq(scores[:, 1:], scores[:, 0], rcond=None)[0][0]
-    corrected = fitness + error_weight * corrections(scores[:, 1], scores[:, 2], problem.rows.y, relevant)
+    corrected = fitness + problem.weights[0] * corrections(scores[:, 1], scores[:, 2], problem.rows.y, relevant)
     problem.nominate(finalists[corrected.argmin()])
 
 
