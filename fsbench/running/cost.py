@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from time import perf_counter
+from timeit import repeat
 
 import numpy as np
 
@@ -85,7 +86,7 @@ def _probe(task: Task, table: Table) -> Floats:
     rows, dim = layout.search_rows, table.X.shape[1]
     splits = layout.splits or [Splitter(rows.y).holdout(share(protocol.validation_fraction, len(rows.y)), rng)]
     subset = rng.permutation(dim) < min((dim + 1) // 2, settings["max_features"] or dim)
-    evaluation = _seconds(classifier, rows, splits, [subset, subset]) / 2
+    evaluation = _seconds(classifier, rows, splits, [subset])
     if layout.final is None:
         return np.array([evaluation, 0])
     rows = Rows(layout.X, layout.y, layout.categorical)
@@ -98,6 +99,6 @@ def _seconds(classifier: Classifier, rows: Rows, splits: list[Split], masks: lis
     timed = tested[:: 1 + len(tested) // _TIMED_ROWS]
     thinned = [(train, kept) for train, test in splits if len(kept := np.intersect1d(test, timed))]
     evaluator = classifier.evaluator(rows, thinned, "accuracy", 1)
-    start = perf_counter()
-    evaluator.errors(np.array(masks))
-    return (perf_counter() - start) * len(tested) / len(timed)
+    # Twice, since the first call also pays for new memory.
+    seconds = min(repeat(lambda: evaluator.errors(np.array(masks)), timer=perf_counter, number=1, repeat=2))
+    return seconds * len(tested) / len(timed)

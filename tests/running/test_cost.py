@@ -30,8 +30,8 @@ def test_only_tall_tables_and_refitted_classifiers_are_measured(estimate):
 
 
 def test_the_time_of_some_test_rows_is_scaled_to_all(estimate):
-    words = "protocol=all_rows", "budget=99"  # With the result's second scoring, 100 evaluations of half a second.
-    assert estimate(19_000, *words) == pytest.approx(50 * 10)  # A tenth of the rows is timed.
+    words = "protocol=all_rows", "budget=99"  # With the result's second scoring, 100 evaluations of a second.
+    assert estimate(19_000, *words) == pytest.approx(100 * 10)  # A tenth of the rows is timed.
 
 
 def test_max_rows_shortens_the_search_but_not_the_test(estimate):
@@ -43,4 +43,4 @@ def test_max_rows_shortens_the_search_but_not_the_test(estimate):
 @pytest.mark.parametrize("classifier", ["knn", "naive_bayes"])
 @pytest.mark.parametrize("protocol", catalog.options("protocol"))
 def test_every_protocol_has_an_estimate(estimate, protocol, classifier):
-    assert estimate(10_000, f"protocol={protocol}", f"classifier={classifier}", "budget=100") >= 50
+    assert estimate(10_000, f"protocol={protocol}", f"classifier={classifier}", "budget=100") >= 100
