@@ -18,6 +18,7 @@ BENCHMARKS: dict[str, list[str] | None] = {
     "formats": ["--sizes", "small"],
     "optimizers": ["--seeds", "1"],
     "report": None,
+    "auto": None,
 }
 
 

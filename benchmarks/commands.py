@@ -31,9 +31,9 @@ def waits(folder: Path, quick: bool) -> None:
     seconds = quickest(fsbench(folder, "--help"), tries).seconds
     print(f"{'--help':<40}{seconds:>10.2f}{seconds / imports:>19.2f}")
     for name, words in {
-        "one run": ["repeats=1"],
-        "cbda on sonar": [f"repeats={repeats}"],
-        "sweep of 4": ["-m", "dataset=sonar,wine", "optimizer.psi=0.6,0.8", f"repeats={repeats}"],
+        "one run of cbda": ["optimizer=cbda", "repeats=1"],
+        "cbda on sonar": ["optimizer=cbda", f"repeats={repeats}"],
+        "sweep of 4": ["-m", "optimizer=cbda", "dataset=sonar,wine", "optimizer.psi=0.6,0.8", f"repeats={repeats}"],
         "study of 6, with report": [study(folder, ["sonar", "wine"], repeats)],
     }.items():
         command = fsbench(folder / name, *words)
@@ -83,7 +83,7 @@ def time_in_kernel(folder: Path, words: list[str]) -> tuple[float, float]:
         redirect_stderr(io.StringIO()) as errors,
     ):
         start = perf_counter()
-        if run_command([*keeping_to(folder), "n_jobs=1", *words]):
+        if run_command([*keeping_to(folder), "optimizer=cbda", "n_jobs=1", *words]):
             raise RuntimeError(errors.getvalue())
         return perf_counter() - start, watch.seconds
 
