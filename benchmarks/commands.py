@@ -43,15 +43,17 @@ def waits(folder: Path, quick: bool) -> None:
 
 
 def cores(folder: Path, quick: bool) -> None:
-    word = study(folder, ["sonar", "wdbc", "vowel", "exactly"], 1 if quick else 30)
-    print(f"\n{'study, with report':<26}{'seconds':>8}{'searching':>11}{'cores busy':>12}")
-    seconds = []
-    for count in (1, 2):
-        usage = usage_of(fsbench(folder / str(count), word, f"n_jobs={count}"))
-        searching = stored_total(folder / str(count), "seconds")
-        print(f"{f'n_jobs={count}':<26}{usage.seconds:>8.2f}{searching:>11.2f}{usage.busy:>12.2f}", flush=True)
-        seconds.append(usage.seconds)
-    print(f"{'ratio':<26}{seconds[0] / seconds[1]:>8.2f}")
+    """A short study shows the fixed costs, and a longer one the rate."""
+    datasets = ["sonar", "wdbc", "vowel", "exactly"]
+    for repeats in [1] if quick else [30, 120]:
+        word, seconds = study(folder, datasets, repeats), []
+        print(f"\n{f'{12 * repeats} runs, with report':<26}{'seconds':>8}{'searching':>11}{'cores busy':>12}")
+        for count in (1, 2):
+            own = folder / f"{repeats}-{count}"
+            usage, searching = usage_of(fsbench(own, word, f"n_jobs={count}")), stored_total(own, "seconds")
+            print(f"{f'n_jobs={count}':<26}{usage.seconds:>8.2f}{searching:>11.2f}{usage.busy:>12.2f}", flush=True)
+            seconds.append(usage.seconds)
+        print(f"{'ratio':<26}{seconds[0] / seconds[1]:>8.2f}")
 
 
 class Stopwatch:

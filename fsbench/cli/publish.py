@@ -17,6 +17,7 @@ from fsbench.publish import verify
 from fsbench.publish.findings import write_findings
 from fsbench.report import folder
 from fsbench.report.build import assemble
+from fsbench.report.loading import load
 from fsbench.seeds import generator
 from fsbench.spec import Study, runs_of
 from fsbench.store import Store, run_ids, slug, write_archive
@@ -55,7 +56,7 @@ def _archive(command: keys.Command, studies: list[Study]) -> int:
 
 
 def _rebuild(command: keys.Command, studies: list[Study]) -> int:
-    reports = {study.name: assemble(study, _alone(command, study)) for study in studies}
+    reports = {study.name: assemble(study, load(_alone(command, study), study.cells)) for study in studies}
     for name, report in reports.items():
         print(f"Report: {folder.write(report, command.reports_folder / slug(name), figures=True)}", flush=True)
     if len(studies) == len(command.archives):

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from fsbench.catalog import CONF
 from fsbench.report import folder
-from fsbench.report.loading import load
+from fsbench.report.loading import Loaded, load
 from fsbench.report.model import Report, Section
 from fsbench.report.outline import Outline
 from fsbench.report.overview import overview
 from fsbench.report.samples import collect
 from fsbench.report.study import study_report
+from fsbench.source import source_digest
 from fsbench.spec import Cell, Study
 from fsbench.store import Store
 
@@ -24,22 +26,26 @@ def report_runs(
 ) -> Path:
     """Report on the runs of `cells`, or on all that are stored. `lead` opens the page. Returns the HTML page."""
     loaded = load(store, cells)
-    report = overview(collect(loaded, cells))
-    report.sections[0].paragraphs += loaded.origins
-    if lead:
-        report.sections.insert(0, lead)
-        report.findings_in = 1
-    return folder.write(report, out_dir, figures=figures)
+
+    def make() -> Report:
+        report = overview(collect(loaded, cells))
+        report.sections[0].paragraphs += loaded.origins
+        if lead:
+            report.sections.insert(0, lead)
+            report.findings_in = 1
+        return report
+
+    return folder.write_if_changed(make, _inputs(loaded, cells, lead), out_dir, figures=figures)
 
 
 def report_study(study: Study, store: Store, out_dir: Path, *, figures: bool = True) -> Path:
     """Write a study's tables, figures and verdicts from its stored runs. Returns the HTML page."""
-    return folder.write(assemble(study, store), out_dir, figures=figures)
+    loaded = load(store, study.cells)
+    return folder.write_if_changed(lambda: assemble(study, loaded), _inputs(loaded, study), out_dir, figures=figures)
 
 
-def assemble(study: Study, store: Store) -> Report:
-    outline, loaded = Outline(study), load(store, study.cells)
-    report = study_report(outline, collect(loaded, study.cells))
+def assemble(study: Study, loaded: Loaded) -> Report:
+    report = study_report(Outline(study), collect(loaded, study.cells))
     report.sections[0].paragraphs += loaded.origins
     return report
 
@@ -47,3 +53,9 @@ def assemble(study: Study, store: Store) -> Report:
 def check_study(study: Study) -> None:
     """Raise `InputError` if the study's `report` entry is wrong."""
     Outline(study)
+
+
+def _inputs(loaded: Loaded, *request: object) -> str:
+    """All that a report depends on. Labels and shapes come from the YAML files."""
+    edited = sorted(path.stat().st_mtime_ns for path in CONF.glob("*/*.yaml"))
+    return repr([source_digest(), edited, loaded.digest(), request])

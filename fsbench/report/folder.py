@@ -1,8 +1,10 @@
 """Write a report's folder: two pages, the tables and the figures."""
 
 import base64
+import hashlib
 import io
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from fsbench.errors import InputError
@@ -11,6 +13,7 @@ from fsbench.report.model import Plot, Report
 from fsbench.store import write_atomically
 
 _MANIFEST = ".fsbench-report"  # Lists the files that are ours to replace or remove.
+_STAMP = ".fsbench-stamp"
 _OURS = re.compile(r"index\.html|README\.md|(tables|figures)/[\w-]+\.\w+")
 _FORMATS = {"md": formats.as_markdown, "csv": formats.as_csv, "tex": formats.as_latex}
 
@@ -40,6 +43,26 @@ def write(report: Report, out_dir: Path, *, figures: bool) -> Path:
     return out_dir / "index.html"
 
 
+def write_if_changed(make: Callable[[], Report], inputs: str, out_dir: Path, *, figures: bool) -> Path:
+    """Leave a folder alone if it was written from the same `inputs` and none of its files was touched since."""
+
+    def state() -> bytes:
+        present = (path.stat() for name in sorted(_listed(out_dir)) if (path := out_dir / name).is_file())
+        facts = [inputs, figures, [(file.st_size, file.st_mtime_ns) for file in present]]
+        return hashlib.sha256(repr(facts).encode()).hexdigest().encode()
+
+    stamp = out_dir / _STAMP
+    if not (stamp.is_file() and stamp.read_bytes() == state()):
+        write(make(), out_dir, figures=figures)
+        write_atomically(stamp, state())
+    return out_dir / "index.html"
+
+
+def _listed(out_dir: Path) -> set[str]:
+    manifest = out_dir / _MANIFEST
+    return set(filter(_OURS.fullmatch, manifest.read_text(encoding="utf-8").splitlines() if manifest.is_file() else []))
+
+
 def _drawn(plot: Plot) -> dict[str, bytes]:
     from fsbench.report import canvas
 
@@ -53,9 +76,7 @@ def _drawn(plot: Plot) -> dict[str, bytes]:
 
 
 def _replace(out_dir: Path, files: dict[str, bytes]) -> None:
-    manifest = out_dir / _MANIFEST
-    listed = manifest.read_text(encoding="utf-8").splitlines() if manifest.is_file() else []
-    before = set(filter(_OURS.fullmatch, listed))
+    manifest, before = out_dir / _MANIFEST, _listed(out_dir)
     for name in files.keys() - before:
         if (out_dir / name).exists():
             raise InputError(f"{out_dir / name} is not a report's file; move it, or choose another reports_dir")

@@ -1,5 +1,6 @@
 """From a store to one frame of runs. Nothing else in the reports reads a run's file."""
 
+import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -24,6 +25,12 @@ class Loaded:
     failures: list[dict[str, Any]] = field(default_factory=list)
     damaged: dict[str, str] = field(default_factory=dict)
     origins: list[str] = field(default_factory=list)  # A sentence for each archive that stood in for stored runs.
+
+    def digest(self) -> str:
+        digest = hashlib.sha256(repr([self.failures, self.damaged, self.origins]).encode())
+        for batch in self.runs.to_batches():
+            digest.update(batch.serialize())
+        return digest.hexdigest()
 
 
 def load(store: Store, cells: Sequence[Cell] | None) -> Loaded:

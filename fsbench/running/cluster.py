@@ -1,17 +1,15 @@
 """The same runs on a Dask cluster, through joblib's Dask backend."""
 
-import hashlib
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 
 from joblib import parallel_config
 
-import fsbench
 from fsbench.data.table import Table
 from fsbench.errors import InputError
 from fsbench.running.pool import Outcome, Outcomes, fan_out, in_background, surviving
 from fsbench.running.run import Failure, attempt
 from fsbench.running.runner import Task
+from fsbench.source import source_digest
 from fsbench.spec import Cell
 
 _CONNECT_SECONDS = 4
@@ -44,7 +42,7 @@ class ClusterPool:
             tables = list({id(task.table): task.table for task in batch if task.table}.values())
             with parallel_config(backend="dask", client=self._client, scatter=tables or None):
                 # Dask queues what it is given, and workers that join later find work only if all is given at once.
-                yield from fan_out(batch, _attempt_if_same, code_digest(), n_jobs=-1, pre_dispatch="all")
+                yield from fan_out(batch, _attempt_if_same, source_digest(), n_jobs=-1, pre_dispatch="all")
 
         try:
             yield from surviving(on_cluster, tasks, (KilledWorker, CancelledError), suspects=2 * max(self.cores, 1))
@@ -53,26 +51,16 @@ class ClusterPool:
 
     def _refuse_other_code(self) -> None:
         def digest() -> str:  # Sent by value, so that it also runs where fsbench is absent.
-            from fsbench.running.cluster import code_digest
+            from fsbench import source
 
-            return code_digest()
+            return source.source_digest()
 
         for worker, answer in self._client.run(digest, on_error="return").items():
-            if answer != code_digest():
+            if answer != source_digest():
                 self._client.close()
                 raise InputError(f"the worker at {worker} {_OTHER_CODE}")
 
 
-@cache
-def code_digest() -> str:
-    """A hash of the package's source, whatever its line endings."""
-    package, digest = Path(fsbench.__file__).parent, hashlib.sha256()
-    for path in sorted(path.relative_to(package).as_posix() for path in package.rglob("*.py")):
-        if not path.startswith("conf/"):  # Only a wheel has it here.
-            digest.update((package / path).read_text(encoding="utf-8").encode())
-    return digest.hexdigest()
-
-
 def _attempt_if_same(cell: Cell, repeat: int, table: Table | None, expected: str) -> Outcome:
     """A worker may join after the check at the start."""
-    return attempt(cell, repeat, table) if code_digest() == expected else Failure(f"its worker {_OTHER_CODE}")
+    return attempt(cell, repeat, table) if source_digest() == expected else Failure(f"its worker {_OTHER_CODE}")
