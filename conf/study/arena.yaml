@@ -46,6 +46,10 @@ report:
     - >-
       Our own optimizer, auto, was tuned on the first group of data sets, so its place there flatters it. It met the
       second group once, after it was frozen.
+    - >-
+      Several swarms rank below random search in fitness, CMFO most of all. With their papers' small populations they
+      converge early and then score the same few subsets again, while random search covers much of a narrow table.
+      On 2,400 columns or more, floating selection spends its whole budget on its first step and keeps one column.
   sections:
     - title: The tuning sets
       experiment: tuning

@@ -133,7 +133,8 @@ def controls(scene: Scene) -> list[Table]:
     table.notes.append(
         "Wilcoxon's signed-rank test on pairs of runs that share a data set and a split, so it speaks of these data "
         f"sets and splits alone; adjusted for {len(found)} tests. + means that the map is better. Only the shuffled "
-        "values test chaos itself: they keep the map's distribution, in blocks of 1,000, and lose its order."
+        "values test chaos itself: they lose its order. They are shuffled in blocks of 1,000, so a run that needs "
+        "fewer meets another sample of the same orbit."
     )
     tallies = (
         f"{name}: {own.count('+')} better and {own.count('−')} worse of {len(own)}" for name, own in signs.items()

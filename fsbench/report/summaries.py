@@ -73,14 +73,17 @@ def reproduced(cells: Sequence[Judged], method: Method | None = None) -> str:
 def run_notes(grid: Grid, measures: Sequence[Measure] = ()) -> list[str]:
     """How many runs stand behind the cells, and where times cannot be compared."""
     sizes = {
-        f"{method.label} on {row.name}": len(sample.runs) if (sample := method.sample(row)) else 0
+        row.name: {method.label: len(sample.runs) if (sample := method.sample(row)) else 0 for method in grid.methods}
         for row in grid.rows
-        for method in grid.methods
     }
-    usual = max(Counter(filter(None, sizes.values())).items(), key=lambda pair: pair[::-1], default=(0, 0))[0]
-    note = f"Each cell has {counted(usual, 'run')}"
-    if others := [f"{name}: {size}" for name, size in sizes.items() if size != usual]:
-        note += f", except {listing(others)}"
+    counts = Counter(size for own in sizes.values() for size in own.values() if size)
+    usual = max(counts.items(), key=lambda pair: pair[::-1], default=(0, 0))[0]
+    others = []
+    for name, own in sizes.items():
+        whole_row = len(own) > 1 and len(set(own.values())) == 1
+        cells = {"all": max(own.values())} if whole_row else own
+        others += [f"{label} on {name}: {size}" for label, size in cells.items() if size != usual]
+    note = f"Each cell has {counted(usual, 'run')}" + (f", except {listing(others)}" if others else "")
     notes = [f"{note}."]
     if len({method.settings.get("budget") for method in grid.methods}) > 1:
         budgets = (f"{m.label} {m.settings['budget']:,}" for m in grid.methods if m.settings.get("budget"))
