@@ -12,6 +12,7 @@ from fsbench.errors import InputError
 from fsbench.report import canvas, labels
 from fsbench.report.build import assemble, check_study, report_study
 from fsbench.report.definition import listed
+from fsbench.report.loading import load
 from fsbench.spec import Study
 
 SMALL = ("sonar", "cec2022_f1")
@@ -38,7 +39,7 @@ def table(bench, cells, **item):
 
 def lines(bench, cells, **item):
     """The points of each line in a figure's first panel."""
-    (plot,) = assemble(study_of(cells, figures=[{"name": "f"} | item]), bench.store).sections[1].plots
+    (plot,) = assemble(study_of(cells, figures=[{"name": "f"} | item]), load(bench.store, cells)).sections[1].plots
     with canvas.style():
         return [line.get_xydata().round(9).tolist() for line in plot.draw().axes[0].lines]
 
