@@ -4,7 +4,6 @@ python -m benchmarks.evaluator                          # every suite
 python -m benchmarks.evaluator holdouts --only sonar    # one suite, and only the cases whose names hold "sonar"
 """
 
-import argparse
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -12,6 +11,7 @@ import numpy as np
 from sklearn.model_selection import KFold, ShuffleSplit
 from threadpoolctl import threadpool_limits
 
+from benchmarks.options import parse
 from benchmarks.timing import best_seconds, describe_machine, geometric_mean, sgemm_rate, use_best_blas
 from fsbench.arrays import Bools, Floats, Ints, Split
 from fsbench.data.named import load_named
@@ -158,20 +158,14 @@ def report(suite: str, cases: list[Case], budget: float, sgemm: float) -> Iterat
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("suites", nargs="*", help=f"any of: {', '.join(SUITES)}")
-    parser.add_argument("--only", default="", help="run only the cases whose names hold this text")
-    parser.add_argument("--quick", action="store_true", help="repeat each timing less")
-    options = parser.parse_args()
-    if unknown := set(options.suites) - set(SUITES):
-        parser.error(f"unknown suite {unknown.pop()!r}; choose from: {', '.join(SUITES)}")
+    options = parse(__doc__, SUITES, only="run only the cases whose names hold this text")
     use_best_blas()
     warm_up()
     sgemm = sgemm_rate()
     print(f"{describe_machine()}, sgemm {sgemm / 1e9:.0f} billion multiply-adds a second")
     with threadpool_limits(1):
-        for suite in options.suites or SUITES:
-            if cases := [case for case in SUITES[suite] if options.only in case.name]:
+        for suite in options.parts:
+            if cases := [case for case in SUITES[suite] if (options.only or "") in case.name]:
                 for line in report(suite, cases, 0.03 if options.quick else 0.3, sgemm):
                     print(line, flush=True)
 

@@ -60,8 +60,7 @@ def search(names: list[str], seeds: int) -> Iterator[str]:
 
 
 def sonar(names: list[str], seeds: int) -> Iterator[str]:
-    table, values, knn = load_named("sonar"), catalog.load("protocol", "cbda_as_run"), Knn()
-    del values["about"]
+    table, values, knn = load_named("sonar"), catalog.values("protocol", "cbda_as_run"), Knn()
     knn.prepare()
 
     def seconds(name: str, seed: int) -> float:

@@ -1,6 +1,7 @@
 """Errors that a user can mend. The command line prints them as one line, without a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -18,3 +19,12 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     if nearest := get_close_matches(str(name).lower(), by_lower, n=1):
         return InputError(f"unknown {what} {name!r}; did you mean {by_lower[nearest[0]]!r}?")
     return InputError(f"unknown {what} {name!r}; choose from: {', '.join(sorted(by_lower.values())) or 'nothing'}")
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put a file's name, or a place in it, in front of any complaint."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from error

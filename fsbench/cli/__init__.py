@@ -1,1 +1,1 @@
-"""The command line: Hydra overrides in, plain validated run specs out."""
+"""The command line: Hydra overrides in, validated cells out."""

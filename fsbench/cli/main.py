@@ -2,11 +2,11 @@
 
 import os
 import sys
-import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NoReturn
 
 import fsbench
+from fsbench import background
 from fsbench.errors import InputError
 from fsbench.words import counted
 
@@ -129,6 +129,6 @@ def _stop(status: int, message: str) -> int:
 
 def _exit_with(command: Callable[[list[str]], int]) -> NoReturn:
     status = status_of(command, sys.argv[1:])
-    if status in (2, 130) and any(thread.name == "fsbench-run" for thread in threading.enumerate()):
+    if status in (2, 130) and background.any_running():
         os._exit(status)  # An orderly exit would wait for the evaluation or the connection that was given up.
     sys.exit(status)

@@ -14,7 +14,7 @@ from fsbench.arrays import Array, Bools
 from fsbench.data.frames import as_text
 from fsbench.data.numerals import is_gap, read_numbers, style_of
 from fsbench.data.screening import is_named_identifier
-from fsbench.data.sheet import Sheet, counted, listed
+from fsbench.data.sheet import Sheet, cited, listed
 from fsbench.errors import InputError
 
 # Gaps among text too. "None" and "-" are not: they are often a real answer.
@@ -74,7 +74,7 @@ class Columns:
         values |= {position: self._text(position) for position in positions if position not in values}
         if self._read_as_gap:
             self.notes.append(
-                f"read words such as NA as gaps in the text {counted('column', self._read_as_gap)}; "
+                f"read words such as NA as gaps in the text {cited('column', self._read_as_gap)}; "
                 "keep= makes them a level"
             )
         return {position: values[position] for position in positions}

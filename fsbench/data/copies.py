@@ -12,13 +12,13 @@ import pyarrow as pa
 from fsbench import catalog
 from fsbench.arrays import Array, Floats
 from fsbench.data.columns import Columns
-from fsbench.data.files import bare, find_copies, naming, read_sheets
+from fsbench.data.files import bare, find_copies, read_sheets
 from fsbench.data.frames import as_text
 from fsbench.data.header import Header
 from fsbench.data.remote import download
 from fsbench.data.sheet import Sheet, listed
 from fsbench.data.table import Table, sorted_levels
-from fsbench.errors import DataUnavailable, InputError
+from fsbench.errors import DataUnavailable, InputError, located
 
 Record = dict[str, Any]
 
@@ -28,7 +28,7 @@ def load_copy(name: str, record: Record, data_dir: Path | None, *, fetch: bool =
     faults = []
     for path in find_copies(data_dir, stems):
         try:
-            with naming(path):
+            with located(path):
                 table = _conform(name, record, read_sheets(path)[0])
                 if table.checksum != record["checksum"]:
                     raise InputError(f"its values have the checksum {table.checksum}, not {record['checksum']}")
@@ -57,7 +57,7 @@ def openml_sheet(data_id: int, data_dir: Path | None) -> Sheet:
         if record.get("openml") == data_id:
             return _as_sheet(load_copy(name, record, data_dir), record)
     for path in find_copies(data_dir, [f"openml_{data_id}"]):
-        with naming(path):
+        with located(path):
             return read_sheets(path)[0]
     try:
         return download(data_id)

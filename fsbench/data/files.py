@@ -1,8 +1,7 @@
 """Chooses the reader for a file, and finds files in a folder of copies."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from fsbench.data.binary import read_matlab, read_parquet, read_workbook
@@ -56,12 +55,3 @@ def bare(name: str) -> str:
 
 def one_line(error: BaseException) -> str:
     return " ".join(str(error).split())[:200] or type(error).__name__
-
-
-@contextmanager
-def naming(source: object) -> Iterator[None]:
-    """Puts the source's name in front of any complaint about it."""
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{source}: {error}") from error

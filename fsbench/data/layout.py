@@ -9,7 +9,7 @@ from statistics import median
 import numpy as np
 
 from fsbench.data.numerals import is_gap, is_number
-from fsbench.data.sheet import Sheet, TextColumns, check_cells, counted
+from fsbench.data.sheet import Sheet, TextColumns, check_cells, cited
 from fsbench.errors import InputError
 
 Row = tuple[int, list[str]]  # The number by which the user finds it, and its cells.
@@ -26,7 +26,7 @@ def find_table(rows: Iterable[Row], *, height: int, expect_header: bool = True) 
     if not head:
         raise InputError("it is empty")
     start, has_header = _find_start([cells for _, cells in head], expect_header)
-    notes = [f"skipped {counted('row', [number for number, _ in head[:start]])} above the table"] if start else []
+    notes = [f"skipped {cited('row', [number for number, _ in head[:start]])} above the table"] if start else []
     body = head[start + has_header :]
     if not body:
         raise InputError("it has no rows below its header")
@@ -133,4 +133,4 @@ def _without_footer(rows: Iterable[Row], width: int, notes: list[str]) -> Iterat
     if len(held) > len({cells[0] for _, cells in held}) and any(cells[0] for _, cells in held):
         yield from held  # A first cell that repeats is a level, such as the class "average".
     elif held:
-        notes.append(f"skipped {counted('row', [number for number, _ in held])} below the table")
+        notes.append(f"skipped {cited('row', [number for number, _ in held])} below the table")

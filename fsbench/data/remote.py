@@ -3,14 +3,13 @@
 import logging
 import os
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from threading import Thread
 from typing import Any
 
+from fsbench.background import in_background
 from fsbench.data.files import one_line, read_sheets
 from fsbench.data.sheet import Sheet
 from fsbench.errors import DataUnavailable
@@ -34,9 +33,10 @@ def download(data_id: int) -> Sheet:
     if not cached and time.monotonic() - _fell_silent.get(server, -_SKIP_SILENT_SECONDS) < _SKIP_SILENT_SECONDS:
         raise DataUnavailable("OpenML did not answer in time")
     try:
-        with _client_settings(openml.config):
-            _within(ANSWER_SECONDS, lambda: openml.datasets.get_dataset(data_id, download_data=False))
-            found = _within(DOWNLOAD_SECONDS, lambda: openml.datasets.get_dataset(data_id, download_data=True))
+        with _client_settings(openml.config):  # The client sets no timeout.
+            in_background(lambda: openml.datasets.get_dataset(data_id, download_data=False)).result(ANSWER_SECONDS)
+            fetching = in_background(lambda: openml.datasets.get_dataset(data_id, download_data=True))
+            found = fetching.result(DOWNLOAD_SECONDS)
     except TimeoutError as error:
         _fell_silent[server] = time.monotonic()
         raise DataUnavailable("OpenML did not answer in time") from error
@@ -50,7 +50,7 @@ def download(data_id: int) -> Sheet:
         raise DataUnavailable(f"OpenML's answer could not be used ({one_line(error)})") from error
 
     # The client's own parser keeps a pickle and turns sparse sets into float32; ours reads any ARFF file alike.
-    (sheet,) = read_sheets(Path(found.data_file))
+    (sheet,) = read_sheets(Path(str(found.data_file)))
     ignored = [found.row_id_attribute or "", *(found.ignore_attribute or [])]
     target = found.default_target_attribute
     return replace(
@@ -77,17 +77,3 @@ def _client_settings(config: Any) -> Iterator[None]:
             del os.environ[_SKIP_PARQUET]
         else:
             os.environ[_SKIP_PARQUET] = skip_parquet
-
-
-def _within(seconds: float, call: Callable[[], Any]) -> Any:
-    """The client sets no timeout. A daemon thread can be abandoned, whereas a pool's would block the exit."""
-    outcome: Future[Any] = Future()
-
-    def work() -> None:
-        try:
-            outcome.set_result(call())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    Thread(target=work, daemon=True).start()
-    return outcome.result(seconds)

@@ -59,7 +59,8 @@ def listed(items: Iterable[object], most: int = 8) -> str:
     return f"{', '.join(texts[: most - 1])}, ..., {texts[-1]} ({len(texts):,} in all)"
 
 
-def counted(noun: str, items: Sequence[object]) -> str:
+def cited(noun: str, items: Sequence[object]) -> str:
+    """Such as `rows 2, 3`."""
     return f"{noun}{'s' * (len(items) > 1)} {listed(items)}"
 
 

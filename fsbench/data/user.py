@@ -14,13 +14,13 @@ import pyarrow as pa
 from fsbench.arrays import Array, Ints
 from fsbench.data.columns import Columns
 from fsbench.data.copies import openml_sheet
-from fsbench.data.files import naming, read_sheets
+from fsbench.data.files import read_sheets
 from fsbench.data.frames import encode_features, encode_levels
 from fsbench.data.header import Header
 from fsbench.data.screening import perfect_predictors, why_identifier
-from fsbench.data.sheet import Sheet, counted, listed
+from fsbench.data.sheet import Sheet, cited, listed
 from fsbench.data.table import Table
-from fsbench.errors import InputError
+from fsbench.errors import InputError, located
 
 MIN_ROWS = 10
 _EMPTY = "no values"
@@ -46,7 +46,7 @@ def load_table(
         keep: Columns to take as they are written, whatever they look like.
         data_dir: Searched for a copy of an OpenML set before the network is tried.
     """
-    with naming(source):
+    with located(source):
         if source.lower().startswith("openml:"):
             if not (match := re.fullmatch(r"\s*([0-9]{1,9})\s*", source[len("openml:") :])):
                 raise InputError("an OpenML set is named by its number, as in openml:61")
@@ -122,7 +122,7 @@ def _build(
     columns = Columns(sheet, names, as_written=kept)
     unlabelled = columns.gaps(label)
     if unlabelled.any():
-        notes.append(f"left out {counted('row', sheet.rows[unlabelled].tolist())}: no label in {names[label]!r}")
+        notes.append(f"left out {cited('row', sheet.rows[unlabelled].tolist())}: no label in {names[label]!r}")
     columns.choose_rows(~unlabelled)
     if len(columns.rows) < MIN_ROWS:
         raise InputError(
@@ -136,19 +136,19 @@ def _build(
     left_out = _unfit(values, header, columns.dates, kept) | ({"marked as no feature": declared} if declared else {})
     unused = {j for positions in left_out.values() for j in positions}
     features = {names[j]: column for j, column in values.items() if j not in unused}
-    reasons = [f"left out {counted('column', [names[j] for j in found])}: {why}" for why, found in left_out.items()]
+    reasons = [f"left out {cited('column', [names[j] for j in found])}: {why}" for why, found in left_out.items()]
     if not features:
         raise InputError("; ".join([f"no column is left to select from beside {names[label]!r}", *reasons]))
     X, categorical = encode_features(pd.DataFrame(features, index=columns.rows, copy=False))
 
     if dropped:
-        notes.append(f"left out {counted('column', [names[j] for j in sorted(dropped)])}: named in drop=")
+        notes.append(f"left out {cited('column', [names[j] for j in sorted(dropped)])}: named in drop=")
     notes += [reason + ("" if reason.endswith(_EMPTY) else "; keep= brings a column back") for reason in reasons]
     notes += columns.notes
     feature_names = tuple(features)
     if perfect := [feature_names[j] for j in perfect_predictors(X, y, categorical)]:
         notes.append(
-            f"{counted('column', perfect)} alone predict{'s' * (len(perfect) == 1)} {names[label]!r} perfectly; "
+            f"{cited('column', perfect)} alone predict{'s' * (len(perfect) == 1)} {names[label]!r} perfectly; "
             "use drop= if that is known only after the label"
         )
     return Table(

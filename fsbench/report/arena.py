@@ -7,7 +7,7 @@ import numpy as np
 
 from fsbench.arrays import Floats
 from fsbench.report import canvas, labels, listings, stats
-from fsbench.report.comparisons import Outcome, p_text
+from fsbench.report.comparisons import Outcome, outcome_entry, p_text
 from fsbench.report.grid import Grid, Method, Row
 from fsbench.report.measures import Measure
 from fsbench.report.model import Entry, Plot, Table
@@ -123,13 +123,13 @@ def controls(scene: Scene) -> list[Table]:
     table = scene.table(f"Maps against their controls, in {measure.label.lower()}", header, 2)
     signs: dict[str, list[str]] = defaultdict(list)
     for (chaotic, name, leads, p, effect), adjusted in zip(found, stats.holm([row[3] for row in found]), strict=True):
-        sign, kind = Outcome(adjusted, effect).sign, chaotic.settings["chaotic_map.kind"]
+        outcome, kind = Outcome(adjusted, effect), chaotic.settings["chaotic_map.kind"]
         state = ", collapsed" * listings.map_events(chaotic).startswith("constant")
         label = f"{labels.method_label(chaotic.optimizer)} ({kind}{state})"
         figures = str(len(leads)), measure.text(stats.mean(leads)), f"{effect:z.2f}", p_text(p)
         new = not table.lines or table.lines[-1][0].text != label
-        table.add(label, name, *figures, Entry(f"{p_text(adjusted)} {sign}", sign != "="), new_block=new)
-        signs[name].append(sign)
+        table.add(label, name, *figures, outcome_entry(outcome), new_block=new)
+        signs[name].append(outcome.sign)
     table.notes.append(
         "Wilcoxon's signed-rank test on pairs of runs that share a data set and a split, so it speaks of these data "
         f"sets and splits alone; adjusted for {len(found)} tests. + means that the map is better. Only the shuffled "

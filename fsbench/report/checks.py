@@ -7,7 +7,7 @@ import numpy as np
 
 from fsbench.arrays import Bools, Floats
 from fsbench.report import pairs, populations, stats
-from fsbench.report.comparisons import compare
+from fsbench.report.comparisons import compare, outcome_entry
 from fsbench.report.definition import Claim, Definition, listed
 from fsbench.report.grid import Grid, Method, Row
 from fsbench.report.measures import Measure
@@ -139,9 +139,8 @@ def within(trial: Trial) -> tuple[bool, str]:
     scores = trial.scores(grid.methods, measure)
     count = int(((low <= scores) & (scores <= high)).all(axis=0).sum())
     span = f"from {scores.min():g} to {scores.max():g}"
-    return count == len(
-        grid.rows
-    ), f"Ours runs {span} in {trial.subject(measure)}, and is inside on {count} of {len(grid.rows)}."
+    seen = f"Ours runs {span} in {trial.subject(measure)}, and is inside on {count} of {len(grid.rows)}."
+    return count == len(grid.rows), seen
 
 
 def dominates(trial: Trial) -> tuple[bool, str]:
@@ -182,7 +181,7 @@ def pooled(trial: Trial) -> tuple[bool, str]:
             raise Untestable("There are too few runs for a test.")
         holds &= all(outcome and outcome.sign == wanted for outcome in found)
         told = (
-            f"{name} p = {pairs.outcome_text(o)}".removesuffix(" =")
+            f"{name} p = {outcome_entry(o).text}".removesuffix(" =")
             for name, o in zip(pairs.TESTS.values(), found, strict=True)
         )
         seen.append(f"{own.label} against {other.label}: {', '.join(told)}.")

@@ -33,6 +33,11 @@ def p_text(p: float | None) -> str:
     return "–" if p is None else f"{p:.4f}" if p >= 0.001 else f"{p:.2e}"
 
 
+def outcome_entry(outcome: Outcome | None) -> Entry:
+    """The p-value and its sign, in bold if it is significant."""
+    return Entry(f"{p_text(outcome.p)} {outcome.sign}", bold=outcome.sign != "=") if outcome else Entry("–")
+
+
 def compare(
     grid: Grid, row: Row, first: Method, second: Method, measure: Measure, test: str, continuity: bool
 ) -> Outcome | None:
@@ -79,8 +84,7 @@ def tests(scene: Scene) -> list[Table]:
     tallies: list[Counter[str]] = [Counter() for _ in others]
     for row in grid.rows:
         outcomes = [compare(grid, row, reference, m, measure, item.test, scene.definition.continuity) for m in others]
-        entries = [Entry(f"{p_text(o.p)} {o.sign}", bold=o.sign != "=") if o else Entry("–") for o in outcomes]
-        table.add(row.name, "p", *entries, new_block=bool(item.published))
+        table.add(row.name, "p", *map(outcome_entry, outcomes), new_block=bool(item.published))
         for tally, outcome in zip(tallies, outcomes, strict=True):
             tally[outcome.sign if outcome else ""] += 1
         printed = [_printed(scene, table, row, reference, *pair) for pair in zip(others, outcomes, strict=True)]

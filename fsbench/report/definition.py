@@ -1,8 +1,7 @@
 """The `report` entry of a study's YAML file, as validated settings. docs/studies.md describes each key."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import field
 from typing import Any, Literal, TypeVar
 
@@ -155,12 +154,3 @@ def parse(kind: type[_S], values: Any, **defaults: Any) -> _S:
     if not isinstance(values, Mapping):
         raise InputError(f"expected keys with values, not {values!r}")
     return kind.build(defaults | dict(values))
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Say where in the file an error is."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None

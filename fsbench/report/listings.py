@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from fsbench.report import labels, stats
-from fsbench.report.comparisons import held_out_test, p_text
+from fsbench.report.comparisons import held_out_test, outcome_entry
 from fsbench.report.grid import Method
 from fsbench.report.model import Entry, Section, Table
 from fsbench.report.samples import Gap
@@ -28,8 +28,8 @@ def held_out(scene: Scene) -> list[Table]:
     for row in grid.rows:
         for method in grid.methods:
             sample = method.sample(row)
-            outcome = sample and held_out_test(sample, sample, "all_features_test_accuracy")
-            verdict = Entry(f"{p_text(outcome.p)} {outcome.sign}", outcome.sign != "=") if outcome else Entry("–")
+            outcome = held_out_test(sample, sample, "all_features_test_accuracy") if sample else None
+            verdict = outcome_entry(outcome)
             printed = [scene.printed(row.name, method, "mean", test) or ""] if scene.item.published else []
             means = (measure.text(method.mean(row, measure)) for measure in measures)
             table.add(row.name, method.label, *means, verdict, *printed, new_block=method is grid.methods[0])

@@ -1,4 +1,4 @@
-"""From a store to one frame of runs. Nothing else in the reports reads a run's file."""
+"""From a store to one frame of runs."""
 
 import hashlib
 import json

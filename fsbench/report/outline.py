@@ -3,21 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from fsbench.errors import InputError
+from fsbench.errors import InputError, located
 from fsbench.report import labels
 from fsbench.report.checks import CHECKS
-from fsbench.report.definition import (
-    Claim,
-    Definition,
-    Item,
-    Part,
-    Published,
-    View,
-    listed,
-    located,
-    parse,
-    require_known,
-)
+from fsbench.report.definition import Claim, Definition, Item, Part, Published, View, listed, parse, require_known
 from fsbench.report.grid import Grid, Row, grids, matches
 from fsbench.report.kinds import FIGURES, TABLES
 from fsbench.report.measures import MEASURES

@@ -8,7 +8,7 @@ import numpy as np
 
 from fsbench.arrays import Floats
 from fsbench.report import stats
-from fsbench.report.comparisons import SIGNS, Outcome, compare, compare_values, p_text
+from fsbench.report.comparisons import SIGNS, Outcome, compare, compare_values, outcome_entry
 from fsbench.report.grid import METHOD_GROUPS, Grid, Method
 from fsbench.report.measures import Measure
 from fsbench.report.model import Entry, Table
@@ -43,10 +43,7 @@ def pooled(scene: Scene) -> list[Table]:
     for first, second in paired(grid, scene.item.pairs):
         pools = _pools(grid, first, second, measure)
         line = [Entry(measure.text(stats.mean(pool))) for pool in pools] if pools else [Entry("–")] * 2
-        line += [
-            Entry(outcome_text(o), bool(o and o.sign != "="))
-            for o in pooled_tests(grid, first, second, measure, continuity)
-        ]
+        line += map(outcome_entry, pooled_tests(grid, first, second, measure, continuity))
         for test in TESTS:
             found = (compare(grid, row, first, second, measure, test, continuity) for row in grid.rows)
             tally = Counter(outcome.sign for outcome in found if outcome)
@@ -59,10 +56,6 @@ def pooled(scene: Scene) -> list[Table]:
         "sets to the noise, so a pooled test is weak. It leaves out any data set where the two have unequal runs."
     )
     return [table] if table.lines else []
-
-
-def outcome_text(outcome: Outcome | None) -> str:
-    return f"{p_text(outcome.p)} {outcome.sign}" if outcome else "–"
 
 
 def _pools(grid: Grid, first: Method, second: Method, measure: Measure) -> tuple[Floats, Floats] | None:

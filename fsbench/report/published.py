@@ -9,8 +9,9 @@ from functools import cache
 from pathlib import Path
 
 from fsbench.arrays import Floats
+from fsbench.errors import located
 from fsbench.report import stats
-from fsbench.report.definition import Published, Remark, located, parse, require_known
+from fsbench.report.definition import Published, Remark, parse, require_known
 from fsbench.report.grid import Method, Row
 from fsbench.report.measures import Measure
 

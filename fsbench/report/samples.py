@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from fsbench.arrays import Array, Floats
-from fsbench.optimizers import fingerprint
+from fsbench.optimizers import fingerprint, plugins
 from fsbench.report.loading import Loaded
 from fsbench.spec import EVALUATION_VERSION, Cell, flatten
 
@@ -36,7 +36,7 @@ class Sample:
 
     @property
     def is_plugin(self) -> bool:
-        return self.settings.get("optimizer.method", "").startswith("plugin:")
+        return self.settings.get("optimizer.method", "").startswith(plugins.PREFIX)
 
     @cached_property
     def machines(self) -> set[str]:

@@ -12,7 +12,6 @@ from fsbench.spec import Cell
 from fsbench.store import Store
 
 _BASELINES = {"selected columns": "test", "all features": "all_features_test", "majority class": "majority_test"}
-_SIGNIFICANT = 0.05
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ class Selection:
             held_out = {name: {"mean": stats.mean(v), "std": stats.std(v)} for name, v in scores.items()}
             gain = scores["selected columns"] - scores["all features"]
             p = stats.corrected_t_test(gain, *(_column(runs, name).mean() for name in ("n_train_rows", "n_test_rows")))
-            below = bool(p is not None and p <= _SIGNIFICANT and gain.mean() < 0)
+            below = bool(p is not None and p <= stats.ALPHA and gain.mean() < 0)
         return cls(
             dataset=cell.dataset,
             optimizer=cell.optimizer,

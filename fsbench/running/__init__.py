@@ -1,1 +1,1 @@
-"""Seeds, fan-out, progress and resume."""
+"""Doing the runs that the store lacks, on this machine or on a cluster."""

@@ -4,9 +4,10 @@ from functools import partial
 
 from joblib import parallel_config
 
+from fsbench.background import in_background
 from fsbench.data.table import Table
 from fsbench.errors import InputError
-from fsbench.running.pool import Outcome, Outcomes, fan_out, in_background, surviving
+from fsbench.running.pool import Outcome, Outcomes, fan_out, surviving
 from fsbench.running.run import Failure, attempt
 from fsbench.running.runner import Task
 from fsbench.source import source_digest

@@ -8,19 +8,18 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol
 
 from joblib import Parallel, cpu_count, delayed
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 
+from fsbench.background import in_background
 from fsbench.running.run import Failure, attempt
 
 if TYPE_CHECKING:  # Workers import this module, and have no use for the store and its libraries.
     from fsbench.running.runner import Task
 
-_T = TypeVar("_T")
 Outcome = dict[str, Any] | Failure
 Outcomes = Generator[tuple["Task", Outcome], None, None]
 Deaths = type[Exception] | tuple[type[Exception], ...]
@@ -92,20 +91,6 @@ def _quiet_cancellation() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", message=r".*tasks .*(cancelled|not used)")
         yield
-
-
-def in_background(work: Callable[..., _T], *arguments: Any) -> Future[_T]:
-    """Call `work` in a thread that does not keep the program from ending."""
-    future: Future[_T] = Future()
-
-    def settle() -> None:
-        try:
-            future.set_result(work(*arguments))
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=settle, name="fsbench-run", daemon=True).start()
-    return future
 
 
 def _start_worker(parent: int) -> None:
