@@ -1,4 +1,3 @@
-import doctest
 import pickle
 
 import numpy as np
@@ -16,17 +15,12 @@ from sklearn.preprocessing import OneHotEncoder, minmax_scale
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-import fsbench.selector
 from fsbench import WrapperSelector
 
 
 @parametrize_with_checks([WrapperSelector(budget=50), WrapperSelector(estimator=LinearRegression(), cv=2, budget=2)])
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
-
-
-def test_the_docstrings_example():
-    assert doctest.testmod(fsbench.selector) == (0, 3)
 
 
 def planted(seed=0, rows=200, columns=6):

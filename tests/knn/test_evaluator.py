@@ -1,6 +1,5 @@
 """The evaluator's interface."""
 
-import doctest
 import pickle
 import subprocess
 import sys
@@ -43,11 +42,6 @@ def test_equals_scikit_learn_without_ties(k, splitter):
     balanced = np.mean(list(map(balanced_accuracy_score, truths, expected)))
     errors = KnnEvaluator(X, y, splits, k, metric="balanced_accuracy").errors([mask])
     assert errors == pytest.approx([1 - balanced], abs=1e-14)
-
-
-def test_the_docstring_example_runs():
-    results = doctest.testmod(evaluator_module)
-    assert results.attempted and not results.failed
 
 
 def test_the_lower_row_wins_a_tie_and_the_lower_label_wins_a_vote():

@@ -1,4 +1,4 @@
-"""The reports of the CDMO, CMPA, NBBA and Emary studies, and the kinds of claim, table and figure that they brought."""
+"""The reports of the CDMO, CMPA, NBBA and Emary studies, and the kinds of claim, table and figure that they use."""
 
 import csv
 import json
