@@ -56,7 +56,7 @@ def standings(scene: Scene) -> list[Table]:
         table.notes.append(f"Left out, since not all methods have runs there: {listing(left_out)}.")
     named = ", ".join(f"{m.label} {rank:.2f}" for rank, m in order)
     test = "" if (p := stats.friedman(losses)) is None else f" (Friedman's p = {p_text(p)})"
-    scene.findings.append(f"Mean ranks in {measure.label.lower()} on {len(rows)} data sets{test}: {named}.")
+    scene.findings.append(f"Mean ranks in {measure.label.lower()} on {counted(len(rows), 'data set')}{test}: {named}.")
     return [table]
 
 
