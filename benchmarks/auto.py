@@ -15,11 +15,11 @@ import pandas as pd
 
 from benchmarks.options import parse
 from benchmarks.timing import describe_machine, geometric_mean
-from fsbench.cli.plan import Plan, make_plan, split_command
-from fsbench.report.stats import ranks
+from fsbench.analysis.stats import ranks
+from fsbench.planning.plan import Plan, make_plan, split_command
 from fsbench.running.run import run
-from fsbench.spec import Cell
-from fsbench.store import Store
+from fsbench.store.cells import Cell
+from fsbench.store.runs import Store
 
 SIX = ("sonar", "ionosphere", "movement_libras", "penglung", "arrhythmia", "hillvalley")
 PLANTED = ("exactly", "m_of_n")

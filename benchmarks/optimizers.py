@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import describe_machine
 from fsbench import catalog
-from fsbench.data.named import load_named
+from fsbench.data.named.records import load_named
 from fsbench.evaluation.cec2022 import Cec2022, FunctionProblem
 from fsbench.evaluation.classifiers import Knn
 from fsbench.evaluation.fitness import Fitness

@@ -17,10 +17,10 @@ from pathlib import Path
 import numpy as np
 
 from fsbench import catalog
-from fsbench.optimizers import fingerprint
 from fsbench.report.build import report_runs
-from fsbench.spec import EVALUATION_VERSION, Cell
-from fsbench.store import Store
+from fsbench.store import fingerprint
+from fsbench.store.cells import EVALUATION_VERSION, Cell
+from fsbench.store.runs import Store
 
 DATASETS, REPEATS, FEATURES, IMPROVEMENTS = 50, 30, 100, 30
 OPTIMIZERS = ("cbda", "cbda_v1", "cbda_v2", "bda", "ibda")

@@ -12,7 +12,7 @@ from benchmarks.options import parse
 from benchmarks.timing import describe_machine, use_best_blas
 from fsbench import catalog
 from fsbench.arrays import Bools, Floats, Split
-from fsbench.data.named import load_named
+from fsbench.data.named.records import load_named
 from fsbench.evaluation.fitness import Fitness
 from fsbench.evaluation.knn import KnnEvaluator, warm_up
 from fsbench.evaluation.protocols import Protocol

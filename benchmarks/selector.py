@@ -23,7 +23,7 @@ from benchmarks.options import parse
 from benchmarks.timing import best_seconds, describe_machine, use_best_blas
 from fsbench import WrapperSelector
 from fsbench.arrays import Bools, Floats
-from fsbench.data.named import load_named
+from fsbench.data.named.records import load_named
 from fsbench.evaluation.subsets import Evaluator, SubsetProblem
 
 PEERS = (

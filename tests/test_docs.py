@@ -15,7 +15,7 @@ import pytest
 
 from fsbench import catalog
 from fsbench.cli.main import report_command, run_command
-from fsbench.cli.plan import make_plan, split_command
+from fsbench.planning.plan import make_plan, split_command
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -3,7 +3,7 @@
 import textwrap
 
 from fsbench import catalog
-from fsbench.cli import keys
+from fsbench.planning import keys
 
 _KEYS = {
     "repeats": "seeded runs of each setting",

@@ -11,8 +11,8 @@ from fsbench.errors import InputError
 from fsbench.words import counted
 
 if TYPE_CHECKING:
-    from fsbench.cli.plan import Plan
-    from fsbench.store import Store
+    from fsbench.planning.plan import Plan
+    from fsbench.store.runs import Store
 
 # The imports below are inside functions so that Ctrl-C during them is caught, and `--help` does not wait for them.
 
@@ -33,12 +33,12 @@ def publish_main() -> NoReturn:
 
 def run_command(words: list[str]) -> int:
     """Run what is missing, then show the results. Returns the exit status."""
-    from fsbench.cli.plan import make_plan, split_command
     from fsbench.cli.progress import run_missing
     from fsbench.cli.summary import print_summary
     from fsbench.cli.terminal import print_prose
+    from fsbench.planning.plan import make_plan, split_command
     from fsbench.running.runner import missing
-    from fsbench.store import Store
+    from fsbench.store.runs import Store
 
     command, sweep = split_command(words)
     is_study = any(sweep.get("study", []))
@@ -71,9 +71,9 @@ def run_command(words: list[str]) -> int:
 
 def report_command(words: list[str]) -> int:
     """Report stored runs and run nothing: all of them, or those that the keys describe."""
-    from fsbench.cli.plan import make_plan, split_command
+    from fsbench.planning.plan import make_plan, split_command
     from fsbench.report.build import report_runs
-    from fsbench.store import Store
+    from fsbench.store.runs import Store
 
     command, sweep = split_command(words)
     plan = make_plan(command, sweep, needed=()) if sweep else None
@@ -114,7 +114,7 @@ def _report_studies(plan: "Plan", store: "Store") -> None:
     missing: dict[str, str] = {}
     for study in plan.studies:
         from fsbench.report.build import report_study
-        from fsbench.store import slug
+        from fsbench.store.runs import slug
 
         print(f"Report: {report_study(study, store, plan.command.reports_folder / slug(study.name))}", flush=True)
         missing |= study.missing

@@ -5,11 +5,11 @@ from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from fsbench.cli.plan import Plan
 from fsbench.cli.terminal import console, duration
+from fsbench.planning.plan import Plan
 from fsbench.running import runner
-from fsbench.spec import runs_of
-from fsbench.store import Store
+from fsbench.store.cells import runs_of
+from fsbench.store.runs import Store
 from fsbench.words import counted
 
 if TYPE_CHECKING:

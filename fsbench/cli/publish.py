@@ -8,19 +8,19 @@ from pathlib import Path
 import numpy as np
 
 from fsbench import catalog
-from fsbench.cli import keys
-from fsbench.cli.plan import make_plan, split_command
-from fsbench.data.named import load_named
+from fsbench.analysis.loading import load
+from fsbench.data.named.records import load_named
 from fsbench.errors import DataUnavailable, InputError, unknown
 from fsbench.evaluation.cec2022 import Cec2022
+from fsbench.planning import keys
+from fsbench.planning.plan import make_plan, split_command
 from fsbench.publish import verify
 from fsbench.publish.findings import write_findings
 from fsbench.report import folder
 from fsbench.report.build import assemble
-from fsbench.report.loading import load
 from fsbench.seeds import generator
-from fsbench.spec import Study, runs_of
-from fsbench.store import Store, run_ids, slug, write_archive
+from fsbench.store.cells import Study, runs_of
+from fsbench.store.runs import Store, run_ids, slug, write_archive
 from fsbench.words import counted
 
 _SAMPLE = 12  # Runs verified from each archive.

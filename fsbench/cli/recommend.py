@@ -5,12 +5,12 @@ from dataclasses import asdict
 
 from rich.table import Table
 
-from fsbench.cli.plan import Plan
+from fsbench.analysis.recommendation import Selection
 from fsbench.cli.summary import differences
 from fsbench.cli.terminal import console, print_prose
+from fsbench.planning.plan import Plan
 from fsbench.report.build import report_runs
-from fsbench.report.selection import Selection
-from fsbench.store import Store, slug, write_atomically
+from fsbench.store.runs import Store, slug, write_atomically
 
 _SHOWN = 20
 

@@ -11,8 +11,8 @@ from rich import box
 from rich.table import Table
 
 from fsbench.cli.terminal import console, print_prose
-from fsbench.spec import Cell, flatten
-from fsbench.store import Store
+from fsbench.store.cells import Cell, flatten
+from fsbench.store.runs import Store
 from fsbench.words import counted
 
 Runs = list[dict[str, Any]]

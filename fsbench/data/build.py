@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from sklearn.datasets import load_breast_cancer, load_wine
 
-from fsbench.data.named import BUNDLED, load_named
+from fsbench.data.named.records import BUNDLED, load_named
 from fsbench.data.table import unnamed_columns
 
 WHEELS = """\

@@ -12,13 +12,13 @@ import pandas as pd
 import pyarrow as pa
 
 from fsbench.arrays import Array, Ints
-from fsbench.data.columns import Columns
-from fsbench.data.copies import openml_sheet
-from fsbench.data.files import read_sheets
+from fsbench.data.cleaning.column_types import Columns
+from fsbench.data.cleaning.screening import perfect_predictors, why_identifier
 from fsbench.data.frames import encode_features, encode_levels
-from fsbench.data.header import Header
-from fsbench.data.screening import perfect_predictors, why_identifier
-from fsbench.data.sheet import Sheet, cited, listed
+from fsbench.data.named.local_copies import openml_sheet
+from fsbench.data.readers.files import read_sheets
+from fsbench.data.readers.header import Header
+from fsbench.data.readers.sheet import Sheet, cited, listed
 from fsbench.data.table import Table
 from fsbench.errors import InputError, located
 

@@ -11,7 +11,7 @@ from types import ModuleType
 
 from fsbench.errors import InputError
 from fsbench.optimizers.base import Optimizer
-from fsbench.spec import Plugin
+from fsbench.store.cells import Plugin
 
 PREFIX = "plugin:"
 _RESERVED = {"method", *dir(Optimizer)} - {"continuous", "spends_budget"}

@@ -9,8 +9,9 @@ from fsbench.errors import InputError, unknown
 from fsbench.optimizers import plugins
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.chaos import MAPS, ChaoticMap
+from fsbench.optimizers.methods import METHODS
 from fsbench.optimizers.transfer import Transfer
-from fsbench.spec import Plugin
+from fsbench.store.cells import Plugin
 
 PARTS = ("chaotic_map", "transfer")
 
@@ -33,8 +34,7 @@ def method_class(method: str, plugin: Plugin | None = None) -> type[Optimizer]:
     """The class named `module.Class` in this package, or `plugin:Class`."""
     if plugin and method.startswith(plugins.PREFIX):
         return next(kind for kind in plugins.optimizers(plugin).values() if plugins.PREFIX + kind.__name__ == method)
-    module, name = method.rsplit(".", 1)
-    return getattr(import_module(f"fsbench.optimizers.{module}"), name)
+    return getattr(import_module(f"fsbench.optimizers.{METHODS[method][0]}"), method.rpartition(".")[2])
 
 
 def make_optimizer(name: str, **settings: Any) -> Optimizer:

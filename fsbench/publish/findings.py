@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fsbench.report.formats import as_markdown, markdown_text
 from fsbench.report.model import Report, Table
-from fsbench.store import write_atomically
+from fsbench.store.runs import write_atomically
 
 _OPENING = """\
 # Findings

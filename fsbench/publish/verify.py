@@ -11,7 +11,7 @@ import numpy as np
 from fsbench.data.table import Table
 from fsbench.evaluation.cec2022 import Cec2022, FunctionProblem
 from fsbench.running.run import make_trial, run
-from fsbench.spec import Cell
+from fsbench.store.cells import Cell
 
 Row = Mapping[str, Any]
 _SCORES = ("fitness", "search_accuracy", "test_accuracy", "all_features_test_accuracy")

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fsbench.analysis import labels, stats
+from fsbench.analysis.grid import Grid, Method, Row
+from fsbench.analysis.measures import Measure
 from fsbench.arrays import Floats
-from fsbench.report import canvas, labels, listings, stats
+from fsbench.report import canvas, listings
 from fsbench.report.comparisons import Outcome, outcome_entry, p_text
-from fsbench.report.grid import Grid, Method, Row
-from fsbench.report.measures import Measure
 from fsbench.report.model import Entry, Plot, Table
 from fsbench.report.scene import Scene
 from fsbench.report.summaries import run_notes

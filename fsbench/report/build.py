@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from fsbench.analysis.loading import Loaded, load
+from fsbench.analysis.samples import collect
 from fsbench.catalog import CONF
 from fsbench.report import folder
-from fsbench.report.loading import Loaded, load
 from fsbench.report.model import Report, Section
 from fsbench.report.outline import Outline
 from fsbench.report.overview import overview
-from fsbench.report.samples import collect
 from fsbench.report.study import study_report
 from fsbench.source import source_digest
-from fsbench.spec import Cell, Study
-from fsbench.store import Store
+from fsbench.store.cells import Cell, Study
+from fsbench.store.runs import Store
 
 
 def report_runs(

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fsbench.analysis import stats
+from fsbench.analysis.grid import Grid, Method, Row
+from fsbench.analysis.measures import Measure
 from fsbench.arrays import Bools, Floats
-from fsbench.report import pairs, populations, stats
+from fsbench.report import pairs, populations
 from fsbench.report.comparisons import compare, outcome_entry
 from fsbench.report.definition import Claim, Definition, listed
-from fsbench.report.grid import Grid, Method, Row
-from fsbench.report.measures import Measure
 from fsbench.words import counted, listing
 
 _STATISTICS = {"mean": "", "std": "the STD of ", "best": "the best run's ", "worst": "the worst run's "}

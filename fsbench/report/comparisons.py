@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fsbench.analysis import stats
+from fsbench.analysis.grid import Grid, Method, Row
+from fsbench.analysis.measures import Measure
+from fsbench.analysis.samples import Sample
 from fsbench.arrays import Floats
-from fsbench.report import stats
-from fsbench.report.grid import Grid, Method, Row
-from fsbench.report.measures import Measure
 from fsbench.report.model import Entry, Table
-from fsbench.report.samples import Sample
 from fsbench.report.scene import Scene
 from fsbench.words import counted
 

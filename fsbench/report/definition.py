@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import Any, Literal, TypeVar
 
+from fsbench.analysis.measures import MEASURES
+from fsbench.analysis.stats import NOISE_DIGITS
 from fsbench.errors import InputError, unknown
-from fsbench.report.measures import MEASURES
-from fsbench.report.stats import NOISE_DIGITS
 from fsbench.settings import Settings, setting, validated
 
 STATISTICS = {"mean": "AVG", "std": "STD", "best": "Best", "worst": "Worst"}

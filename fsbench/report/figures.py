@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from fsbench.analysis import labels, stats
+from fsbench.analysis.grid import Method, Row
+from fsbench.analysis.samples import Sample
 from fsbench.arrays import Floats
 from fsbench.optimizers.chaos import MAPS
-from fsbench.report import canvas, labels, stats
-from fsbench.report.grid import Method, Row
+from fsbench.report import canvas
 from fsbench.report.model import Plot
-from fsbench.report.samples import Sample
 from fsbench.report.scene import Scene
 
 if TYPE_CHECKING:

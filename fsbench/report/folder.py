@@ -10,7 +10,7 @@ from pathlib import Path
 from fsbench.errors import InputError
 from fsbench.report import formats
 from fsbench.report.model import Plot, Report
-from fsbench.store import write_atomically
+from fsbench.store.runs import write_atomically
 
 _MANIFEST = ".fsbench-report"  # Lists the files that are ours to replace or remove.
 _STAMP = ".fsbench-stamp"

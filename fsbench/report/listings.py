@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from fsbench.report import labels, stats
+from fsbench.analysis import labels, stats
+from fsbench.analysis.grid import Method
+from fsbench.analysis.samples import Gap
 from fsbench.report.comparisons import held_out_test, outcome_entry
-from fsbench.report.grid import Method
 from fsbench.report.model import Entry, Section, Table
-from fsbench.report.samples import Gap
 from fsbench.report.scene import Scene
 from fsbench.report.summaries import run_notes
 from fsbench.words import counted, listing

@@ -3,17 +3,17 @@
 from dataclasses import replace
 from typing import Any
 
+from fsbench.analysis import labels
+from fsbench.analysis.grid import Grid, Row, grids, matches
+from fsbench.analysis.measures import MEASURES
+from fsbench.analysis.samples import Results
 from fsbench.errors import InputError, located
-from fsbench.report import labels
 from fsbench.report.checks import CHECKS
 from fsbench.report.definition import Claim, Definition, Item, Part, Published, View, listed, parse, require_known
-from fsbench.report.grid import Grid, Row, grids, matches
 from fsbench.report.kinds import FIGURES, TABLES
-from fsbench.report.measures import MEASURES
 from fsbench.report.published import Paper
-from fsbench.report.samples import Results
 from fsbench.settings import validated
-from fsbench.spec import Study
+from fsbench.store.cells import Study
 
 _HARMLESS = ("repeats", "seed", "dataset", "optimizer", "plugin")  # These leave each run as the paper has it.
 _RESERVED = ("scorecard", "claims", "missing")

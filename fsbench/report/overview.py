@@ -4,15 +4,16 @@ from collections import defaultdict
 from typing import Any
 
 from fsbench import catalog
-from fsbench.report import labels, listings, stats
+from fsbench.analysis import labels, stats
+from fsbench.analysis.grid import Grid, Method, grids
+from fsbench.analysis.samples import Results
+from fsbench.report import listings
 from fsbench.report.comparisons import p_text
 from fsbench.report.definition import Item
-from fsbench.report.grid import Grid, Method, grids
 from fsbench.report.kinds import FIGURES, TABLES
 from fsbench.report.model import Report, Section
-from fsbench.report.samples import Results
 from fsbench.report.scene import Scene
-from fsbench.store import slug
+from fsbench.store.runs import slug
 from fsbench.words import counted, listing
 
 _TABULATED = ("test_accuracy", "fitness", "search_accuracy", "n_selected", "seconds")

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from fsbench.analysis import stats
+from fsbench.analysis.grid import METHOD_GROUPS, Grid, Method
+from fsbench.analysis.measures import Measure
 from fsbench.arrays import Floats
-from fsbench.report import stats
 from fsbench.report.comparisons import SIGNS, Outcome, compare, compare_values, outcome_entry
-from fsbench.report.grid import METHOD_GROUPS, Grid, Method
-from fsbench.report.measures import Measure
 from fsbench.report.model import Entry, Table
 from fsbench.report.scene import Scene
 from fsbench.report.summaries import run_notes

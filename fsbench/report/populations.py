@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from fsbench.analysis import stats
+from fsbench.analysis.grid import Method, Row
 from fsbench.arrays import Floats
-from fsbench.report import canvas, stats
+from fsbench.report import canvas
 from fsbench.report.figures import plots
-from fsbench.report.grid import Method, Row
 from fsbench.report.model import Plot
 from fsbench.report.scene import Scene
 

@@ -8,12 +8,12 @@ from decimal import Decimal
 from functools import cache
 from pathlib import Path
 
+from fsbench.analysis import stats
+from fsbench.analysis.grid import Method, Row
+from fsbench.analysis.measures import Measure
 from fsbench.arrays import Floats
 from fsbench.errors import located
-from fsbench.report import stats
 from fsbench.report.definition import Published, Remark, parse, require_known
-from fsbench.report.grid import Method, Row
-from fsbench.report.measures import Measure
 
 VERDICTS = ("reproduced", "better", "worse", "not comparable", "missing")
 _FOLDER = Path(__file__).parent / "papers"

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from fsbench.analysis.grid import Grid, Method, Row
+from fsbench.analysis.measures import Measure
 from fsbench.report.definition import Definition, Item
-from fsbench.report.grid import Grid, Method, Row
-from fsbench.report.measures import Measure
 from fsbench.report.model import Table
 from fsbench.report.published import Judged, Paper
 

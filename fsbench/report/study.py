@@ -4,7 +4,9 @@ import math
 from collections import Counter
 from dataclasses import replace
 
-from fsbench.report import claims, labels, listings, published
+from fsbench.analysis import labels
+from fsbench.analysis.samples import Gap, Results
+from fsbench.report import claims, listings, published
 from fsbench.report.checks import Trial
 from fsbench.report.definition import Claim, Item, listed
 from fsbench.report.kinds import FIGURES, TABLES
@@ -12,7 +14,6 @@ from fsbench.report.model import Entry, Report, Section, Table, Tally
 from fsbench.report.outline import Outline
 from fsbench.report.overview import overview
 from fsbench.report.published import Judged
-from fsbench.report.samples import Gap, Results
 from fsbench.report.scene import Scene
 from fsbench.report.summaries import reproduced
 from fsbench.words import counted, listing

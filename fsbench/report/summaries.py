@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from fsbench.analysis import labels, stats
+from fsbench.analysis.grid import Grid, Method
+from fsbench.analysis.measures import Measure
 from fsbench.arrays import Floats
-from fsbench.report import labels, stats
 from fsbench.report.comparisons import p_text
 from fsbench.report.definition import STATISTICS
-from fsbench.report.grid import Grid, Method
-from fsbench.report.measures import Measure
 from fsbench.report.model import Entry, Table
 from fsbench.report.published import RULE, Judged
 from fsbench.report.scene import Scene

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from fsbench.analysis import labels, stats
 from fsbench.arrays import Floats
-from fsbench.report import canvas, labels, stats
+from fsbench.report import canvas
 from fsbench.report.figures import plots
 from fsbench.report.model import Entry, Plot, Table
 from fsbench.report.scene import Scene

@@ -11,7 +11,7 @@ from fsbench.running.pool import Outcome, Outcomes, fan_out, surviving
 from fsbench.running.run import Failure, attempt
 from fsbench.running.runner import Task
 from fsbench.source import source_digest
-from fsbench.spec import Cell
+from fsbench.store.cells import Cell
 
 _CONNECT_SECONDS = 4
 _WORKER_WAIT_SECONDS = 24 * 3600  # A batch queue can take hours to start the first worker.

@@ -26,7 +26,7 @@ from fsbench.evaluation.protocols import Protocol
 from fsbench.evaluation.trial import Trial
 from fsbench.optimizers import plugins, registry
 from fsbench.seeds import generator
-from fsbench.spec import EVALUATION_VERSION, Cell
+from fsbench.store.cells import EVALUATION_VERSION, Cell
 
 _LIBRARIES = ("numpy", "numba", "scipy", "sklearn", "minionpy")
 

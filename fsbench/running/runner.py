@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fsbench.data.table import Table
-from fsbench.spec import Cell, runs_of
-from fsbench.store import Store, run_ids
+from fsbench.store.cells import Cell, runs_of
+from fsbench.store.runs import Store, run_ids
 
 if TYPE_CHECKING:
     from fsbench.running.pool import Pool

@@ -7,7 +7,7 @@ from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
 from fsbench import catalog
-from fsbench.cli import keys
+from fsbench.planning import keys
 
 VARYING = ["seconds", "finished_at", "versions"]
 

@@ -11,8 +11,8 @@ import scipy.io
 import scipy.sparse
 from numpy.testing import assert_array_equal
 
-from fsbench.data import sheet
-from fsbench.data.files import READERS
+from fsbench.data.readers import sheet
+from fsbench.data.readers.files import READERS
 from fsbench.data.user import load_table
 from fsbench.errors import InputError
 

@@ -8,8 +8,8 @@ from numpy.testing import assert_array_equal
 from sklearn.datasets import load_breast_cancer
 
 from fsbench import catalog
-from fsbench.data import named
-from fsbench.data.named import load_named
+from fsbench.data.named import records as named
+from fsbench.data.named.records import load_named
 from fsbench.errors import DataUnavailable, InputError
 
 ROOT = Path(__file__).parents[2]
@@ -47,7 +47,7 @@ def test_a_changed_file_is_noticed(tmp_path, monkeypatch):
 
 
 def test_a_bundled_set_needs_no_heavy_import():
-    code = "import sys, fsbench.data.named as n; n.load_named('sonar'); print(*sys.modules)"
+    code = "import sys, fsbench.data.named.records as n; n.load_named('sonar'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True, cwd=ROOT)
     assert not {"pandas", "scipy", "sklearn", "openml"} & set(loaded.stdout.split())
 

@@ -12,8 +12,8 @@ import scipy.io
 from numpy.testing import assert_array_equal
 
 from fsbench import catalog
-from fsbench.data import remote
-from fsbench.data.named import load_named
+from fsbench.data.named import download as remote
+from fsbench.data.named.records import load_named
 from fsbench.data.table import Table
 from fsbench.data.user import load_table
 from fsbench.errors import DataUnavailable, InputError

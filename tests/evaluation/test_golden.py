@@ -10,10 +10,10 @@ import json
 import numpy as np
 import pytest
 
-from fsbench.cli.plan import make_plan, split_command
+from fsbench.planning.plan import make_plan, split_command
 from fsbench.running.run import make_trial
 from fsbench.seeds import generator
-from fsbench.spec import EVALUATION_VERSION
+from fsbench.store.cells import EVALUATION_VERSION
 
 DIGESTS = {
     1: {

@@ -8,7 +8,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 from fsbench import catalog
-from fsbench.data.named import load_named
+from fsbench.data.named.records import load_named
 from fsbench.errors import InputError
 from fsbench.evaluation import preprocess
 from fsbench.evaluation.classifiers import Estimator, Knn

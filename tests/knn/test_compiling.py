@@ -5,7 +5,8 @@ import shutil
 import subprocess
 import sys
 
-from fsbench.evaluation.knn import compiling, warm_up
+from fsbench import compiling
+from fsbench.evaluation.knn import warm_up
 
 MAIN = """
 from numba import types

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from fsbench import KnnEvaluator
-from fsbench.evaluation.knn.compiling import FEATURES
+from fsbench.compiling import FEATURES
 
 
 def reference(X, y, train, test, mask, k, categorical):

@@ -9,10 +9,10 @@ from fsbench.errors import InputError
 from fsbench.evaluation.fitness import Fitness
 from fsbench.evaluation.knn import KnnEvaluator
 from fsbench.evaluation.subsets import Rows, SubsetProblem
-from fsbench.optimizers.annealing import NONE, Chain
-from fsbench.optimizers.auto import Auto, consensus, corrections, nominate, prune
+from fsbench.optimizers.auto.annealing import NONE, Chain
+from fsbench.optimizers.auto.optimizer import Auto, consensus, corrections, nominate, prune
+from fsbench.optimizers.auto.relevance import discoveries, diverse_order, survey
 from fsbench.optimizers.checks import planted_problem
-from fsbench.optimizers.relevance import discoveries, diverse_order, survey
 
 
 class Errors:

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from fsbench.errors import InputError
-from fsbench.optimizers.ant_tours import tours
 from fsbench.optimizers.checks import ShiftedSphere, planted_problem
 from fsbench.optimizers.registry import make_optimizer
+from fsbench.optimizers.swarm.ant_tours import tours
 
 X = np.array([[1, 0, 1], [0, 0, 1]], dtype=bool)
 MEAN, ANCHOR = np.array([0.5, 0, 1]), np.array([1, 1, 0])

@@ -9,11 +9,11 @@ from pytest import approx
 
 from fsbench.evaluation.problem import Tick
 from fsbench.optimizers.checks import ShiftedSphere
-from fsbench.optimizers.grey_wolf import wolf_move
-from fsbench.optimizers.hummingbird import VisitTable
+from fsbench.optimizers.operators.random_walks import walk_readings
 from fsbench.optimizers.registry import make_optimizer as make
-from fsbench.optimizers.walks import walk_readings
-from fsbench.optimizers.whale import whale_move
+from fsbench.optimizers.swarm.grey_wolf import wolf_move
+from fsbench.optimizers.swarm.hummingbird import VisitTable
+from fsbench.optimizers.swarm.whale import whale_move
 
 LEVY = 0.696575  # A flight when both normal draws are 1
 

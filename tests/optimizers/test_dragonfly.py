@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from fsbench.optimizers.checks import planted_problem
-from fsbench.optimizers.dragonfly import Dragonfly
 from fsbench.optimizers.registry import make_optimizer
+from fsbench.optimizers.swarm.dragonfly import Dragonfly
 
 BITS = np.array([[1, 0, 1], [0, 0, 1], [1, 1, 0], [0, 1, 1]], dtype=bool)
 STEP = np.array([[0.5, -1, 2], [0, 1, -2], [1, 1, 0.25], [-3, 0, 1]])

@@ -12,11 +12,11 @@ from fsbench.errors import InputError
 from fsbench.evaluation.fitness import Fitness
 from fsbench.evaluation.subsets import Rows, SubsetProblem
 from fsbench.optimizers.checks import PlantedSubset, planted_problem
-from fsbench.optimizers.columns import binned, categories, classes
-from fsbench.optimizers.convolution import Network
-from fsbench.optimizers.ranking import prefix_sizes
+from fsbench.optimizers.filters.convolution import Network
+from fsbench.optimizers.filters.encoding import binned, categories, classes
+from fsbench.optimizers.filters.ranking import prefix_sizes
+from fsbench.optimizers.filters.relief import relieff
 from fsbench.optimizers.registry import make_optimizer
-from fsbench.optimizers.relief import relieff
 
 SUPERVISED = ["ig", "f_score", "cfs", "fcbf", "relieff", "mrmr", "l1_logistic", "forest_importance"]
 

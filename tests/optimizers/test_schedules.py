@@ -7,9 +7,9 @@ import pytest
 from pytest import approx
 
 from fsbench.evaluation.problem import Problem
-from fsbench.optimizers import grey_wolf
-from fsbench.optimizers.hummingbird import VisitTable
 from fsbench.optimizers.registry import make_optimizer as make
+from fsbench.optimizers.swarm import grey_wolf
+from fsbench.optimizers.swarm.hummingbird import VisitTable
 
 SINUSOIDAL = np.array([0.7, 0.9118, 0.5233, 0.6281])
 STRETCHED = (SINUSOIDAL - 0.4870) / (0.9194 - 0.4870)

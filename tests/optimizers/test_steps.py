@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from fsbench.optimizers import steps
 from fsbench.optimizers.checks import ShiftedSphere
+from fsbench.optimizers.operators import steps
 
 
 def test_only_coordinates_outside_the_box_are_clipped_or_redrawn(scripted):

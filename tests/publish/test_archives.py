@@ -6,8 +6,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from fsbench.cli.publish import publish_command
-from fsbench.data import named
-from fsbench.store import write_archive
+from fsbench.data.named import records as named
+from fsbench.store.runs import write_archive
 
 pytestmark = pytest.mark.usefixtures("no_figures")
 STUDY = """

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 from fsbench import catalog
-from fsbench.optimizers import fingerprint
-from fsbench.spec import EVALUATION_VERSION, Cell
-from fsbench.store import Store
+from fsbench.store import fingerprint
+from fsbench.store.cells import EVALUATION_VERSION, Cell
+from fsbench.store.runs import Store
 
 
 class Bench:

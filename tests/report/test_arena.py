@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from scipy.stats import rankdata, wilcoxon
 
-from fsbench.cli.plan import make_plan, split_command
+from fsbench.planning.plan import make_plan, split_command
 
 
 def table(tmp_path, name):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats as reference
 
-from fsbench.report import stats
+from fsbench.analysis import stats
 from fsbench.report.published import records
 
 

@@ -3,7 +3,7 @@ import pytest
 from fsbench import catalog
 from fsbench.errors import InputError
 from fsbench.report.build import check_study, report_study
-from fsbench.spec import Study
+from fsbench.store.cells import Study
 
 TABLE = {"name": "t", "kind": "summary", "published": 5}
 FIRST = {"text": "First.", "kind": "order", "experiment": "e", "order": ["cbda"]}

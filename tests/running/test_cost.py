@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from fsbench import catalog
-from fsbench.cli.plan import make_plan, split_command
+from fsbench.planning.plan import make_plan, split_command
 from fsbench.running import cost
 from fsbench.running.runner import Task
 

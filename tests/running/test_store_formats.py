@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from fsbench.store import Store
+from fsbench.store.runs import Store
 
 
 def test_format_1_opens_whole():

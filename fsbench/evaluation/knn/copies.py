@@ -3,7 +3,7 @@
 import numpy as np
 
 from fsbench.arrays import Array
-from fsbench.evaluation.knn.compiling import kernel, signed, unsigned
+from fsbench.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.layout import (
     GROUP,
     UNUSED,

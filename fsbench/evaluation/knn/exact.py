@@ -1,6 +1,6 @@
 """The distance that defines the answer: Σ(a − b)² in float64, in column order, with nothing fused or reordered."""
 
-from fsbench.evaluation.knn.compiling import kernel
+from fsbench.compiling import kernel
 from fsbench.evaluation.knn.layout import CATEGORICAL, Scratch, Subset, Table
 
 

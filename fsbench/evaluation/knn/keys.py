@@ -6,7 +6,7 @@ A tile's lines are the rows of the block at `down` in the panel, and its lanes a
 from typing import Any
 
 from fsbench.arrays import Array
-from fsbench.evaluation.knn.compiling import kernel, signed, unsigned
+from fsbench.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.layout import BYTE_SIGNS, CHUNK, SIDE, Packing
 from fsbench.evaluation.knn.vectors import (
     HAS_BYTE_PRODUCTS,

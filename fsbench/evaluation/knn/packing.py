@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from fsbench.arrays import Array, Bools
-from fsbench.evaluation.knn.compiling import kernel, unsigned
+from fsbench.compiling import kernel, unsigned
 from fsbench.evaluation.knn.layout import (
     BYTE_SIGNS,
     CATEGORICAL,

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from fsbench.evaluation.knn.compiling import kernel, signed, unsigned
+from fsbench.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.layout import BATCH, SIDE, UNDECIDED, Entries, Packing, Scratch, Subset, Table
 from fsbench.evaluation.knn.shortlists import Lists, place_of
 from fsbench.evaluation.knn.vectors import count_bits, first_bit

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from fsbench.arrays import Array
-from fsbench.evaluation.knn.compiling import kernel, signed, unsigned
+from fsbench.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.keys import copy_block, fine_keys, negated_keys
 from fsbench.evaluation.knn.layout import (
     BATCH,

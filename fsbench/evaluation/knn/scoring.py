@@ -6,7 +6,7 @@ from functools import cache
 from numba import types
 
 from fsbench.arrays import Array, Bools
-from fsbench.evaluation.knn.compiling import entry_point, kernel, unsigned
+from fsbench.compiling import entry_point, kernel, unsigned
 from fsbench.evaluation.knn.copies import classify_copies, copies_likely
 from fsbench.evaluation.knn.layout import MAX_DEPTH, UNDECIDED, VOTER, Entries, Packing, Plan, Subset, Table
 from fsbench.evaluation.knn.packing import can_pack_fine, choose, pack_coarse, pack_fine

@@ -5,7 +5,7 @@ import threading
 import numpy as np
 
 from fsbench.arrays import Array
-from fsbench.evaluation.knn.compiling import kernel
+from fsbench.compiling import kernel
 from fsbench.evaluation.knn.layout import BATCH, GROUP, MAX_DEPTH, Scratch, Table
 from fsbench.evaluation.knn.vectors import LANES
 

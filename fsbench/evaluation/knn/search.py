@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from fsbench.arrays import Array
-from fsbench.evaluation.knn.compiling import kernel, unsigned
+from fsbench.compiling import kernel, unsigned
 from fsbench.evaluation.knn.layout import EXCLUDED, GROUP, MAX_KEY
 from fsbench.evaluation.knn.vectors import (
     LANES,

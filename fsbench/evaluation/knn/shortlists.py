@@ -10,7 +10,7 @@ lowers the floor. That can leave a list too short to settle the vote, but never 
 from typing import Any, NamedTuple
 
 from fsbench.arrays import Array
-from fsbench.evaluation.knn.compiling import kernel, signed, unsigned
+from fsbench.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.keys import copy_block, fine_keys, negated_keys
 from fsbench.evaluation.knn.layout import (
     EXCLUDED,

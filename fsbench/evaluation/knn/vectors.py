@@ -13,7 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
-from fsbench.evaluation.knn.compiling import FEATURES
+from fsbench.compiling import FEATURES
 from fsbench.evaluation.knn.lowering import (
     FLOATS,
     I32,

@@ -1,7 +1,7 @@
 """From an entry's candidates to its label, with no more work than it takes to be sure of the vote."""
 
 from fsbench.arrays import Array
-from fsbench.evaluation.knn.compiling import kernel, signed
+from fsbench.compiling import kernel, signed
 from fsbench.evaluation.knn.exact import seat_nearest
 from fsbench.evaluation.knn.layout import MAX_KEY, UNDECIDED, Scratch, Subset, Table
 

@@ -1,0 +1,1 @@
+"""From stored runs to numbers: samples, statistics, verdicts and the recommendation."""

@@ -1,0 +1,1 @@
+"""The data sets that have a record: bundled, copied locally, or on OpenML."""

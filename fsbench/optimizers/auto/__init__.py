@@ -1,0 +1,1 @@
+"""fsbench's own optimizer."""

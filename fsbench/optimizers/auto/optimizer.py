@@ -1,0 +1,125 @@
+"""fsbench's own method: rank the columns, anneal from the ranking's head, and return what both agree on.
+
+docs/auto.md explains it and gives its results.
+"""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from fsbench.arrays import Array, Bools, Floats, Ints
+from fsbench.errors import InputError
+from fsbench.evaluation.subsets import SubsetProblem
+from fsbench.optimizers.auto.annealing import Chain
+from fsbench.optimizers.auto.relevance import survey
+from fsbench.optimizers.base import Optimizer
+from fsbench.optimizers.filters.ranking import best_first, prefix_sizes
+from fsbench.optimizers.filters.relief import prepare_relieff
+from fsbench.settings import setting
+
+_STEPS = 24  # Evaluations in an iteration.
+_PREFIXES = 24
+_SMALL = 12  # The largest first subset. One column at a time, a small subset is improved much sooner than a large one.
+_PROBATION = 0.25  # The share of the walk after which a chain that has not beaten every prefix starts from the best.
+_LEAST_BUDGET = 50  # A shorter search has too little to agree on, and overfits little.
+_EVEN_VOTES = 100  # With this many rows the ranking's vote equals the chain's. The fewer, the more the chain overfits.
+_TIE_BREAK = 0.02
+_BROAD = 50  # Past this many columns, more earn no credit.
+_CREDIT, _CREDIT_OFFSET = 10, 15
+_FEW = 6
+_OPTIMISM = 2  # Standard errors by which the best of many scores flatters its subset.
+
+
+class Auto(Optimizer):
+    """Temperatures are in units of the typical change that a move makes, so they suit any fitness."""
+
+    iterations: int = setting(100, low=1)
+    first_temperature: float = setting(0.3, above=0)
+    last_temperature: float = setting(0.07, above=0)
+    returns: Literal["consensus", "best"] = "consensus"
+
+    def check(self) -> None:
+        if self.last_temperature > self.first_temperature:
+            raise InputError("optimizer.last_temperature must be at most optimizer.first_temperature")
+
+    def prepare(self) -> None:
+        prepare_relieff()
+
+    def search(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
+        budget = problem.budget or _STEPS * self.iterations
+        order, relevant = survey(problem.rows, rng)
+        longest = min(problem.max_features, len(order))
+        prefixes = heads(order, prefix_sizes(longest, min(_PREFIXES, math.ceil(budget / 3))), problem.dim)
+        fitness = problem.evaluate(prefixes)
+        first = np.where(prefixes.sum(axis=1) <= _SMALL, fitness, np.inf).argmin()
+
+        agrees = self.returns == "consensus" and budget >= _LEAST_BUDGET
+        finalists = min(_PREFIXES, longest, budget // 5) if agrees else 0
+        chain = Chain(problem, order, prefixes[first], float(fitness[first]), rng)
+        stop = budget - finalists - agrees
+        shares = self.anneal(chain, order, stop, rng).shares()
+        prune(problem, shares, stop - problem.evaluations)
+        if agrees:
+            reach = min(longest, max(_BROAD, 2 * int(problem.best.sum())))
+            vote = _TIE_BREAK + (_EVEN_VOTES / len(problem.rows.y) if relevant else 0)
+            agreed = heads(consensus(order, shares, vote), prefix_sizes(reach, finalists), problem.dim)
+            nominate(problem, np.vstack([agreed, problem.best]), relevant)
+
+    def anneal(self, chain: Chain, order: Ints, stop: int, rng: np.random.Generator) -> Chain:
+        """Walk until only enough for pruning is left of `stop` evaluations. Returns the chain that walked last."""
+        problem = chain.problem
+        for _ in problem.schedule(self.iterations, _STEPS):
+            done = problem.evaluations / stop
+            if done >= _PROBATION and chain.lowest > problem.best_fitness and not problem.noisy:
+                chain = Chain(problem, order, problem.best, problem.best_fitness, rng)
+            temperature = self.first_temperature * (self.last_temperature / self.first_temperature) ** done
+            left = stop - problem.evaluations - min(int(problem.best.sum()), stop // 5)
+            for _ in range(min(_STEPS, left)):
+                chain.step(temperature)
+            if left <= _STEPS:
+                break
+        return chain
+
+
+def prune(problem: SubsetProblem, shares: Floats, evaluations: int) -> None:
+    """Try the best subset without each column, the least held first. A warm chain cannot feel one useless column."""
+    held = np.flatnonzero(problem.best)
+    for column in np.resize(held[best_first(-shares[held])], evaluations):
+        smaller = problem.best.copy()
+        smaller[column] = False
+        problem.evaluate_one(smaller)
+
+
+def heads(order: Ints, sizes: list[int], dim: int) -> Bools:
+    """A mask for each size: that many columns from the front of `order`."""
+    place = np.full(dim, dim)
+    place[order] = np.arange(len(order))
+    return place < np.array(sizes)[:, None]
+
+
+def consensus(order: Ints, shares: Floats, vote: float) -> Ints:
+    """`order`, ranked again by two votes: how long the chain held a column, and its place against the chain's size."""
+    size = max(shares.sum(), 1)
+    return order[best_first(shares[order] + vote * size / (size + np.arange(len(order))))]
+
+
+def nominate(problem: SubsetProblem, finalists: Bools, relevant: int) -> None:
+    """Score the finalists and choose the likeliest to hold on new rows. The last is the best subset so far."""
+    fitness = problem.evaluate(finalists)
+    scores = np.array([problem.score_of(mask) for mask in finalists])
+    corrected = fitness + problem.weights[0] * corrections(scores[:, 1], scores[:, 2], problem.rows.y, relevant)
+    problem.nominate(finalists[corrected.argmin()])
+
+
+def corrections(errors: Floats, sizes: Floats, y: Array, relevant: int) -> Floats:
+    """How much more each finalist is expected to err on new rows than it did in the search, up to a constant."""
+    error = errors[:-1].min()
+    # What one row adds to the error: a whole miss among classes, and about twice the mean in a regression.
+    one_row = (2 * error if y.dtype.kind == "f" else 1) / len(y)
+    standard_error = math.sqrt(one_row * (error + one_row))
+    luck = np.log(np.minimum(sizes, _FEW))  # Each of the first few columns was one more chance to fit noise.
+    luck[-1] += _OPTIMISM
+    # Many relevant columns average out each other's noise, which a few rows are too coarse to show.
+    credit = _CREDIT * np.log(_CREDIT_OFFSET + np.minimum(sizes, min(relevant, _BROAD)))
+    return standard_error * luck - one_row * credit

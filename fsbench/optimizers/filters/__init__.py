@@ -1,0 +1,1 @@
+"""Methods that rank the columns from the rows, before any subset is scored."""

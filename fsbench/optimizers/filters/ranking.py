@@ -1,0 +1,68 @@
+"""Two ways from an order of the columns to a subset: keep its head, or let the fitness choose among its prefixes."""
+
+import math
+
+import numpy as np
+
+from fsbench.arrays import Floats, Ints
+from fsbench.evaluation.subsets import Rows, SubsetProblem
+from fsbench.optimizers.base import Optimizer
+from fsbench.optimizers.operators.batches import affordable, in_batches
+from fsbench.settings import setting
+
+
+class Filter(Optimizer):
+    """Chooses columns from the rows alone, and scores that one subset."""
+
+    spends_budget = False
+
+    def choose(self, rows: Rows, rng: np.random.Generator) -> Ints:
+        """At least one column, the most valued first."""
+        raise NotImplementedError
+
+    def search(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
+        mask = np.zeros(problem.dim, dtype=bool)
+        mask[self.choose(problem.rows, rng)[: problem.max_features]] = True
+        problem.evaluate_one(mask)
+
+
+class TopShare(Filter):
+    keep: float = setting(0.5, above=0, high=1)  # The CBDA paper does not say how many columns its rankers keep.
+
+    def scores(self, rows: Rows, rng: np.random.Generator) -> Floats:
+        """Higher is better."""
+        raise NotImplementedError
+
+    def choose(self, rows: Rows, rng: np.random.Generator) -> Ints:
+        order = best_first(self.scores(rows, rng))
+        return order[: max(1, math.ceil(round(self.keep * len(order), 9)))]
+
+
+class BestPrefix(Optimizer):
+    """Ranks the columns from the rows alone, and scores at most `prefixes` heads of that ranking."""
+
+    spends_budget = False
+    prefixes: int = setting(500, low=1)
+
+    def rank(self, rows: Rows, rng: np.random.Generator) -> Ints:
+        """Every column, the most valued first."""
+        raise NotImplementedError
+
+    def search(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
+        place = self.rank(problem.rows, rng).argsort()
+        for sizes in in_batches(prefix_sizes(problem.max_features, affordable(problem, self.prefixes))):
+            problem.evaluate(place < np.array(sizes)[:, None])
+
+
+def best_first(scores: Floats) -> Ints:
+    """Ties go to the lower index."""
+    return (-scores).argsort(kind="stable")
+
+
+def prefix_sizes(longest: int, count: int) -> list[int]:
+    """At most `count` sizes from 1 to `longest`: consecutive at first, then growing by a constant factor."""
+    sizes = [1]
+    for left in range(min(count, longest) - 1, 0, -1):
+        last = sizes[-1]
+        sizes.append(max(last + 1, round(last * (longest / last) ** (1 / left))))
+    return sizes

@@ -1,0 +1,58 @@
+"""Filters that compare two spreads of a column.
+
+Fisher score: Duda, Hart and Stork, Pattern Classification, 2001. SPEC: Zhao and Liu, ICML 2007.
+"""
+
+import numpy as np
+
+from fsbench.arrays import Floats
+from fsbench.evaluation.subsets import Rows
+from fsbench.optimizers.filters.encoding import classes, numeric, sampled
+from fsbench.optimizers.filters.ranking import TopShare
+from fsbench.settings import setting
+
+_SAME_ROW = 1e-9  # A squared distance that is only rounding.
+
+
+class FisherScore(TopShare):
+    def scores(self, rows: Rows, rng: np.random.Generator) -> Floats:
+        """The spread between classes over that within them. A constant column comes last."""
+        table, y = numeric(rows), classes(rows.y)
+        centre = table.X.mean(axis=0)
+        between, within = np.zeros((2, len(centre)))
+        for label in range(y.max() + 1):
+            members = table.X[y == label]
+            between += len(members) * (members.mean(axis=0) - centre) ** 2
+            within += len(members) * members.var(axis=0)
+        signal, noise = table.total(between), table.total(within)
+        return np.divide(signal, noise, out=np.where(signal > 0, np.inf, -np.inf), where=noise > 0)
+
+
+class Spectrum(TopShare):
+    graph_rows: int = setting(4000, low=2, high=20_000)  # The graph joins all pairs, so a longer table is sampled.
+
+    def scores(self, rows: Rows, rng: np.random.Generator) -> Floats:
+        """−gᵀΛg / (1 − (gᵀξ)²), up to a common factor: smooth columns come first, and constant ones last.
+
+        That ratio equals ½ Σ W_ab (x_a − x_b)² over the variance of x weighted by degree. On a wide table the weights
+        between distinct rows vanish beside the diagonal's 1, so they are kept apart and relative to the largest.
+        """
+        table = numeric(sampled(rows, self.graph_rows, rng))
+        X = (table.X - table.X.mean(axis=0)) * np.sqrt(table.share)
+        squares = X * X
+        lengths = squares.sum(axis=1)
+        graph = X @ X.T
+        graph *= -2
+        graph += lengths
+        graph += lengths[:, None]
+        same = graph < _SAME_ROW
+        if same.all():
+            return np.full(rows.X.shape[1], -np.inf)
+        graph[same] = np.inf
+        nearest = graph.min()
+        np.exp(np.subtract(nearest, graph, out=graph), out=graph)
+        reach = graph.sum(axis=1)
+        degree = same.sum(axis=1) + reach * np.exp(-nearest)
+        roughness = table.total(reach @ squares - (X * (graph @ X)).sum(axis=0))
+        spread = table.total(degree @ squares - (degree @ X) ** 2 / degree.sum())
+        return np.divide(-roughness, spread, out=np.full(len(spread), -np.inf), where=spread > 0)

@@ -1,0 +1,1 @@
+"""Local searches, and the baselines that enumerate or draw subsets."""

@@ -1,0 +1,1 @@
+"""Swarm methods: a population of agents that move toward good positions."""

@@ -1,0 +1,46 @@
+"""The ant lion optimizer (Mirjalili, Adv. Eng. Softw. 83, 2015), native or chaotic."""
+
+from bisect import bisect_left
+
+import numpy as np
+
+from fsbench.arrays import Floats
+from fsbench.evaluation.problem import Problem
+from fsbench.optimizers.operators.chaotic_schedule import Swinging
+from fsbench.optimizers.operators.steps import clipped, roulette, survivors, uniform_positions
+
+_STAGES = (0.1, 0.5, 0.75, 0.9, 0.95)
+
+
+class AntLion(Swinging):
+    def prepare(self) -> None:
+        from fsbench.optimizers.operators.random_walks import walk_readings
+
+        walk_readings(1, 1, np.zeros(1))
+
+    def search(self, problem: Problem, rng: np.random.Generator) -> None:
+        from fsbench.optimizers.operators.random_walks import walk_readings
+
+        n = self.population
+        x = uniform_positions(problem, n, rng)
+        x, f = survivors(x[:0], np.empty(0), x, problem.evaluate(x), n)
+        swings = self.swings(problem, rng)
+        for tick in problem.schedule(self.iterations, n):
+            radius = max(next(swings), 1e-6) if swings else self.radius(tick.p)
+            readings = walk_readings(tick.t, tick.total, rng.random(2 * x.size)).reshape(2, *x.shape)
+            ants = clipped(problem, self.ants(problem, x, f, readings, radius, rng))
+            x, f = survivors(x, f, ants, problem.evaluate(ants), n)  # The paper describes replacement pair by pair.
+
+    def radius(self, p: float) -> float:
+        """1 / I. The papers leave out the "1 +" of the program."""
+        stage = bisect_left(_STAGES, p)
+        return 1 / (1 + 10 ** (stage + 1) * p) if stage else 1.0
+
+    def ants(
+        self, problem: Problem, x: Floats, f: Floats, readings: Floats, radius: float, rng: np.random.Generator
+    ) -> Floats:
+        """The mean of a walk around the elite and one around a drawn antlion. `x` is sorted, best first."""
+        drawn = x[roulette(1 / (f - min(f[0], 0) + 1e-12), len(x), rng)]
+        first, second = np.where(rng.random((2, 2, len(x), 1)) < 0.5, radius, -radius)  # A sign per end of each walk
+        first, second = first * problem.lower, second * problem.upper
+        return (x[0] + drawn + (first + readings * (second - first)).sum(axis=0)) / 2

@@ -1,0 +1,73 @@
+"""The bat algorithm on bit strings, as the NBBA paper uses it.
+
+Yang, "A new metaheuristic bat-inspired algorithm", NICSO 2010. The NBBA paper never says how a velocity or a walk
+becomes bits: the transfer function and `bits.walk` are our choice.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from fsbench.arrays import Bools, Floats, Ints
+from fsbench.evaluation.problem import Tick
+from fsbench.evaluation.subsets import SubsetProblem
+from fsbench.optimizers.operators.bits import walk
+from fsbench.optimizers.operators.niching import Agents, Niche, Niching
+from fsbench.optimizers.transfer import Transfer
+from fsbench.settings import setting
+
+
+@dataclass
+class Bats(Agents):
+    velocity: Floats
+    loudness: Floats
+    pulse_rate: Floats
+
+
+class Bat(Niching):
+    transfer: Transfer
+    loudness: float = setting(0.9, above=0, high=1)
+    pulse_rate: float = setting(0.3, low=0, high=1)
+    max_frequency: float = setting(2.0, low=0, high=100)
+    # The paper gives none of these three.
+    alpha: float = setting(0.9, above=0, high=1)
+    gamma: float = setting(0.9, above=0)
+    speed_limit: float = setting(6.0, above=0)
+
+    def equip(self, x: Bools, f: Floats) -> Bats:
+        return Bats(x, f, np.zeros(x.shape), np.full(len(x), self.loudness), np.full(len(x), self.pulse_rate))
+
+    def step(self, problem: SubsetProblem, agents: Bats, niche: Niche, tick: Tick, rng: np.random.Generator) -> None:
+        """Bats move in turn. Their moves are drawn together, and drawn again for the rest when the leader changes."""
+        waiting = niche.members
+        mean_loudness = agents.loudness[waiting].mean()
+        while len(waiting):
+            velocity, moves = self.propose(agents, waiting, niche.leader, mean_loudness, tick.p, rng)
+            heard = rng.random(len(waiting)) < agents.loudness[waiting]
+            done = 0
+            for i, y, loud in zip(waiting.tolist(), moves, heard.tolist(), strict=True):
+                fy = problem.evaluate_one(y)
+                done += 1
+                if loud and fy <= agents.f[i]:  # The paper's pseudo-code compares with the best of all.
+                    agents.x[i], agents.f[i] = y, fy
+                    agents.loudness[i] *= self.alpha
+                    agents.pulse_rate[i] = self.pulse_rate * (1 - math.exp(-self.gamma * tick.t))
+                if fy < niche.fitness:
+                    niche.leader, niche.fitness = y, fy
+                    break
+            agents.velocity[waiting[:done]] = velocity[:done]
+            waiting = waiting[done:]
+
+    def propose(
+        self, bats: Bats, members: Ints, leader: Bools, mean_loudness: float, p: float, rng: np.random.Generator
+    ) -> tuple[Floats, Bools]:
+        x = bats.x[members]
+        frequency = self.max_frequency * rng.random((len(x), 1))
+        # The velocity points away from the leader, as printed. Under the flip rule only its size counts.
+        velocity = (bats.velocity[members] + frequency * (x * 1.0 - leader)).clip(-self.speed_limit, self.speed_limit)
+        moves = self.transfer.apply(x, velocity, rng, p)
+        local = np.flatnonzero(rng.random(len(x)) > bats.pulse_rate[members])
+        # The paper's second random walk is folded into this one.
+        moves[local] = walk(leader[None].repeat(len(local), axis=0), mean_loudness, rng)
+        return velocity, moves

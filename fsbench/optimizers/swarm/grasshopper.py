@@ -1,0 +1,49 @@
+"""The grasshopper optimisation algorithm, and its chaotic forms ECGOA and SFECGOA.
+
+Saremi, Mirjalili and Lewis, Adv. Eng. Softw. 105, 2017.
+Saxena, Shekhawat and Kumar, Model. Simul. Eng., 2018.
+"""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from fsbench.arrays import Floats
+from fsbench.evaluation.problem import Problem
+from fsbench.optimizers.base import Optimizer
+from fsbench.optimizers.chaos import ChaoticMap
+from fsbench.optimizers.operators.steps import clipped, uniform_positions
+from fsbench.settings import setting
+
+_LAST_C = 4e-5
+
+
+class Grasshopper(Optimizer):
+    continuous = True
+    population: int = setting(10, low=2)
+    iterations: int = setting(100, low=1)
+    chaotic_map: ChaoticMap | None = None
+    # Of SFECGOA we know only that its bridging is sinusoidal; the squared cosine is our reading.
+    bridging: Literal["linear", "sinusoidal"] = "linear"
+
+    def search(self, problem: Problem, rng: np.random.Generator) -> None:
+        x = uniform_positions(problem, self.population, rng)
+        problem.evaluate(x)
+        chaos = self.chaotic_map.stream(rng, problem.extras) if self.chaotic_map else None
+        half_width = (problem.upper - problem.lower) / 2
+        for tick in problem.schedule(self.iterations, self.population):
+            c = self.comfort(tick.p, next(chaos) if chaos else 0.0)
+            x = clipped(problem, problem.best + c * c * half_width * self.social_force(x))
+            problem.evaluate(x)
+
+    def comfort(self, p: float, z: float) -> float:
+        left = 1 - p if self.bridging == "linear" else math.cos(math.pi * p / 2) ** 2
+        return _LAST_C + (1 - _LAST_C) * left + z * (0.2 - p * (0.2 - 1e-10))  # The chaotic term is from memory.
+
+    def social_force(self, x: Floats) -> Floats:
+        """A sum of differences between agents: short of clipping, the swarm never leaves the span of its start."""
+        towards = x - x[:, None]
+        distance = np.sqrt(np.einsum("ijk,ijk->ij", towards, towards))  # The program takes two coordinates at a time.
+        r = 2 + distance % 2
+        return np.einsum("ij,ijk->ik", (0.5 * np.exp(-r / 1.5) - np.exp(-r)) / (distance + 2e-16), towards)

@@ -1,0 +1,96 @@
+"""Dwarf mongoose optimization, and with a chaotic map CDMO.
+
+Agushaka, Ezugwu and Abualigah, Comput. Methods Appl. Mech. Eng. 391, 2022.
+Abdelrazek, Abd Elaziz and El-Baz, Sci. Rep. 14:701, 2024.
+"""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from fsbench.arrays import Floats, Ints
+from fsbench.errors import InputError
+from fsbench.evaluation.problem import Problem
+from fsbench.optimizers.base import Optimizer
+from fsbench.optimizers.chaos import ChaoticMap
+from fsbench.optimizers.operators.steps import accept_better, cf, clipped, others, roulette, uniform_positions
+from fsbench.settings import setting
+
+
+class DwarfMongoose(Optimizer):
+    continuous = True
+    population: int = setting(20, low=2)  # The babysitters count, but hold no position.
+    iterations: int = setting(100, low=1)
+    chaotic_map: ChaoticMap | None = None
+    babysitters: int = setting(3, low=0)
+    peep: float = setting(2.0, above=0, high=100)
+    # DMO's program throws the mound move away, which would leave CDMO's map without effect.
+    mound: Literal["greedy", "discard"] = "greedy"
+
+    def check(self) -> None:
+        if self.population < self.babysitters + 2:
+            raise InputError(
+                f"optimizer.population must be at least optimizer.babysitters + 2 = {self.babysitters + 2}, "
+                f"not {self.population}"
+            )
+
+    def ignored(self) -> dict[str, str]:
+        return {"chaotic_map": "the mound move is discarded"} if self.mound == "discard" else {}
+
+    def search(self, problem: Problem, rng: np.random.Generator) -> None:
+        m = self.population - self.babysitters
+        x = uniform_positions(problem, m, rng)
+        f = problem.evaluate(x)
+        failures = [0] * m
+        chaos = self.chaotic_map.stream(rng, problem.extras) if self.chaotic_map else None
+        last_mean = math.inf
+        for tick in problem.schedule(self.iterations, (3 if self.mound == "greedy" else 2) * m):
+            self.forage(problem, x, f, failures, roulette(self.alpha_weights(f), m, rng), rng)
+            gains = self.forage(problem, x, f, failures, np.arange(m), rng)
+            self.exchange(problem, x, f, failures, rng)
+            if self.mound == "greedy":
+                rho = np.fromiter(chaos, float, m) if chaos else rng.random(m)  # CDMO's one change; a value per use
+                mean = sum(gains) / m
+                y = clipped(problem, self.mound_move(x, np.array(gains), rho, mean > last_mean, tick.p, rng))
+                accept_better(x, f, y, problem.evaluate(y), ties=True)
+                last_mean = mean
+
+    def alpha_weights(self, f: Floats) -> Floats:
+        return np.exp(-f / (np.abs(f).mean() or 1.0))  # CDMO's printed f / Σf would favour the worst.
+
+    def phi(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
+        return self.peep * (rng.random(shape) - 0.5)
+
+    def forage(
+        self, problem: Problem, x: Floats, f: Floats, failures: list[int], agents: Ints, rng: np.random.Generator
+    ) -> list[float]:
+        """A trial on each of `agents` in turn, in place. Returns each trial's relative change of fitness."""
+        partners, steps = others(agents, len(x), rng), self.phi((len(agents), problem.dim), rng)
+        changes = []
+        for i, r, phi in zip(agents.tolist(), partners.tolist(), steps, strict=True):
+            own, old = x[i], f.item(i)
+            y = clipped(problem, own + phi * (own - x[r]))  # CDMO prints x + φ·peep, without the partner.
+            new = problem.evaluate_one(y)
+            changes.append((new - old) / (max(abs(new), abs(old)) or 1.0))
+            if new <= old:
+                x[i], f[i] = y, new  # Success does not clear the count.
+            else:
+                failures[i] += 1
+        return changes
+
+    def exchange(self, problem: Problem, x: Floats, f: Floats, failures: list[int], rng: np.random.Generator) -> None:
+        """Redraw, in place, those of the first `babysitters` agents that have failed too often."""
+        limit = round(0.6 * problem.dim * self.babysitters)
+        for i, count in enumerate(failures[: self.babysitters]):
+            if count >= limit:
+                x[i], failures[i] = uniform_positions(problem, 1, rng)[0], 0
+                f[i] = problem.evaluate_one(x[i])
+
+    def mound_move(
+        self, x: Floats, gains: Floats, rho: Floats, rose: bool, p: float, rng: np.random.Generator
+    ) -> Floats:
+        # The paper's mound vector cancels to a sum; we take each agent's own change, as DMO's program does.
+        # CF follows p, where that program freezes it; it is not linear, whatever the paper says.
+        step = cf(p) * self.phi(x.shape, rng) * rho[:, None] * (x - gains[:, None])
+        return x - step if rose else x + step

@@ -1,0 +1,1 @@
+"""From settings and studies to validated cells."""

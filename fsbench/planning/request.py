@@ -1,0 +1,59 @@
+"""The keys that ask for one cell, and which of them wins."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from fsbench.errors import InputError
+from fsbench.planning import keys
+from fsbench.settings import Settings, validated
+
+_S = TypeVar("_S", bound=Settings)
+
+
+@dataclass
+class Request:
+    """The keys that ask for one cell, weakest first.
+
+    Attributes:
+        background: A study's `settings`. They give way to what an optimizer brings, and count only where they apply.
+        given: Each of these must apply, or it is refused.
+        wishes: The user's keys for a whole study. They count only where they apply.
+        applied: Filled with the keys that took effect.
+    """
+
+    background: Mapping[str, Any] = field(default_factory=dict)
+    given: Mapping[str, Any] = field(default_factory=dict)
+    wishes: Mapping[str, Any] = field(default_factory=dict)
+    applied: set[str] = field(default_factory=set)
+
+    def get(self, key: str, brought: Mapping[str, Any] | None = None) -> Any:
+        self.applied.add(key)
+        layers = (self.wishes, self.given, brought or {}, self.background, keys.defaults())
+        return next(layer[key] for layer in layers if key in layer)
+
+    def option(self, group: str, brought: Mapping[str, Any] | None = None) -> str:
+        return validated(group, self.get(group, brought), str)
+
+    def settings(self, group: str) -> dict[str, Any]:
+        merged = {**self.background, **self.given, **self.wishes}
+        return {key.removeprefix(f"{group}."): value for key, value in merged.items() if key.startswith(f"{group}.")}
+
+    def build(self, kind: type[_S], values: Mapping[str, Any], ignored: Mapping[str, str] | None = None) -> _S:
+        """An object of `kind` from its option's `values` and the dotted keys of its group."""
+        asked = self.settings(kind.group)
+        asked = {name: asked[name] for name in asked if name in kind.names() or kind.key(name) in self.given}
+        built = kind.build({**values, **asked})
+        without_effect = {**built.ignored(), **(ignored or {})}
+        for name in asked.keys() & without_effect.keys():
+            self.refuse(kind.key(name), without_effect[name])
+            del asked[name]
+            built = kind.build({**values, **asked})
+        self.applied.update(map(kind.key, asked))
+        return built
+
+    def refuse(self, key: str, reason: str) -> None:
+        """Raise if `key`, or a dotted key under it, was given."""
+        for given, value in self.given.items():
+            if value is not None and (given == key or given.startswith(f"{key}.")):
+                raise InputError(f"{given} would be ignored, since {reason}; leave it out")

@@ -1,0 +1,1 @@
+"""The identity of a run, and the runs on disk."""
