@@ -6,6 +6,7 @@ defaults:
   - fitness: standard
   - protocol: nested
   - classifier: knn
+  - regressor: null  # For a continuous target.
   - study: null
   - _self_
 
@@ -13,15 +14,22 @@ repeats: 30
 seed: 0
 budget: null  # Evaluations per run. null: the optimizer's own iterations.
 max_features: null
+n_features_to_select: null
+force: []
 max_rows: null
 
 data: null
 target: null
-groups: null
+groups: null  # null: found in the table. none: rows are independent.
+time: null  # Likewise.
 drop: []
 keep: []
+encoding: null
+transpose: false
+test_data: null
 
 plugin: null
+reference: null
 n_jobs: null  # null: all cores.
 cluster: null
 runs_dir: runs

@@ -10,13 +10,20 @@ _KEYS = {
     "seed": "decides all splits and searches",
     "budget": "evaluations per run; by default the optimizer's own iterations",
     "max_features": "hard cap on the columns of a subset",
+    "n_features_to_select": "exactly this many columns",
+    "force": "columns that every subset must hold: force=a,b",
     "max_rows": "search on a stratified sample of this many rows",
     "data": "your own table: a file, or openml:ID",
-    "target": "its label column, by name or by position from 0",
-    "groups": "a column whose equal values stay on one side of every split",
+    "target": "the column to predict, by name or by position from 0",
+    "groups": "a column whose equal values stay on one side of every split; none to infer no groups",
+    "time": "a column of dates or times along which splits go forward; none to infer no order",
     "drop": "columns to leave out: drop=a,b",
     "keep": "columns to use although they look like identifiers",
-    "plugin": "a Python file that defines an optimizer",
+    "encoding": "the text file's encoding, such as cp1252",
+    "transpose": "true if the file has a row for each feature",
+    "test_data": "a second file, whose rows are the held-out rows",
+    "plugin": "Python files that define optimizers: plugin=a.py,b.py",
+    "reference": "the optimizer that the others are tested against; by default the plugin's",
     "n_jobs": "worker processes; by default all cores",
     "cluster": "a Dask scheduler: tcp://HOST:PORT",
     "runs_dir": "where runs are stored",
@@ -24,6 +31,8 @@ _KEYS = {
     "archives_dir": "where a study finds published runs; null to run them all",
     "data_dir": "a folder of local copies of data sets, tried before OpenML",
 }
+
+_ALSO = {"classifier": ["or an import path"], "regressor": ["or an import path"], "study": ["or a YAML file"]}
 
 _HEAD = """\
 fsbench: fast wrapper feature selection, judged on held-out rows.
@@ -46,14 +55,14 @@ def help_text() -> str:
     lines = [_HEAD, "groups (* marks the default):"]
     for group in keys.GROUPS:
         names = [name + "*" * (name == keys.defaults()[group]) for name in catalog.options(group)]
-        names += {"classifier": ["or an import path"], "study": ["or a YAML file"]}.get(group, [])
+        names += _ALSO.get(group, [])
         lines.append(_entry(group, ", ".join(names)))
     lines.append("\nkeys:")
     for key, meaning in _KEYS.items():
         default = keys.defaults()[key]
-        lines.append(_entry(key, meaning + ("" if default in (None, []) else f" ({default})")))
+        lines.append(_entry(key, meaning + ("" if default is False or default in (None, []) else f" ({default})")))
     return "\n".join(lines)
 
 
 def _entry(name: str, text: str) -> str:
-    return textwrap.fill(text, 80, initial_indent=f"  {name:14}", subsequent_indent=" " * 16)
+    return textwrap.fill(text, 80, initial_indent=f"  {name:13} ", subsequent_indent=" " * 16)

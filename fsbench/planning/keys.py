@@ -11,7 +11,7 @@ from fsbench.settings import Settings, setting
 ARCHIVE = "runs.parquet"
 MAX_RUNS = 1_000_000
 MAX_CELLS = 50_000
-GROUPS = ("dataset", "optimizer", "chaotic_map", "transfer", "fitness", "protocol", "classifier", "study")
+GROUPS = ("dataset", "optimizer", "chaotic_map", "transfer", "fitness", "protocol", "classifier", "regressor", "study")
 
 
 class RunKeys(Settings):
@@ -21,23 +21,30 @@ class RunKeys(Settings):
     seed: int = setting(low=0)
     budget: int | None = setting(low=1, high=10**12)
     max_features: int | None = setting(low=1)
+    n_features_to_select: int | None = setting(low=1)
+    force: list[str]
     max_rows: int | None = setting(low=10)
 
 
 class TableKeys(Settings):
     """The user's own table."""
 
-    data: str | None
+    data: Any  # A path, `openml:ID`, a data frame, or None.
     target: str | None
     groups: str | None
+    time: str | None
     drop: list[str]
     keep: list[str]
+    encoding: str | None
+    transpose: bool
+    test_data: str | None
 
 
 class Command(Settings):
     """Keys that hold for a whole command."""
 
     plugin: str | None
+    reference: str | None
     n_jobs: int | None = setting(low=-1, high=4096)
     cluster: str | None
     runs_dir: str

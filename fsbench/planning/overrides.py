@@ -18,8 +18,11 @@ from fsbench.planning import keys
 Sweep = dict[str, list[Any]]
 
 # Hydra's grammar cannot read most file and column names unquoted, so these keys are taken as typed.
-_TEXT_KEYS = {"data", "target", "groups", "plugin", "cluster", "runs_dir", "reports_dir", "archives_dir", "data_dir"}
-_NAME_LISTS = {"drop", "keep"}
+_TEXT_KEYS = {
+    *("data", "target", "groups", "time", "encoding", "test_data"),
+    *("plugin", "reference", "cluster", "runs_dir", "reports_dir", "archives_dir", "data_dir"),
+}
+_NAME_LISTS = {"drop", "keep", "force"}
 _MULTIRUN = ("-m", "--multirun")
 
 

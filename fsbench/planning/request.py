@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from fsbench import catalog
 from fsbench.errors import InputError
 from fsbench.planning import keys
 from fsbench.settings import Settings, validated
@@ -20,12 +21,14 @@ class Request:
         given: Each of these must apply, or it is refused.
         wishes: The user's keys for a whole study. They count only where they apply.
         applied: Filled with the keys that took effect.
+        in_study: Whether the cell belongs to a study, where every table keeps a benchmark's conventions.
     """
 
     background: Mapping[str, Any] = field(default_factory=dict)
     given: Mapping[str, Any] = field(default_factory=dict)
     wishes: Mapping[str, Any] = field(default_factory=dict)
     applied: set[str] = field(default_factory=set)
+    in_study: bool = False
 
     def get(self, key: str, brought: Mapping[str, Any] | None = None) -> Any:
         self.applied.add(key)
@@ -34,6 +37,15 @@ class Request:
 
     def option(self, group: str, brought: Mapping[str, Any] | None = None) -> str:
         return validated(group, self.get(group, brought), str)
+
+    def stated(self, key: str) -> bool:
+        """Whether the user or the study gave `key` a value. A dotted key counts under its own name only."""
+        layers = (self.wishes, self.given, self.background)
+        return next((layer[key] is not None for layer in layers if key in layer), False)
+
+    def values(self, group: str, option: str) -> dict[str, Any]:
+        """The settings of an option, with its defaults list and interpolations resolved."""
+        return catalog.values(group, option)
 
     def settings(self, group: str) -> dict[str, Any]:
         merged = {**self.background, **self.given, **self.wishes}
@@ -55,5 +67,9 @@ class Request:
     def refuse(self, key: str, reason: str) -> None:
         """Raise if `key`, or a dotted key under it, was given."""
         for given, value in self.given.items():
-            if value is not None and (given == key or given.startswith(f"{key}.")):
+            if not _is_unset(value) and (given == key or given.startswith(f"{key}.")):
                 raise InputError(f"{given} would be ignored, since {reason}; leave it out")
+
+
+def _is_unset(value: Any) -> bool:
+    return value is None or (isinstance(value, list) and not value)

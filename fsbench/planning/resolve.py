@@ -17,6 +17,8 @@ from fsbench.store import fingerprint
 from fsbench.store.cells import Cell, Plugin
 
 _SUBSET_KEYS = ("protocol", "fitness", "classifier", "max_features", "max_rows")
+# `resolve_scoring` puts these in the settings only where they are used, so that they change no other run's key.
+_SCORING_KEYS = ("force", "n_features_to_select")
 
 
 def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
@@ -30,24 +32,28 @@ def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
     with plugins.blamed(used):
         optimizer = _optimizer(request, name, brought, plugin, run["budget"])
     settings: dict[str, Any] = dict.fromkeys(["dataset", *_SUBSET_KEYS])
-    settings |= run | registry.to_settings(method, optimizer)
+    settings |= {key: value for key, value in run.items() if key not in _SCORING_KEYS}
+    settings |= registry.to_settings(method, optimizer)
     if used:
         _require_plain(settings["optimizer"])
 
     own = keys.TableKeys.build({key: request.get(key) for key in keys.TableKeys.names()})
     dataset = request.option("dataset")
-    if own.data:
+    estimator = {}
+    if own.data is not None:
         request.refuse("dataset", "data names the table")
     else:
         for key in keys.TableKeys.names():
             request.refuse(key, "it belongs with data=FILE")
-    if not own.data and "function" in catalog.load("dataset", dataset):
+    if own.data is None and "function" in catalog.load("dataset", dataset):
         settings |= _function_settings(request, dataset, name, optimizer)
         checksum = ""
     else:
         if any(key.startswith("dataset.") for key in request.given):
             request.refuse("dataset", "only CEC 2022 functions have settings")
         scoring, table = resolve_scoring(request, sources, own, brought, run)
+        if "estimator_object" in scoring:
+            estimator["estimator"] = scoring.pop("estimator_object")
         settings |= scoring
         if table:
             dim = len(table.columns)
@@ -66,6 +72,7 @@ def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
         code=code,
         repeats=repeats,
         plugin=used,
+        **estimator,
     )
 
 
@@ -106,7 +113,7 @@ def _require_plain(values: dict[str, Any]) -> None:
 
 
 def _function_settings(request: Request, dataset: str, name: str, optimizer: Optimizer) -> dict[str, Any]:
-    for key in _SUBSET_KEYS:
+    for key in (*_SUBSET_KEYS, *_SCORING_KEYS, "regressor"):
         request.refuse(key, f"{dataset} is a function and not a table")
     if not optimizer.continuous:
         raise InputError(f"optimizer {name} chooses subsets and cannot run on {dataset}; try a continuous one, as pso")

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from pathlib import Path
+from typing import Any
 
 from fsbench.data.table import Table
 from fsbench.errors import DataUnavailable
@@ -37,11 +38,15 @@ class Sources:
             raise found
         return found
 
-    def own(self, keys: TableKeys) -> Table:
+    def own(self, keys: TableKeys, **options: Any) -> Table:
+        """The user's table. The keys that are set and `options` go to `load_table`; `test_data` does not."""
         from fsbench.data.user import load_table
 
-        if repr(keys) not in self._own:
-            choices = keys.as_dict()
-            self._own[repr(keys)] = load_table(choices.pop("data"), **choices, data_dir=self._data_dir)
-            self.files[self._own[repr(keys)].checksum] = str(keys.data)
-        return self._own[repr(keys)]
+        choices = {name: value for name, value in keys.as_dict().items() if name not in ("data", "test_data") and value}
+        choices |= options
+        is_path = isinstance(keys.data, str)
+        request = repr([keys.data if is_path else id(keys.data), sorted(choices.items())])
+        if request not in self._own:
+            table = self._own[request] = load_table(keys.data, **choices, data_dir=self._data_dir)
+            self.files[table.checksum] = keys.data if is_path else table.name
+        return self._own[request]

@@ -64,7 +64,7 @@ def _request(definition: dict[str, Any], row: dict[str, Any], wishes: dict[str, 
         wishes = {key: value for key, value in wishes.items() if key != "budget"}
     elif wishes.get("budget"):
         row.pop("optimizer.iterations", None)
-    return Request(background, row, wishes, applied)
+    return Request(background, row, wishes, applied, in_study=True)
 
 
 def _without_method_keys(values: dict[str, Any]) -> dict[str, Any]:
