@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from fsbench import compiling
 from fsbench.evaluation.knn import warm_up
 
@@ -48,3 +50,41 @@ def test_a_later_start_loads_the_real_kernels():
     command = [sys.executable, "-c", "from fsbench.evaluation.knn import warm_up; warm_up()"]
     output = subprocess.check_output(command, env=os.environ | {"NUMBA_DEBUG_CACHE": "1"}, text=True)
     assert "data loaded" in output and "saved" not in output
+
+
+STANDALONE = """
+import numpy as np
+from compiling import standalone
+
+@standalone("(int64,)")
+def count(n):
+    return np.arange(n)
+
+print("result", count(4).sum())
+"""
+
+
+def test_a_standalone_kernel_runs_where_no_cache_can_be_written(tmp_path):
+    shutil.copy(compiling.__file__, tmp_path)
+    (tmp_path / "main.py").write_text(STANDALONE)
+    (tmp_path / "__pycache__").touch()
+    home = str(tmp_path / "main.py" / "home")  # No folder can be made inside a file.
+    env = os.environ | {"HOME": home, "XDG_CACHE_HOME": home, "NUMBA_CACHE_DIR": ""}
+    assert subprocess.check_output([sys.executable, tmp_path / "main.py"], env=env, text=True) == "result 6\n"
+
+
+ADD = """
+import numba
+from fsbench.compiling import FEATURES
+from fsbench.evaluation.knn.lowering import WIDTH
+
+add = numba.njit("(float32[::1],)", fastmath=True)(lambda values: values.sum())
+print(WIDTH, "fma" in FEATURES, "avxvnni" in FEATURES, "zmm" in add.inspect_asm(add.signatures[0]))
+"""
+
+
+@pytest.mark.skipif(not {"avx2", "fma"} <= compiling.FEATURES, reason="needs an x86 processor with AVX2")
+@pytest.mark.parametrize(("cpu", "expected"), [("haswell", "8 True False False"), ("nehalem", "4 False False False")])
+def test_naming_a_processor_is_enough_to_keep_to_its_instructions(cpu, expected):
+    env = {name: value for name, value in os.environ.items() if name != "NUMBA_CPU_FEATURES"} | {"NUMBA_CPU_NAME": cpu}
+    assert subprocess.check_output([sys.executable, "-c", ADD], env=env, text=True).strip() == expected
