@@ -1,6 +1,5 @@
 """Decides what each column holds: numbers, dates or categories."""
 
-import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -10,9 +9,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from fsbench.arrays import Array, Bools
+from fsbench.arrays import Array, Bools, Floats
 from fsbench.data.cleaning.screening import is_named_identifier
 from fsbench.data.frames import as_text
+from fsbench.data.readers.dates import as_days, compact_dates, is_date, read_dates
 from fsbench.data.readers.numerals import is_gap, read_numbers, style_of
 from fsbench.data.readers.sheet import Sheet, cited, listed
 from fsbench.errors import InputError
@@ -21,13 +21,6 @@ from fsbench.errors import InputError
 _TEXT_GAPS = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "\\N"}
 # Beside one of these, NA is North America or Namibia.
 _REGIONS = {"EU", "EMEA", "APAC", "LATAM", "OC", "US", "GB", "UK", "DE", "FR", "ZA", "BW"}
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_ISO_DAY = r"\d{4}[-/.]\d\d?[-/.]\d\d?"
-_DATE = re.compile(
-    rf"({_ISO_DAY}|\d\d?[-/.]\d\d?[-/.]\d{{4}}|\d\d?/\d\d?/\d\d|\d\d[-.]\d\d[-.]\d\d"
-    rf"|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})(,?[ T]\d\d?:\d\d.*)?",
-    re.IGNORECASE,
-)
 _FEW_LEVELS = 10
 
 
@@ -72,12 +65,34 @@ class Columns:
 
         values |= read_numbers(column, texts(), self._sheet.delimiter, self._place)
         values |= {position: self._text(position) for position in positions if position not in values}
+        for position, numbers in values.items():
+            if numbers.dtype == float and position not in self._as_written and compact_dates(numbers) is not None:
+                self.dates.append(position)
         if self._read_as_gap:
             self.notes.append(
                 f"read words such as NA as gaps in the text {cited('column', self._read_as_gap)}; "
                 "keep= makes them a level"
             )
         return {position: values[position] for position in positions}
+
+    def days(self, position: int) -> Floats:
+        """A column of dates as days since 1970, with the time of day, and NaN where missing. Numbers stay as they are.
+
+        For putting rows in time order. Raises InputError if the column holds neither, or its order is ambiguous.
+        """
+        cells = self._cells(position)
+        if pa.types.is_dictionary(cells.type):
+            cells = cells.dictionary_decode()
+        if cells.type != pa.string():
+            values = self._typed(position, cells)
+        else:
+            numbers = read_numbers(lambda _: cells, [position], self._sheet.delimiter, self._place)
+            values = numbers[position] if numbers else self._written_dates(position, order_only=True)
+        if values.dtype == object:
+            raise InputError(f"column {self._names[position]!r} holds neither dates nor numbers")
+        if values.dtype == float and (dates := compact_dates(values)) is not None:
+            values = dates
+        return values if values.dtype == float else as_days(values)
 
     def identities(self, position: int) -> Array:
         """The column as names that only need telling apart, so 007 is not 7 and A-12 may stand among numbers."""
@@ -98,7 +113,7 @@ class Columns:
         if pa.types.is_duration(kind):
             return cells.to_numpy(zero_copy_only=False) / np.timedelta64(1, "D")
         if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-            self.dates.append(position)
+            self.dates += [position] * (position not in self.dates)
             return cells.to_numpy(zero_copy_only=False).astype("datetime64[us]")
         if pa.types.is_nested(kind):
             name = self._names[position]
@@ -119,10 +134,10 @@ class Columns:
             self._read_as_gap.append(self._names[position])
         for word in gap_words:
             del counts[word]
-        if 2 * sum(count for cell, count in counts.items() if _DATE.fullmatch(cell)) > counts.total():
+        if 2 * sum(count for cell, count in counts.items() if is_date(cell)) > counts.total():
             self.dates.append(position)
             if position in self._as_written:
-                return self._dates(position, cells)
+                return self._written_dates(position)
         elif position not in self._as_written:
             self._refuse_broken_numbers(position, cells, counts)
         spelling = {cell: _level(cell) for cell in counts}
@@ -130,13 +145,9 @@ class Columns:
             spelling = self._merge_spellings(position, spelling, counts)
         return np.array([spelling.get(cell) for cell in cells], dtype=object)
 
-    def _dates(self, position: int, cells: list[str | None]) -> Array:
-        written = pd.Series([None if cell is None or is_gap(cell) else cell for cell in cells], dtype=object)
-        dates = pd.to_datetime(written, format="ISO8601", errors="coerce", utc=True)
-        if (unread := (dates.isna() & written.notna()).to_numpy()).any():
-            row = int(unread.argmax())
-            raise InputError(f"{self._place(position, row)}: write the date {cells[row]!r} as year-month-day")
-        return dates.dt.tz_localize(None).to_numpy()
+    def _written_dates(self, position: int, *, order_only: bool = False) -> Array:
+        cells = [None if cell is None or is_gap(cell) else cell for cell in self._cells(position).to_pylist()]
+        return read_dates(cells, lambda row: self._place(position, row), order_only=order_only)
 
     def _refuse_broken_numbers(self, position: int, cells: list[str | None], counts: Counter[str]) -> None:
         """Numbers with a few other cells among them are a mistake, unless all are levels such as 1, 2, 3+."""

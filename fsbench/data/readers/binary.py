@@ -13,6 +13,7 @@ from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVis
 from fsbench.arrays import Array
 from fsbench.data.frames import as_text
 from fsbench.data.readers import sheet as limits
+from fsbench.data.readers.arrow import from_arrow
 from fsbench.data.readers.locate_table import find_table
 from fsbench.data.readers.sheet import Sheet, check_bytes, check_cells, listed, trimmed
 from fsbench.data.table import unnamed_columns
@@ -71,24 +72,7 @@ def read_parquet(path: Path) -> list[Sheet]:
     with pq.ParquetFile(path, pre_buffer=False) as file:
         check_cells(file.metadata.num_rows, file.metadata.num_columns)
         table = file.read()
-    index = (table.schema.pandas_metadata or {}).get("index_columns", [])
-
-    def column(position: int) -> pa.Array:
-        chunks = table.column(position)
-        cells = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
-        if pa.types.is_decimal(cells.type) or cells.type in (pa.string(), pa.large_string(), pa.string_view()):
-            return trimmed(cells.cast(pa.string()))
-        return cells
-
-    return [
-        Sheet(
-            names=table.column_names,
-            width=table.num_columns,
-            column=column,
-            rows=np.arange(1, table.num_rows + 1),
-            identifiers=frozenset(name for name in index if isinstance(name, str)),
-        )
-    ]
+    return [from_arrow(table)]
 
 
 def read_matlab(path: Path) -> list[Sheet]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from fsbench.data.readers.binary import read_matlab, read_parquet, read_workbook
-from fsbench.data.readers.sheet import Sheet
+from fsbench.data.readers.sheet import Sheet, one_line
 from fsbench.data.readers.text import read_arff, read_delimited
 from fsbench.errors import InputError
 
@@ -18,7 +18,7 @@ READERS: dict[str, Callable[[Path], list[Sheet]]] = {
 }
 
 
-def read_sheets(path: Path) -> list[Sheet]:
+def read_sheets(path: Path, encoding: str | None = None) -> list[Sheet]:
     """The tables in a file: one, unless it is a workbook."""
     suffix = path.suffix.lower()
     if suffix not in READERS:
@@ -53,5 +53,5 @@ def bare(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
-def one_line(error: BaseException) -> str:
-    return " ".join(str(error).split())[:200] or type(error).__name__
+def table_name(path: Path) -> str:
+    return path.stem

@@ -8,7 +8,7 @@ from fsbench.data.readers.sheet import Sheet, listed
 from fsbench.data.table import unnamed_columns
 from fsbench.errors import InputError
 
-_USUAL_TARGETS = ("class", "label", "target", "y")
+USUAL_TARGETS = ("class", "label", "target", "y")
 
 
 class Header:
@@ -22,7 +22,7 @@ class Header:
 
     def __init__(self, sheet: Sheet) -> None:
         self._declared_target = sheet.target
-        written = [_tidy(name) for name in sheet.names] if sheet.names is not None else [""] * sheet.width
+        written = [tidy(name) for name in sheet.names] if sheet.names is not None else [""] * sheet.width
         self.positions = [j for j, name in enumerate(written) if name or sheet.column(j).null_count < len(sheet.rows)]
         self.written = {j: written[j] for j in self.positions} if sheet.names is not None else {}
         self.names: dict[int, str] = {}
@@ -38,7 +38,7 @@ class Header:
 
     def find(self, setting: str, value: str) -> int:
         """The column with this name, in any letter case, or else at this position from 0."""
-        wanted = _tidy(str(value))
+        wanted = tidy(str(value))
         for matches in (
             [j for j, name in self.written.items() if name == wanted],
             [j for j, name in self.names.items() if name == wanted],
@@ -62,7 +62,7 @@ class Header:
     def usual_targets(self) -> list[int]:
         if self._declared_target is not None:
             return [self.find("target", self._declared_target)]
-        return [j for j, name in self.written.items() if name.casefold() in _USUAL_TARGETS]
+        return [j for j, name in self.written.items() if name.casefold() in USUAL_TARGETS]
 
     def find_target(self, target: str | None) -> int:
         if target is not None:
@@ -81,6 +81,6 @@ class Header:
         return listed(self.names.values(), most=40 if self.written else 4)
 
 
-def _tidy(name: str) -> str:
+def tidy(name: str) -> str:
     visible = re.sub(r"[\x00-\x1f\x7f-\x9f\u200b\ufeff]", " ", name)
     return " ".join(unicodedata.normalize("NFC", visible).split())

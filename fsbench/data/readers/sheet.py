@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from fsbench.arrays import Ints
 from fsbench.errors import InputError
 
+MIN_ROWS = 10
 MAX_CELLS = 100_000_000
 MAX_BYTES = 2_000_000_000
 _BLOCK_CELLS = 500_000
@@ -38,6 +39,8 @@ class Sheet:
     target: str | None = None
     identifiers: frozenset[str] = frozenset()
     delimiter: str | None = None
+    above: Sequence[Sequence[str]] = ()
+    samples_in_rows: bool = False
     notes: list[str] = field(default_factory=list)
 
 
@@ -57,6 +60,10 @@ def listed(items: Iterable[object], most: int = 8) -> str:
     if len(texts) <= most:
         return ", ".join(texts)
     return f"{', '.join(texts[: most - 1])}, ..., {texts[-1]} ({len(texts):,} in all)"
+
+
+def one_line(error: BaseException) -> str:
+    return " ".join(str(error).split())[:200] or type(error).__name__
 
 
 def cited(noun: str, items: Sequence[object]) -> str:

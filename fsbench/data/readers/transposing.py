@@ -1,0 +1,90 @@
+"""Turns a table that has a row for each feature, as gene expression is published, into one with a row for each sample."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from fsbench.data.readers.header import USUAL_TARGETS, Header, tidy
+from fsbench.data.readers.sheet import Sheet, trimmed
+from fsbench.errors import InputError
+
+
+def oriented(sheet: Sheet, target: str | None, transpose: bool) -> Sheet:
+    """The sheet with a row for each sample: transposed if that is asked for, or if the target names a row."""
+    if sheet.samples_in_rows or not (transpose or _target_names_a_row(sheet, target)):
+        return sheet
+    turned = transposed(sheet)
+    if not transpose:
+        turned.notes.append("the target names a row, so the table was transposed: each column is a sample")
+    return turned
+
+
+def transposed(sheet: Sheet) -> Sheet:
+    """The first column gives the names, if it is text. The header becomes a column, and so does each row above it."""
+    positions = Header(sheet).positions
+    if not positions:
+        raise InputError("it is empty")
+    first = _names_position(sheet, positions)
+    samples = [j for j in positions if j != first]
+    if not samples:
+        raise InputError("it has one column, so transposing it leaves no rows")
+    top = [] if sheet.names is None else [*sheet.above, sheet.names]
+    height = len(sheet.rows)
+    # Numbers pass through text without loss: Arrow writes the shortest digits that read back the same.
+    cells = pa.concat_arrays([sheet.column(j).cast(pa.large_string()) for j in samples])
+    starts = np.arange(len(samples)) * height
+
+    def column(position: int) -> pa.Array:
+        if position < len(top):
+            return trimmed(pa.array([top[position][j] for j in samples], pa.string()))
+        return cells.take(starts + (position - len(top))).cast(pa.string())
+
+    if first is None:
+        names = [*(["sample"] * len(top)), *(f"x{n}" for n in range(height))]
+    else:
+        names = [*(row[first] for row in top), *(name or "" for name in sheet.column(first).to_pylist())]
+    return replace(
+        sheet,
+        names=names,
+        width=len(names),
+        column=column,
+        rows=np.array(samples, dtype=np.intp) + 1,
+        above=(),
+        target=None,
+        identifiers=frozenset(),
+        samples_in_rows=True,
+        notes=list(sheet.notes),
+    )
+
+
+def _names_position(sheet: Sheet, positions: list[int]) -> int | None:
+    """The column that names the rows: a data frame's index, or else the first, unless it holds measurements."""
+    index = [j for j in positions if sheet.names is not None and sheet.names[j] in sheet.identifiers]
+    first = (index or positions)[0]
+    cells = sheet.column(first)
+    if cells.type != pa.string() and not pa.types.is_dictionary(cells.type):
+        return None
+    try:
+        return None if (cells.cast(pa.string()).cast(pa.float64()).to_numpy(False) % 1 > 0).any() else first
+    except pa.ArrowInvalid:
+        return first
+
+
+def _target_names_a_row(sheet: Sheet, target: str | None) -> bool:
+    if sheet.target is not None or sheet.width < 3:
+        return False
+    wanted = USUAL_TARGETS if target is None else (tidy(str(target)).casefold(),)
+    written = [tidy(name).casefold() for name in sheet.names or ()]
+    if wanted[0].lstrip("-").isdigit() or any(name in wanted for name in written[1:]):
+        return False
+    # A header such as "class, sick, well, sick, ..." is the row of labels itself.
+    if written and written[0] in wanted and 2 * len(set(written[1:])) > len(written):
+        return False
+    positions = Header(sheet).positions
+    if not positions or (first := _names_position(sheet, positions)) is None:
+        return False
+    top = [] if sheet.names is None else [*sheet.above, sheet.names]
+    names = [*(row[first] for row in top), *sheet.column(first).drop_null().to_pylist()]
+    names = [tidy(str(name)).casefold() for name in names]
+    return sum(name in wanted for name in names) == 1 and 2 * len(set(names)) > len(names)
