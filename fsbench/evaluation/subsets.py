@@ -5,20 +5,13 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from fsbench.arrays import Array, Bools, Floats, Ints
+from fsbench.evaluation.evaluator import Rows
 from fsbench.evaluation.fitness import Fitness
 from fsbench.evaluation.problem import Problem
 
 
 class Evaluator(Protocol):
     def errors(self, masks: Bools) -> Floats: ...
-
-
-class Rows(NamedTuple):
-    """The rows that a search may see, with gaps filled. `categorical` marks columns of unordered codes."""
-
-    X: Floats
-    y: Array
-    categorical: Bools
 
 
 class Score(NamedTuple):

@@ -1,0 +1,181 @@
+"""One metric on fixed splits: from a model's outputs to scores, and from scores to the fitness's errors."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from fsbench.arrays import Array, Bools, Floats, Ints, Split
+from fsbench.evaluation.metrics.registry import METRICS
+
+WORST_ERROR = 2.0
+
+
+class Scorer:
+    """Scores outputs of shape (masks, outputs, test rows), where the splits' test rows follow one another.
+
+    A continuous target has one output, the prediction. Two classes have one too, about the second class; more have one
+    for each class. Outputs about classes are probabilities, or else logits. For a metric of labels, a single output
+    may also be the predicted class itself.
+
+    A split on which the metric is undefined, such as ROC AUC on rows of one class, is left out of the mean.
+
+    Args:
+        y: Class codes from 0, or the values of a continuous target.
+        n_classes: 0 for a continuous target.
+        positive: Which of two classes F1 and average precision are about.
+    """
+
+    def __init__(self, metric: str, y: Array, splits: list[Split], *, n_classes: int, positive: int = 1) -> None:
+        self.metric, self.n_classes, self.positive = METRICS[metric], n_classes, positive
+        self.y, self.splits = y, splits
+        self.n_outputs = n_classes if n_classes > 2 else 1
+        self.truth = y[np.concatenate([test for _, test in splits])]
+        self.bounds = np.cumsum([0, *(len(test) for _, test in splits)], dtype=np.intp)
+
+    def on(self, y: Array, splits: list[Split], metric: str | None = None) -> "Scorer":
+        """A scorer for the same classes on other splits, or by another metric."""
+        return Scorer(metric or self.metric.name, y, splits, n_classes=self.n_classes, positive=self.positive)
+
+    def scores(self, outputs: Floats, logits: bool = False) -> Floats:
+        """Each mask's mean over the splits."""
+        means = np.empty(len(outputs))
+        self._mean(self.by_split(outputs, logits), self.defined, means)
+        return means
+
+    def by_split(self, outputs: Floats, logits: bool = False) -> Floats:
+        """The scores, (splits, masks)."""
+        if outputs.shape[2] != len(self.truth) or outputs.shape[1] not in self._widths:
+            raise ValueError(f"outputs must be (masks, {self.n_outputs}, {len(self.truth)}), not {outputs.shape}")
+        outputs = np.ascontiguousarray(outputs, dtype=float)
+        if logits and self._needs_probabilities:
+            outputs = self.probabilities(outputs)
+        scores = np.empty((len(self.splits), len(outputs)))
+        self._kernel(outputs, logits, scores)
+        return scores
+
+    def probabilities(self, logits: Floats) -> Floats:
+        converted = np.empty_like(logits)
+        self._convert(logits, self._work, converted)
+        return converted
+
+    def from_squared_errors(self, sums: Floats) -> Floats:
+        """R² or the negated mean squared error, from each split's sum of squared errors, (masks, splits)."""
+        offset, weights = self.squared_error_weights
+        return offset - np.einsum("ij,j->i", sums, weights)
+
+    @cached_property
+    def squared_error_weights(self) -> tuple[float, Floats]:
+        """The score is the first of these, less the splits' sums of squared errors weighted by the second."""
+        divisors = self._spreads if self.metric.name == "r2" else np.diff(self.bounds)
+        shares = (self.defined & (divisors > 0)) / self.defined.sum()
+        return self.metric.best * float(shares.sum()), shares / np.where(divisors > 0, divisors, 1)
+
+    def errors(self, scores: Floats) -> Floats:
+        """The distance from a perfect score, on a scale that suits the weight on a subset's size.
+
+        A loss, or any score of a continuous target, counts relative to that of a constant prediction. An error above 1
+        is squeezed below 2, which is the error of a score that is not a number.
+        """
+        errors = (self._perfect - scores) / self._unit
+        if errors.max() <= 1:
+            return errors
+        return np.where(errors <= 1, errors, WORST_ERROR - np.nan_to_num(1 / np.maximum(errors, 1)))
+
+    def score_of(self, error: float) -> float:
+        """The inverse of `errors`."""
+        if error >= WORST_ERROR:
+            return -np.inf
+        return self._perfect - self._unit * (error if error <= 1 else 1 / (WORST_ERROR - error))
+
+    @cached_property
+    def chance(self) -> float:
+        """The score of a constant prediction: the train rows' mean, class shares or commonest class."""
+        constants = np.array([self._constant(self.y[train]) for train, _ in self.splits])
+        return float(self.scores(constants.T.repeat(np.diff(self.bounds), axis=1)[None])[0])
+
+    @cached_property
+    def defined(self) -> Bools:
+        """The splits on which the metric has a value."""
+        if self.metric.needs == "ranking":
+            return np.count_nonzero(np.diff(self._class_starts), axis=1) > 1
+        return np.diff(self.bounds) > (self.metric.name == "r2")
+
+    def labels(self, outputs: Floats, logits: bool = False) -> Array:
+        """The predicted class, or value, of each test row, from one mask's outputs."""
+        if self.n_classes == 2:
+            return (outputs[0] > (0 if logits else 0.5)).astype(np.intp)
+        if len(outputs) > 1:
+            return outputs.argmax(axis=0)
+        return outputs[0].astype(np.intp) if self.n_classes else outputs[0]
+
+    @cached_property
+    def _perfect(self) -> float:
+        return self.metric.best
+
+    @cached_property
+    def _unit(self) -> float:
+        if self.n_classes and self._perfect == 1:
+            return 1.0
+        return unit if (unit := self._perfect - self.chance) > 0 else 1.0
+
+    def _constant(self, trained: Array) -> Floats:
+        if not self.n_classes:
+            return trained.mean(keepdims=True)
+        shares = np.bincount(trained, minlength=self.n_classes) / len(trained)
+        return shares.argmax(keepdims=True) if self.metric.needs == "labels" else shares[-self.n_outputs :]
+
+    @cached_property
+    def _widths(self) -> tuple[int, ...]:
+        return (self.n_outputs, 1) if self.metric.needs == "labels" else (self.n_outputs,)
+
+    @cached_property
+    def _needs_probabilities(self) -> bool:
+        """Logits of two classes rank the rows as their probabilities do; those of more classes do not."""
+        return self.metric.needs == "probabilities" or (self.metric.needs == "ranking" and self.n_classes > 2)
+
+    @cached_property
+    def _split_and_class(self) -> Ints:
+        return np.arange(len(self.splits)).repeat(np.diff(self.bounds)) * self.n_classes + self.truth
+
+    @cached_property
+    def _class_starts(self) -> Ints:
+        """Where each class begins, and the last ends, if each split's test rows are sorted by class."""
+        counts = np.bincount(self._split_and_class, minlength=len(self.splits) * self.n_classes)
+        return np.column_stack([self.bounds[:-1], counts.cumsum().reshape(len(self.splits), -1)])
+
+    @cached_property
+    def _spreads(self) -> Floats:
+        parts = np.split(self.truth.astype(float), self.bounds[1:-1])
+        return np.array([np.square(part - part.mean()).sum() for part in parts])
+
+    @cached_property
+    def _work(self) -> Floats:
+        return np.empty(4 * len(self.truth) + 8)
+
+    @cached_property
+    def _kernel(self) -> Callable[[Floats, bool, Floats], None]:
+        from fsbench.evaluation.metrics import compiled  # Loads Numba.
+
+        needs, work, positive = self.metric.needs, self._work, self.positive
+        if needs in ("probabilities", "values"):
+            score, names = compiled.of_losses()
+            fixed = names.index(self.metric.name), self.truth.astype(float), self.bounds, self._spreads, work
+            return lambda outputs, _, scores: score(outputs, *fixed, scores)
+        score, names = compiled.of_classes(needs)
+        rows = self.truth.astype(np.intp) if needs == "labels" else self._split_and_class.argsort(kind="stable")
+        counts = np.empty(2 * (len(rows) + self.n_classes + 1), dtype=np.intp)
+        which, starts = names.index(self.metric.name), self._class_starts
+        return lambda outputs, logits, out: score(outputs, logits, which, positive, rows, starts, work, counts, out)
+
+    @cached_property
+    def _mean(self) -> Callable[..., None]:
+        from fsbench.evaluation.metrics import compiled
+
+        return compiled.mean_of_splits()
+
+    @cached_property
+    def _convert(self) -> Callable[..., None]:
+        from fsbench.evaluation.metrics import compiled
+
+        return compiled.probabilities()
