@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from fsbench import KnnEvaluator
 from fsbench.errors import InputError
-from fsbench.evaluation.knn import evaluator as evaluator_module
+from fsbench.evaluation.knn import pairwise as evaluator_module
 from fsbench.evaluation.knn import warm_up
 
 

@@ -15,7 +15,7 @@ from fsbench.evaluation.knn.layout import (
     Table,
 )
 from fsbench.evaluation.knn.vectors import at_most, bit_length, full, load, store
-from fsbench.evaluation.knn.voting import winner
+from fsbench.evaluation.knn.voting import conclude
 
 END = 2**32 - 1  # In place of a row.
 MIXER = 0x9E3779B1  # 2**32 over the golden ratio, which spreads products evenly.
@@ -26,7 +26,7 @@ SPLITS = np.arange(MOST_SPLITS, dtype=np.int32)
 @kernel
 def copies_likely(table: Table, subset: Subset) -> bool:
     """Whether a row would have a copy or so if columns were independent. They seldom are, which makes more."""
-    allowed = bit_length(len(table.values)) * VARIETY_STEPS
+    allowed = bit_length(len(table.by_number)) * VARIETY_STEPS
     for i in range(len(subset.columns)):
         allowed -= table.scales[subset.columns[i], VARIETY]
         if allowed < 0:
@@ -37,7 +37,7 @@ def copies_likely(table: Table, subset: Subset) -> bool:
 @kernel
 def classify_copies(table: Table, subset: Subset, entries: Entries, scratch: Scratch) -> None:
     """Label the entries that have k copies, and mark as UNUSED each row that k earlier copies outrank in all splits."""
-    n_rows, stride = len(table.values), table.levels.shape[1]
+    n_rows, stride = len(table.by_number), table.levels.shape[1]
     hashes, firsts, nexts = scratch.work, scratch.work[stride:], scratch.work[2 * stride :]
     sizes, latest, slots = scratch.work[3 * stride :], scratch.work[4 * stride :], scratch.work[5 * stride :]
     _hash_rows(table, subset, hashes)
@@ -53,8 +53,10 @@ def classify_copies(table: Table, subset: Subset, entries: Entries, scratch: Scr
             continue
         if latest[first] != END and entries.splits[latest[first]] == split:
             entries.labels[j] = entries.labels[latest[first]]
+            for i in range(entries.neighbours.shape[1]):
+                entries.neighbours[entries.places[j], i] = entries.neighbours[entries.places[latest[first]], i]
         elif _list_copies(signed(first), nexts, entries.excluded[split], entries.k, scratch.rows) == entries.k:
-            entries.labels[j] = winner(table.labels, scratch.rows, entries.k, scratch.votes)
+            entries.labels[j] = conclude(table, entries, j, scratch.rows, entries.k, scratch.votes)
         latest[first] = j
 
     if high - low < MOST_SPLITS:
@@ -94,10 +96,10 @@ def _chain(
     table: Table, subset: Subset, hashes: Array, firsts: Array, nexts: Array, sizes: Array, lasts: Array, slots: Array
 ) -> None:
     """Link each row to its first copy and its next, by number. The first holds the size of the chain, and others 0."""
-    bits = min(bit_length(len(table.values)) + 2, 32)
+    bits = min(bit_length(len(table.by_number)) + 2, 32)
     for slot in range(1 << bits):
         slots[slot] = END
-    for number in range(len(table.values)):
+    for number in range(len(table.by_number)):
         row = table.by_number[number]
         slot = signed(hashes[row]) >> (32 - bits)
         while slots[unsigned(slot)] != END and hashes[slots[unsigned(slot)]] != hashes[row]:
@@ -113,6 +115,7 @@ def _chain(
 
 @kernel
 def _same(table: Table, subset: Subset, a: int, b: int) -> bool:
+    a, b = table.origins[a], table.origins[b]
     for i in range(len(subset.columns)):
         if table.values[a, subset.columns[i]] != table.values[b, subset.columns[i]]:
             return False

@@ -8,12 +8,12 @@ from fsbench.evaluation.knn.layout import CATEGORICAL, Scratch, Subset, Table
 def seat_nearest(table: Table, subset: Subset, query: int, count: int, seated: int, k: int, scratch: Scratch) -> None:
     """Fill `scratch.voters[seated:k]` from the first `count` candidates."""
     rows, voters, best = scratch.rows, scratch.voters, scratch.distances
-    last = count - 1
+    values, origins, last = table.values, table.origins, count - 1
     for first in range(0, count, 4):
         # Four sums at once, as each addition has to wait for the one before.
-        a, b = table.values[rows[first]], table.values[rows[min(first + 1, last)]]
-        c, d = table.values[rows[min(first + 2, last)]], table.values[rows[min(first + 3, last)]]
-        origin = table.values[query]
+        a, b = values[origins[rows[first]]], values[origins[rows[min(first + 1, last)]]]
+        c, d = values[origins[rows[min(first + 2, last)]]], values[origins[rows[min(first + 3, last)]]]
+        origin = values[origins[query]]
         to_a = to_b = to_c = to_d = 0.0
         for i in range(len(subset.columns)):
             column = subset.columns[i]

@@ -84,3 +84,16 @@ def as_splits(splits: Iterable[tuple[ArrayLike, ArrayLike]], n_rows: int) -> lis
         (as_rows(f"train of split {i}", train, 1, n_rows), as_rows(f"test of split {i}", test, 1, n_rows))
         for i, (train, test) in enumerate(pairs)
     ]
+
+
+def as_holdouts(tests: ArrayLike, n_masks: int, n_rows: int) -> Ints:
+    rows = as_rows("tests", tests, 2, n_rows)
+    if len(rows) != n_masks:
+        raise InputError(f"tests must have a line for each of the {n_masks} masks, not {len(rows)}")
+    if rows.shape[1] >= n_rows and any(len(np.unique(line)) == n_rows for line in rows):
+        raise InputError("tests holds every row of X; at least one must be left to train on")
+    return rows
+
+
+def empty_mask() -> InputError:
+    return InputError("a mask is empty; each must select at least one column")

@@ -30,13 +30,15 @@ EXCLUDED = -1  # All bits set, so `key | EXCLUDED` is above every key.
 MAX_KEY = 2**31 - 1
 UNUSED, VOTER, QUERY = range(3)  # The values of `Scratch.roles`. A query may vote too.
 UNDECIDED = MAX_KEY  # In place of a label.
+NO_ROW = 2**32 - 1  # In place of a row.
 MAX_CELLS = 2**31 - 1  # So that rows and columns have 32-bit numbers.
 
 
 class Table(NamedTuple):
     """The rows stand in the order that suits the splits. A row's `number` is its rank when distances tie."""
 
-    values: Array  # (rows, columns) float64
+    values: Array  # X itself, float64.
+    origins: Array  # (rows,) uint32: where each row is in X.
     levels: Array  # (columns, padded rows) int32
     scales: Array  # (columns, 5) int32
     labels: Array  # (padded rows,) uint32
@@ -52,7 +54,8 @@ class Plan(NamedTuple):
     splits: Array  # (1 or masks, entries) uint32: which line of `excluded` holds its train rows.
     folds: Array  # (1 or masks, rows or more) uint32: no query trains on a row of its own fold.
     excluded: Array  # (splits, padded rows) int8: 0 for a train row, or else EXCLUDED.
-    weights: Array  # (entries,) int64: the cost of a wrong label.
+    places: Array  # (entries,) uint32: where the answer belongs.
+    weights: Array  # (places,) int64: the cost of a wrong label.
     depth: int  # So many of the nearest rows outside a query's fold nearly always hold k + 1 train rows. 0 if unknown.
 
 
@@ -62,6 +65,8 @@ class Entries(NamedTuple):
     queries: Array
     splits: Array
     labels: Array
+    places: Array  # Where each stands in the plan.
+    neighbours: Array  # (the plan's entries, k) uint32 row numbers, to be written. (0, 0) if only labels are wanted.
     excluded: Array
     k: int
 

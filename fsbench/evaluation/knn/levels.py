@@ -21,23 +21,33 @@ from fsbench.evaluation.knn.layout import (
 _CELLS_AT_ONCE = 2**20
 
 
-def build_table(values: Floats, labels: Ints, numbers: Ints, categorical: Bools) -> Table:
-    n_rows, n_columns = values.shape
+def build_table(values: Floats, origins: Ints, labels: Ints, numbers: Ints, categorical: Bools) -> Table:
+    n_rows, n_columns = len(origins), values.shape[1]
     levels = np.zeros((n_columns, n_rows + -n_rows % GROUP), np.int32)
     scales = np.zeros((n_columns, 5), np.int32)
     step = max(8, _CELLS_AT_ONCE // n_rows)
     for first in range(0, n_columns, step):
         part = slice(first, first + step)
-        _quantize(values[:, part], levels[part, :n_rows], scales[part])
-        scales[part, VARIETY] = _variety(values[:, part])
+        stored = values[origins, part]
+        _quantize(stored, levels[part, :n_rows], scales[part])
+        scales[part, VARIETY] = _variety(stored)
     for column in np.flatnonzero(categorical):
-        levels[column, :n_rows] = np.unique(values[:, column], return_inverse=True)[1]
+        levels[column, :n_rows] = np.unique(values[origins, column], return_inverse=True)[1]
         scales[column, [MAGNITUDE, TOP, GRAIN]] = 0  # A mismatch adds what a step of 2**0 does.
     scales[:, CATEGORICAL] = categorical
     padded_labels, padded_numbers = np.full((2, levels.shape[1]), EXCLUDED).astype(np.uint32)
     padded_labels[:n_rows], padded_numbers[:n_rows] = labels, numbers
     by_number = np.argsort(numbers).astype(np.uint32)
-    return Table(values, levels, scales, padded_labels, padded_numbers, by_number, int(labels.max()) + 1)
+    return Table(
+        values,
+        origins.astype(np.uint32),
+        levels,
+        scales,
+        padded_labels,
+        padded_numbers,
+        by_number,
+        int(labels.max()) + 1,
+    )
 
 
 def _variety(values: Floats) -> Floats:

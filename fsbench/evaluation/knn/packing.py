@@ -66,7 +66,7 @@ def choose(table: Table, mask: Bools, scratch: Scratch) -> Subset:
         unit += (shift + 1) // 2  # Sums that need no shift are quicker.
     # Exact keys are multiples of 2**spare_bits. If a row's number fits below that, it breaks ties as the rule says.
     spare_bits = 2 * min(grain - unit, COARSE_BITS - 1) - shift - 1
-    exact = spare_bits > 0 and 1 << spare_bits >= len(table.values)
+    exact = spare_bits > 0 and 1 << spare_bits >= len(table.by_number)
     spare_bits *= exact
     return Subset(columns, numeric, coded, grain, unit, shift, spare_bits, quarters / 4 * ROUNDING**2)
 
@@ -107,7 +107,7 @@ def pack_coarse(table: Table, subset: Subset, scratch: Scratch) -> Packing:
     n_chunks = (first_code - first_pair + CHUNK - 1) // CHUNK
     mismatch = max(_squared_step(subset.unit) >> (subset.shift + 1), 1)
     offset = n_chunks * (not subset.spare_bits) + (len(subset.coded) * mismatch + 1) // 2
-    for start in range(0, len(table.values) * words, SIDE * words):
+    for start in range(0, len(table.by_number) * words, SIDE * words):
         norms = full(-offset, SIDE)
         for chunk in range(first_pair, first_code, CHUNK):
             sums = full(0, SIDE)
@@ -147,7 +147,7 @@ def pack_fine(table: Table, subset: Subset, panel: Array) -> Packing:
     for word in range(len(subset.numeric)):
         column = subset.numeric[word]
         factor = _float_bits(zoom - (subset.unit + FINE_BITS - table.scales[column, MAGNITUDE]))
-        for row in range(0, len(table.values), SIDE):
+        for row in range(0, len(table.by_number), SIDE):
             store(panel, row * words + word * SIDE, to_floats(load(table.levels, column * stride + row, SIDE), factor))
     _pack_codes(table, subset, words, panel)
     # Each float32 operation is off by at most 2**-24 of its result, in either row's key.
@@ -180,7 +180,7 @@ def _pack_bytes(table: Table, columns: Array, grain: int, words: int, panel: Arr
         a, b, c, d = columns[4 * word], columns[4 * word + 1], columns[4 * word + 2], columns[4 * word + 3]
         drop_a, drop_b = _bits_to_drop(table, a, grain), _bits_to_drop(table, b, grain)
         drop_c, drop_d = _bits_to_drop(table, c, grain), _bits_to_drop(table, d, grain)
-        for row in range(0, len(table.values), SIDE):
+        for row in range(0, len(table.by_number), SIDE):
             low = _levels(table, a, row) >> drop_a | _levels(table, b, row) >> drop_b << 8
             high = _levels(table, c, row) >> drop_c | _levels(table, d, row) >> drop_d << 8
             store(panel, row * words + word * SIDE, (low | high << 16) ^ BYTE_SIGNS)
@@ -192,7 +192,7 @@ def _pack_pairs(table: Table, columns: Array, unit: int, words: int, panel: Arra
         a, b = columns[2 * word], columns[min(2 * word + 1, len(columns) - 1)]
         drop_a, drop_b = _bits_to_drop(table, a, unit), _bits_to_drop(table, b, unit)
         kept = -1 if 2 * word + 1 < len(columns) else 0xFFFF
-        for row in range(0, len(table.values), SIDE):
+        for row in range(0, len(table.by_number), SIDE):
             low = (_levels(table, a, row) + (1 << drop_a >> 1)) >> drop_a
             high = (_levels(table, b, row) + (1 << drop_b >> 1)) >> drop_b
             store(panel, row * words + word * SIDE, ((low - CENTRE) & 0xFFFF | (high - CENTRE) << 16) & kept)
@@ -207,7 +207,7 @@ def _levels(table: Table, column: int, row: int) -> Any:
 def _pack_codes(table: Table, subset: Subset, words: int, panel: Array) -> None:
     for i in range(len(subset.coded)):
         word, start = words - len(subset.coded) + i, subset.coded[i] * table.levels.shape[1]
-        for row in range(0, len(table.values), SIDE):
+        for row in range(0, len(table.by_number), SIDE):
             store(panel, row * words + word * SIDE, load(table.levels, start + row, SIDE))
 
 

@@ -8,7 +8,7 @@ from fsbench.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.layout import BATCH, SIDE, UNDECIDED, Entries, Packing, Scratch, Subset, Table
 from fsbench.evaluation.knn.shortlists import Lists, place_of
 from fsbench.evaluation.knn.vectors import count_bits, first_bit
-from fsbench.evaluation.knn.voting import vote, winner
+from fsbench.evaluation.knn.voting import conclude, vote
 
 
 @kernel
@@ -26,7 +26,19 @@ def read_lists(
     for first in range(0, len(entries.queries), BATCH):
         # Each step runs for a whole batch before the next, so that the processor can overlap entries.
         size, labels = min(BATCH, len(entries.queries) - first), entries.labels[first:]
-        for j in range(size):
+        for j in range(size if len(entries.neighbours) else 0):
+            start, split = _start_of(entries.queries[unsigned(first + j)], lists), entries.splits[unsigned(first + j)]
+            neighbours, train = entries.neighbours[entries.places[unsigned(first + j)]], 0
+            for place in range(lists.depth - 1, -1, -1):
+                row = _row_of(lists.marks[unsigned(start + place * SIDE)], table, lists)
+                train = 2 * train + 1 + entries.excluded[split, row]
+            sides[j], trains[j], mark = 0, train, 0
+            for i in range(k):
+                mark = _mark_at(start, first_bit(train), lists)
+                neighbours[i] = mark & (1 << lists.number_bits) - 1
+                train &= train - 1
+            leads[j], threats[j] = mark, _mark_at(start, first_bit(train), lists)
+        for j in range(0 if len(entries.neighbours) else size):
             # The true label makes the best guess. It changes how soon the winner is known, never which it is.
             query, split = entries.queries[unsigned(first + j)], entries.splits[unsigned(first + j)]
             start, guess, train, alike = _start_of(query, lists), table.labels[query], 0, 0
@@ -45,8 +57,7 @@ def read_lists(
             labels[j] = sides[j] if sure else UNDECIDED
         for j in range(size):
             if labels[j] == UNDECIDED:
-                query = entries.queries[first + j]
-                labels[j] = _read_closely(table, subset, packing, query, signed(trains[j]), k, lists, scratch)
+                labels[j] = _read_closely(table, subset, packing, entries, first + j, signed(trains[j]), lists, scratch)
 
 
 @kernel
@@ -61,10 +72,11 @@ def count_blurred(subset: Subset, packing: Packing, entries: Entries, lists: Lis
 
 @kernel
 def _read_closely(
-    table: Table, subset: Subset, packing: Packing, query: int, train: int, k: int, lists: Lists, scratch: Scratch
+    table: Table, subset: Subset, packing: Packing, entries: Entries, j: int, train: int, lists: Lists, scratch: Scratch
 ) -> int:
     """The label, if the list holds every row that may be among the k nearest."""
-    rows, marks, start, count = scratch.rows, scratch.row_keys, _start_of(query, lists), count_bits(train)
+    rows, marks, k = scratch.rows, scratch.row_keys, entries.k
+    start, count = _start_of(entries.queries[j], lists), count_bits(train)
     for i in range(count + 1):
         marks[i] = _mark_at(start, first_bit(train), lists)
         rows[i] = _row_of(marks[i], table, lists)
@@ -76,11 +88,11 @@ def _read_closely(
             for i in range(k):
                 sure += marks[i] < cut  # Only the k before the cut can outrank such a row.
         if sure == k:
-            return winner(table.labels, rows, k, scratch.votes)
+            return conclude(table, entries, j, rows, k, scratch.votes)
         if marks[k - 1] < cut:
             for i in range(end):
                 scratch.voters[i] = rows[max(i - sure, 0)] = rows[i]
-            return vote(table, subset, query, sure, end - sure, k, scratch)
+            return vote(table, subset, entries, j, sure, end - sure, scratch)
     return UNDECIDED
 
 
@@ -99,7 +111,7 @@ def _mark_at(start: int, place: int, lists: Lists) -> int:
 
 @kernel
 def _row_of(mark: int, table: Table, lists: Lists) -> int:
-    return table.by_number[unsigned(min(mark & (1 << lists.number_bits) - 1, len(table.values) - 1))]
+    return table.by_number[unsigned(min(mark & (1 << lists.number_bits) - 1, len(table.by_number) - 1))]
 
 
 @kernel

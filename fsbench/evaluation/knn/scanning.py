@@ -21,7 +21,7 @@ from fsbench.evaluation.knn.layout import (
 from fsbench.evaluation.knn.packing import can_pack_fine, margin, pack_fine
 from fsbench.evaluation.knn.search import Line, bound_of, count_candidates, cut_of, list_candidates, write_minima
 from fsbench.evaluation.knn.vectors import LANES, full, load, store, store_apart
-from fsbench.evaluation.knn.voting import majority, vote, winner
+from fsbench.evaluation.knn.voting import conclude, majority, vote
 
 FLOAT64_COST = 32  # A float64 distance takes about as long as this many fine keys.
 
@@ -65,7 +65,7 @@ def _write_keys(table: Table, packing: Packing, queries: Array, entry: int, keys
             entry += 1
     panel, down, stride = scratch.panel, len(scratch.panel) // 2, table.levels.shape[1]
     copy_block(panel, packing, scratch.rows, down)
-    for row in range(0, len(table.values), SIDE):
+    for row in range(0, len(table.by_number), SIDE):
         if packing.fine:
             store_apart(keys, row, stride, fine_keys(panel, packing, down, row * packing.words))
         else:
@@ -91,12 +91,13 @@ def _classify(
     """
     k, labels, blurred = entries.k, entries.labels[first:], 0
     for j in range(count):
+        labels[j] = UNDECIDED
         write_minima(_line(entries, first, j, batch))
     for j in range(count):
         batch.bounds[j] = bound_of(_line(entries, first, j, batch), k)
     for j in range(count):
         batch.limits[j] = min(batch.bounds[j] + margin(batch.bounds[j], packing), MAX_KEY)
-    for j in range(count):
+    for j in range(0 if len(entries.neighbours) else count):
         guess = signed(table.labels[entries.queries[first + j]])
         listed, alike = count_candidates(_line(entries, first, j, batch), signed(batch.limits[j]), table.labels, guess)
         voters = min(listed, k)
@@ -106,10 +107,10 @@ def _classify(
             line, bound, limit = _line(entries, first, j, batch), signed(batch.bounds[j]), signed(batch.limits[j])
             listed = list_candidates(line, limit, scratch.rows)
             if listed <= k:
-                labels[j] = winner(table.labels, scratch.rows, listed, scratch.votes)
+                labels[j] = conclude(table, entries, first + j, scratch.rows, listed, scratch.votes)
             else:
                 seated, doubtful = _seat_sure(line, listed, k, packing, scratch)
-                labels[j] = vote(table, subset, entries.queries[first + j], seated, doubtful, k, scratch)
+                labels[j] = vote(table, subset, entries, first + j, seated, doubtful, scratch)
             blurred += (limit - bound > bound >> 4) * max(listed - 2 * k, 0)
     return blurred
 

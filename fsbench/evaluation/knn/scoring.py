@@ -19,13 +19,15 @@ from fsbench.evaluation.knn.vectors import align_stack
 MOST_LISTED_ROWS = 2**19  # The numbers of more rows would leave a mark too few bits for its key.
 
 
-def score(table: Table, plan: Plan, k: int, masks: Bools, memory: Array, labels: Array, costs: Array) -> bool:
+def score(
+    table: Table, plan: Plan, k: int, masks: Bools, memory: Array, labels: Array, neighbours: Array, costs: Array
+) -> bool:
     """Write each mask's predictions to `labels`, if it has room, and the weight of the wrong ones to `costs`.
 
     Each of three stages labels what it can be sure of, and leaves the rest. Returns False at an empty mask.
     """
     align_stack()
-    scratch, n = divide(memory, table), len(plan.weights)
+    scratch, n = divide(memory, table), len(plan.places)
     queries, splits = scratch.pending, scratch.pending[n:]
     answers, places = scratch.pending[2 * n :], scratch.pending[3 * n :]
     for i in range(len(masks)):
@@ -36,26 +38,26 @@ def score(table: Table, plan: Plan, k: int, masks: Bools, memory: Array, labels:
         for j in range(n):
             queries[j], splits[j] = plan.queries[which, j], plan.splits[which, j]
         for j in range(n):
-            answers[j], places[j] = UNDECIDED, j
-        for row in range(len(table.values)):
+            answers[j], places[j] = UNDECIDED, plan.places[j]
+        for row in range(len(table.by_number)):
             scratch.roles[row] = VOTER
         costs[i] = 0
-        entries = Entries(queries[:n], splits, answers, plan.excluded, k)
+        entries = Entries(queries[:n], splits, answers, places, neighbours[i], plan.excluded, k)
         if copies_likely(table, subset):
             classify_copies(table, subset, entries, scratch)
-            entries = _settle(table, plan, entries, places, i, labels, costs)
+            entries = _settle(table, plan, entries, i, labels, costs)
             if not len(entries.queries):
                 continue
         packing = pack_coarse(table, subset, scratch)
-        while plan.depth and len(table.values) <= MOST_LISTED_ROWS:
+        while plan.depth and len(table.by_number) <= MOST_LISTED_ROWS:
             lists = make_lists(table, packing, entries, plan.folds[which], _depth(plan, subset, packing), scratch)
             read_lists(table, subset, packing, entries, lists, scratch)
-            entries = _settle(table, plan, entries, places, i, labels, costs)
+            entries = _settle(table, plan, entries, i, labels, costs)
             if not _fine_pays(subset, packing, entries, lists, n):
                 break
             packing = pack_fine(table, subset, scratch.panel)
         scan(table, subset, packing, entries, scratch)
-        _settle(table, plan, entries, places, i, labels, costs)
+        _settle(table, plan, entries, i, labels, costs)
     return True
 
 
@@ -74,8 +76,9 @@ def _depth(plan: Plan, subset: Subset, packing: Packing) -> int:
 
 
 @kernel
-def _settle(table: Table, plan: Plan, entries: Entries, places: Array, i: int, labels: Array, costs: Array) -> Entries:
+def _settle(table: Table, plan: Plan, entries: Entries, i: int, labels: Array, costs: Array) -> Entries:
     """Record the labels that a stage has found under mask i, and return the other entries."""
+    places = entries.places
     left = cost = 0
     for j in range(len(entries.queries)):
         query, label, place = entries.queries[j], entries.labels[j], places[j]
@@ -86,12 +89,16 @@ def _settle(table: Table, plan: Plan, entries: Entries, places: Array, i: int, l
         entries.queries[to], entries.splits[to], places[to] = query, entries.splits[j], place
         left += label == UNDECIDED
     costs[i] += cost
-    return Entries(entries.queries[:left], entries.splits, entries.labels, entries.excluded, entries.k)
+    return Entries(
+        entries.queries[:left], entries.splits, entries.labels, places, entries.neighbours, entries.excluded, entries.k
+    )
 
 
 @cache
 def compiled_score() -> Callable[..., bool]:
     ints, indices, row = types.int32[:, ::1], types.uint32[:, ::1], types.uint32[::1]
-    table = types.NamedTuple([types.float64[:, ::1], ints, ints, row, row, row, types.intp], Table)
-    plan = types.NamedTuple([indices, indices, indices, types.int8[:, ::1], types.int64[::1], types.intp], Plan)
-    return entry_point(score, table, plan, types.intp, types.bool_[:, :], row, ints, types.int64[::1])
+    table = types.NamedTuple([types.float64[:, ::1], row, ints, ints, row, row, row, types.intp], Table)
+    plan = types.NamedTuple([indices, indices, indices, types.int8[:, ::1], row, types.int64[::1], types.intp], Plan)
+    return entry_point(
+        score, table, plan, types.intp, types.bool_[:, :], row, ints, types.uint32[:, :, ::1], types.int64[::1]
+    )

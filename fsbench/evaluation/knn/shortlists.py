@@ -65,7 +65,7 @@ class Seats(NamedTuple):
 
 @kernel
 def make_lists(table: Table, packing: Packing, entries: Entries, folds: Array, depth: int, scratch: Scratch) -> Lists:
-    stride, number_bits = table.levels.shape[1], bit_length(len(table.values) - 1)
+    stride, number_bits = table.levels.shape[1], bit_length(len(table.by_number) - 1)
     seats = _seat(table, packing, entries, folds, scratch)
     span, rounds = _span_and_rounds(len(seats.numbers), entries.k, packing)
     lists = Lists(scratch.work[3 * stride :], depth, span, rounds, number_bits, seats.seat_of)
@@ -108,7 +108,7 @@ def _seat(table: Table, packing: Packing, entries: Entries, folds: Array, scratc
     count = n_queries = moved = 0
     for role in range(QUERY, VOTER - 1, -1):
         n_queries = count
-        for row in range(len(table.values)):
+        for row in range(len(table.by_number)):
             rows[unsigned(count)] = row
             count += scratch.roles[row] == role
     for j in range(len(entries.queries)):

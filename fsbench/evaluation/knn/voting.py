@@ -3,7 +3,7 @@
 from fsbench.arrays import Array
 from fsbench.compiling import kernel, signed
 from fsbench.evaluation.knn.exact import seat_nearest
-from fsbench.evaluation.knn.layout import MAX_KEY, UNDECIDED, Scratch, Subset, Table
+from fsbench.evaluation.knn.layout import MAX_KEY, NO_ROW, UNDECIDED, Entries, Scratch, Subset, Table
 
 
 @kernel
@@ -14,13 +14,24 @@ def majority(table: Table, guess: int, alike: int, unlike: int, voters: int) -> 
 
 
 @kernel
-def vote(table: Table, subset: Subset, query: int, seated: int, doubtful: int, k: int, scratch: Scratch) -> int:
+def vote(table: Table, subset: Subset, entries: Entries, j: int, seated: int, doubtful: int, scratch: Scratch) -> int:
     """The winner, given the sure neighbours in `scratch.voters` and those who may join them in `scratch.rows`."""
-    label = _sure_winner(table.labels, seated, doubtful, k, scratch)
-    if label != UNDECIDED:
-        return label
-    seat_nearest(table, subset, query, doubtful, seated, k, scratch)
-    return winner(table.labels, scratch.voters, k, scratch.votes)
+    if not len(entries.neighbours):
+        label = _sure_winner(table.labels, seated, doubtful, entries.k, scratch)
+        if label != UNDECIDED:
+            return label
+    seat_nearest(table, subset, entries.queries[j], doubtful, seated, entries.k, scratch)
+    return conclude(table, entries, j, scratch.voters, entries.k, scratch.votes)
+
+
+@kernel
+def conclude(table: Table, entries: Entries, j: int, rows: Array, count: int, votes: Array) -> int:
+    """The label of entry j, whose neighbours are the first `count` of `rows`. Or record those, if they are wanted."""
+    if not len(entries.neighbours):
+        return winner(table.labels, rows, count, votes)
+    for i in range(entries.k):
+        entries.neighbours[entries.places[j], i] = table.numbers[rows[i]] if i < count else NO_ROW
+    return 0
 
 
 @kernel
