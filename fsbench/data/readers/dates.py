@@ -37,11 +37,10 @@ def as_days(dates: Array) -> Floats:
 
 def compact_dates(numbers: Floats) -> Array | None:
     """Numbers such as 20240131 as dates, or None unless every one is a date."""
-    if numbers[0] < 19e6 or not (
-        (known := numbers[~np.isnan(numbers)]).size and 19e6 < known.min() < known.max() < 21e6
-    ):
+    if not (np.isnan(numbers[0]) or 19e6 < numbers[0] < 21e6):  # Settles most columns at once.
         return None
-    if (known % 1).any():
+    known = numbers[~np.isnan(numbers)]
+    if not (known.size and 19e6 < known.min() < known.max() < 21e6) or (known % 1).any():
         return None
     dates = np.full(len(numbers), _NO_DATE)
     read = pd.to_datetime(known.astype(int).astype(str), format="%Y%m%d", errors="coerce")
@@ -88,14 +87,15 @@ def _read(parts: list[re.Match[str] | None], day_first: bool) -> list[np.datetim
     """Days and times of day are parsed apart, as each repeats far more often than the two together."""
 
     @cache
-    def day(text: str, numeric: bool) -> np.datetime64:
+    def midnight(text: str, numeric: bool) -> np.datetime64:
         if not numeric:
             return _moment(text.replace(". ", " "))
         first, second, year = map(int, re.split(r"[-/.]", text))
+        day, month = (first, second) if day_first else (second, first)
         year += 0 if year > 99 else 2000 if year < 69 else 1900  # As strptime reads a year of two digits.
         try:
             return np.datetime64(
-                f"{year:04}-{second if day_first else first:02}-{first if day_first else second:02}", "us"
+                f"{year:04}-{month:02}-{day:02}", "us"
             )
         except ValueError:
             return _NO_DATE
@@ -105,7 +105,7 @@ def _read(parts: list[re.Match[str] | None], day_first: bool) -> list[np.datetim
         return _moment(f"1970-01-01 {text or ''}") - np.datetime64(0, "us")
 
     return [
-        day(part["year_first"] or part["year_last"] or part["worded"], bool(part["year_last"])) + time(part["time"])
+        midnight(part["year_first"] or part["year_last"] or part["worded"], bool(part["year_last"])) + time(part["time"])
         if part
         else _NO_DATE
         for part in parts

@@ -1,4 +1,4 @@
-"""Turns a table that has a row for each feature, as gene expression is published, into one with a row for each sample."""
+"""Turns a table with a row for each feature, as gene expression is published, to have a row for each sample."""
 
 from dataclasses import replace
 
