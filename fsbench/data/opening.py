@@ -10,7 +10,8 @@ from fsbench.data.named.local_copies import openml_sheet
 from fsbench.data.readers.arrow import read_frame
 from fsbench.data.readers.files import read_sheets, table_name
 from fsbench.data.readers.header import Header
-from fsbench.data.readers.sheet import MIN_ROWS, Sheet, listed
+from fsbench.data.readers.limits import MIN_ROWS
+from fsbench.data.readers.sheet import Sheet, listed
 from fsbench.data.readers.transposing import oriented
 from fsbench.errors import InputError
 
@@ -55,7 +56,7 @@ def read_source(
     else:
         path, title = _locate(os.fspath(source))
         name = f"{table_name(path)}_{title}" if title else table_name(path)
-        sheet = _choose_sheet(read_sheets(path, encoding), title, target, transpose)
+        sheet = _choose_sheet(read_sheets(path, encoding, target), title, target, transpose)
     return name, oriented(sheet, target, transpose)
 
 

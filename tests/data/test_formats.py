@@ -11,7 +11,7 @@ import scipy.io
 import scipy.sparse
 from numpy.testing import assert_array_equal
 
-from fsbench.data.readers import sheet
+from fsbench.data.readers import limits
 from fsbench.data.readers.files import READERS
 from fsbench.data.user import load_table
 from fsbench.errors import InputError
@@ -183,7 +183,7 @@ def test_sparse_arff_and_its_errors(load, refusal):
     table = load(head + "{0 1.5}\n{1 2, 2 p}\n" * 5, "t.arff")
     assert (table.X[:2].tolist(), table.y[:2].tolist()) == ([[1.5, 0], [0, 2]], [0, 1])
     assert "column 'b', row 11: '2x'" in refusal(head + "1,2,n\n3,4,p\n" * 5 + "1,2x,n\n", "t.arff")
-    assert re.search("data row 2 .* maybe", refusal(head + "1,2,n\n1,2,maybe\n", "t.arff"))
+    assert re.search("data row 2 .* 'maybe'", refusal(head + "1,2,n\n1,2,maybe\n", "t.arff"))
 
 
 X = np.random.default_rng(0).normal(size=(12, 3))
@@ -209,7 +209,7 @@ def test_matlab(load, variables):
 @pytest.mark.parametrize(
     ("content", "name", "message"),
     [
-        (matlab(data=X), "t.mat", "needs the variables X and Y, and has 'data'"),
+        (matlab(data=X), "t.mat", "target=POSITION"),
         (matlab(X=X, Y=np.eye(2)[Y]), "t.mat", "one label for each of the 12 rows"),
         (b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM" + bytes(400), "t.mat", "'-v7'"),
         (b"", "t.csv", "it is empty"),
@@ -236,7 +236,7 @@ def test_paths(tmp_path, monkeypatch, patients):
 
 @pytest.mark.parametrize("name", ["tabs.tsv", "t.arff", "t.parquet", "t.xlsx"])
 def test_the_limit_on_cells(refusal, patients, monkeypatch, name):
-    monkeypatch.setattr(sheet, "MAX_CELLS", 100)
+    monkeypatch.setattr(limits, "MAX_CELLS", 100)
     assert "past the limit of 100 cells" in refusal(COPIES[name](patients), name)
 
 
@@ -245,11 +245,11 @@ def test_small_files_that_would_unpack_past_a_limit(load, refusal, patients, mon
     assert "1,000,000 rows × 16,384 columns" in refusal(edited(content, XFD1000000="stray"), "t.xlsx")
     assert load(edited(content, XFD1000000=None), "t.xlsx").X.shape == (40, 5)
     assert "100,000,000 cells" in refusal(matlab(X=scipy.sparse.csc_matrix((10**6, 1000)), Y=Y), "t.mat")
-    monkeypatch.setattr(sheet, "MAX_BYTES", sum(p.file_size for p in zipfile.ZipFile(io.BytesIO(content)).filelist) - 1)
+    monkeypatch.setattr(limits, "MAX_BYTES", sum(p.file_size for p in zipfile.ZipFile(io.BytesIO(content)).filelist) - 1)
     assert "an unpacked workbook" in refusal(content, "t.xlsx")
 
 
 def test_the_manual_states_the_limits_and_endings():
     page = (Path(__file__).parents[2] / "docs/file-formats.md").read_text(encoding="utf-8")
-    for fact in (f"{sheet.MAX_CELLS:,}", f"{sheet.MAX_BYTES:,}", *(f"`{ending}`" for ending in READERS)):
+    for fact in (f"{limits.MAX_CELLS:,}", f"{limits.MAX_BYTES:,}", *(f"`{ending}`" for ending in READERS)):
         assert fact in page

@@ -1,76 +1,103 @@
 """Decides what each column holds: numbers, dates or categories."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fsbench.arrays import Array, Bools, Floats
 from fsbench.data.cleaning.screening import is_named_identifier
 from fsbench.data.frames import as_text
 from fsbench.data.readers.dates import as_days, compact_dates, is_date, read_dates
-from fsbench.data.readers.numerals import is_gap, read_numbers, style_of
+from fsbench.data.readers.numerals import is_missing, is_number, read_numbers, style_of
 from fsbench.data.readers.sheet import Sheet, cited, listed
 from fsbench.errors import InputError
 
-# Gaps among text too. "None" and "-" are not: they are often a real answer.
-_TEXT_GAPS = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "\\N"}
+# Missing values among text too. "None" and "-" are not: they are often a real answer.
+_MISSING_IN_TEXT = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "\\N"}
 # Beside one of these, NA is North America or Namibia.
 _REGIONS = {"EU", "EMEA", "APAC", "LATAM", "OC", "US", "GB", "UK", "DE", "FR", "ZA", "BW"}
 _FEW_LEVELS = 10
+_DAY = np.timedelta64(1, "D")
+_DURATION = re.compile(r"-?\d{1,5} days?,? \+?\d\d?:[0-5]\d:[0-5]\d(\.\d+)?")  # As pandas writes one.
+_WORD = re.compile(r"[^\W\d_]{2,}([ -][^\W\d_]+)*")
+_QUALIFIED_NUMBER = re.compile(
+    r"[<>~≤≥].*|[\d.,]+ ?[a-z+?*]+|[a-z.]+ [\d.,]+|\d{1,3} ?- ?\d{1,3}"
+)  # <5, 12kg, ca. 30, 5-10
 
 
 class Columns:
     """Reads chosen rows of a sheet's columns. Numbers come as floats, dates as datetime64, categories as objects.
 
     Columns in `as_written` are spared every correction and every doubt: the user has vouched for them.
+
+    Attributes
+    ----------
+    dates : list of int
+        The columns read so far that hold dates.
+    codes : list of int
+        Those that hold codes such as ticket numbers, some with letters, that differ in most rows.
     """
 
     def __init__(self, sheet: Sheet, names: Mapping[int, str], as_written: Collection[int] = ()) -> None:
         self.rows = sheet.rows
         self.notes: list[str] = []
         self.dates: list[int] = []
+        self.codes: list[int] = []
         self._sheet, self._names, self._as_written = sheet, names, as_written
+        self._parsed = sheet.numbers
         self._chosen: pa.Array | None = None
-        self._read_as_gap: list[str] = []
+        self._read_as_missing: list[str] = []
 
     def choose_rows(self, chosen: Bools) -> None:
         self.rows = self._sheet.rows[chosen]
         self._chosen = None if chosen.all() else pa.array(chosen)
+        self._parsed = {
+            j: values if self._chosen is None else values[chosen] for j, values in self._sheet.numbers.items()
+        }
 
-    def gaps(self, position: int) -> Bools:
+    def missing(self, position: int) -> Bools:
+        """Where the column has no value."""
+        if position in self._parsed:
+            return np.isnan(self._parsed[position])
         cells = self._cells(position)
         if cells.type != pa.string():
             return pd.isna(self._typed(position, cells))
         levels = set(cells.drop_null().unique().to_pylist())
-        words = {level for level in levels if is_gap(level)}
+        words = {level for level in levels if is_missing(level)}
         if len(levels - words) < 2 or not all(_is_bare_number(level) for level in levels - words):
-            words = self._gap_words(position, levels)
-        return np.array([cell is None or cell in words for cell in cells.to_pylist()], dtype=bool)
+            words = self._missing_words(position, levels)
+        return pc.is_in(cells, pa.array([None, *words], pa.string())).to_numpy(zero_copy_only=False)
+
+    gaps = missing
 
     def read(self, positions: Sequence[int]) -> dict[int, Array]:
+        """The values of these columns. Those that hold dates are added to `dates`, and stay text unless vouched for."""
         values: dict[int, Array] = {}
         column = lru_cache(1)(self._cells)  # Gathering a text column copies it, so its two readers here share one.
 
         def texts() -> Iterator[int]:
             for position in positions:
-                if column(position).type == pa.string():
+                if position in self._parsed or column(position).type == pa.string():
                     yield position
                 else:
                     values[position] = self._typed(position, column(position))
 
-        values |= read_numbers(column, texts(), self._sheet.delimiter, self._place)
+        values |= read_numbers(self._sheet, column, self._parsed, texts(), self._place)
         values |= {position: self._text(position) for position in positions if position not in values}
         for position, numbers in values.items():
             if numbers.dtype == float and position not in self._as_written and compact_dates(numbers) is not None:
                 self.dates.append(position)
-        if self._read_as_gap:
+        if self._read_as_missing:
             self.notes.append(
-                f"read words such as NA as gaps in the text {cited('column', self._read_as_gap)}; "
+                f"read words such as NA as missing values in the text {cited('column', self._read_as_missing)}; "
                 "keep= makes them a level"
             )
         return {position: values[position] for position in positions}
@@ -86,7 +113,7 @@ class Columns:
         if cells.type != pa.string():
             values = self._typed(position, cells)
         else:
-            numbers = read_numbers(lambda _: cells, [position], self._sheet.delimiter, self._place)
+            numbers = read_numbers(self._sheet, lambda _: cells, {}, [position], self._place)
             values = numbers[position] if numbers else self._written_dates(position, order_only=True)
         if values.dtype == object:
             raise InputError(f"column {self._names[position]!r} holds neither dates nor numbers")
@@ -111,29 +138,32 @@ class Columns:
         if pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_null(kind):
             return cells.to_numpy(zero_copy_only=False).astype(float, copy=False)
         if pa.types.is_duration(kind):
-            return cells.to_numpy(zero_copy_only=False) / np.timedelta64(1, "D")
+            return cells.to_numpy(zero_copy_only=False) / _DAY
         if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
             self.dates += [position] * (position not in self.dates)
             return cells.to_numpy(zero_copy_only=False).astype("datetime64[us]")
         if pa.types.is_nested(kind):
             name = self._names[position]
             raise InputError(f"column {name!r} holds lists or records, not single values; leave it out with drop=")
-        text = cache(lambda cell: None if cell is None else _level(as_text(cell)))
-        return np.array([text(cell) for cell in cells.to_pylist()], dtype=object)
+        if isinstance(kind, pa.BaseExtensionType):  # Such as UUIDs, which Arrow cannot count.
+            cells = pa.array([None if cell is None else as_text(cell) for cell in cells.to_pylist()], pa.string())
+        return _each_level(cells, lambda cell: _level(as_text(cell)))
 
-    def _gap_words(self, position: int, levels: Collection[str]) -> set[str]:
+    def _missing_words(self, position: int, levels: Collection[str]) -> set[str]:
         if position in self._as_written:
             return set()
-        return _TEXT_GAPS.intersection(levels) - ({"NA"} if _REGIONS.intersection(levels) else set())
+        return _MISSING_IN_TEXT.intersection(levels) - ({"NA"} if _REGIONS.intersection(levels) else set())
 
     def _text(self, position: int) -> Array:
-        cells = self._cells(position).to_pylist()
-        counts = Counter(cells)
-        del counts[None]
-        if gap_words := self._gap_words(position, counts):
-            self._read_as_gap.append(self._names[position])
-        for word in gap_words:
+        cells = self._cells(position)
+        distinct, times = cells.drop_null().value_counts().flatten()
+        counts = Counter(dict(zip(distinct.to_pylist(), times.to_pylist(), strict=True)))
+        if words := self._missing_words(position, counts):
+            self._read_as_missing.append(self._names[position])
+        for word in words:
             del counts[word]
+        if counts and all(map(_DURATION.fullmatch, counts)):
+            return pd.to_timedelta(_each_level(cells, lambda cell: cell if cell in counts else None)).to_numpy() / _DAY
         if 2 * sum(count for cell, count in counts.items() if is_date(cell)) > counts.total():
             self.dates.append(position)
             if position in self._as_written:
@@ -143,15 +173,15 @@ class Columns:
         spelling = {cell: _level(cell) for cell in counts}
         if position not in self._as_written:
             spelling = self._merge_spellings(position, spelling, counts)
-        return np.array([spelling.get(cell) for cell in cells], dtype=object)
+        return _each_level(cells, spelling.get)
 
     def _written_dates(self, position: int, *, order_only: bool = False) -> Array:
-        cells = [None if cell is None or is_gap(cell) else cell for cell in self._cells(position).to_pylist()]
+        cells = [None if cell is None or is_missing(cell) else cell for cell in self._cells(position).to_pylist()]
         return read_dates(cells, lambda row: self._place(position, row), order_only=order_only)
 
-    def _refuse_broken_numbers(self, position: int, cells: list[str | None], counts: Counter[str]) -> None:
-        """Numbers with a few other cells among them are a mistake, unless all are levels such as 1, 2, 3+."""
-        filled = {cell: count for cell, count in counts.items() if not is_gap(cell)}
+    def _refuse_broken_numbers(self, position: int, cells: pa.Array, counts: Counter[str]) -> None:
+        """Numbers with a few other cells among them are a mistake, unless all are codes, or levels such as 1, 2, 3+."""
+        filled = {cell: count for cell, count in counts.items() if not is_missing(cell)}
         styles: dict[tuple[str, tuple[str, str]], set[str]] = defaultdict(set)
         for cell in filled:
             for mark in ".,":
@@ -165,12 +195,19 @@ class Columns:
         name = self._names[position]
         if is_named_identifier(name, len(filled), len(cells)):
             return
-        if len(numbers) <= _FEW_LEVELS and all(filled[cell] >= max(3, len(cells) / 50) for cell in others):
+        few = len(numbers) <= _FEW_LEVELS
+        recurring = all(filled[cell] >= max(3, len(cells) / 50) for cell in others)
+        worded = all(map(_WORD.fullmatch, others)) and 2 * len(numbers) <= len(cells)
+        codes = _are_codes(numbers, others, filled)
+        if codes and 2 * len(filled) > len(cells):
+            self.codes.append(position)
+            return
+        if codes or (few and (recurring or worded)):
             self.notes.append(f"column {name!r} is categorical, as it has {listed(sorted(others))} among its numbers")
             return
-        row = next(row for row, cell in enumerate(cells) if cell in others)
+        row, cell = next((row, cell) for row, cell in enumerate(cells.to_pylist()) if cell in others)
         raise InputError(
-            f"{self._place(position, row)}: {cells[row]!r} does not fit the numbers in that column; mend or empty "
+            f"{self._place(position, row)}: {cell!r} does not fit the numbers in that column; mend or empty "
             "the cell, or name the column in drop= to leave it out or in keep= to read it as categories"
         )
 
@@ -189,6 +226,22 @@ class Columns:
                 "keep= holds them apart"
             )
         return merged
+
+
+def _each_level(cells: pa.Array, convert: Callable[[Any], str | None]) -> Array:
+    """The column as objects, with each distinct value converted once and None where one is missing."""
+    encoded = cells.dictionary_encode()
+    levels = [None if cell is None else convert(cell) for cell in encoded.dictionary.to_pylist()]
+    return np.array([*levels, None], dtype=object)[encoded.indices.cast(pa.int64()).fill_null(-1).to_numpy()]
+
+
+def _are_codes(numbers: set[str], others: set[str], counts: Mapping[str, int]) -> bool:
+    """Whether the numbers are just those codes that have no letter, as 44399 is beside PC 17599."""
+    codes = [
+        cell for cell in others if re.search(r"\d", cell) and not (is_number(cell) or _QUALIFIED_NUMBER.fullmatch(cell))
+    ]
+    common = len(codes) >= max(3, len(others) / 2) and 20 * sum(counts[cell] for cell in codes) >= sum(counts.values())
+    return common and all(map(str.isdecimal, numbers))
 
 
 def _is_bare_number(cell: str) -> bool:

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from fsbench.background import in_background
-from fsbench.data.readers.files import one_line, read_sheets
-from fsbench.data.readers.sheet import Sheet
+from fsbench.data.readers.files import read_sheets
+from fsbench.data.readers.sheet import Sheet, one_line
 from fsbench.errors import DataUnavailable
 
 ANSWER_SECONDS = 15.0

@@ -1,5 +1,6 @@
 """Reads data frames. Parquet files go through the same code, so that a frame and its saved copy give one table."""
 
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,8 @@ import pandas as pd
 import pyarrow as pa
 
 from fsbench.data.frames import as_text
-from fsbench.data.readers.sheet import Sheet, check_cells, one_line, trimmed
+from fsbench.data.readers.limits import check_cells
+from fsbench.data.readers.sheet import Sheet, one_line, trimmed
 from fsbench.errors import InputError
 
 
@@ -38,7 +40,14 @@ def from_arrow(table: pa.Table) -> Sheet:
         cells = _plain(table.column(position))
         return cells.dictionary_encode() if names[position] in categories else cells
 
-    return Sheet(names=names, width=len(names), column=column, rows=np.arange(1, len(table) + 1), identifiers=index)
+    return Sheet(
+        names=names,
+        width=len(names),
+        column=column,
+        rows=np.arange(1, len(table) + 1),
+        stored_numbers={j for j, kind in enumerate(table.schema.types) if pa.types.is_decimal(kind)},
+        identifiers=index,
+    )
 
 
 def _plain(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
@@ -69,7 +78,15 @@ def _from_pandas(frame: pd.DataFrame) -> Sheet:
         width=len(columns),
         column=columns.__getitem__,
         rows=np.arange(1, len(frame) + 1),
+        stored_numbers={j for j in range(len(names)) if columns[j].type == pa.string() and _has_numbers(frame, j)},
         identifiers=frozenset(index),
+    )
+
+
+def _has_numbers(frame: pd.DataFrame, position: int) -> bool:
+    series = frame.iloc[:, position]
+    return not isinstance(series.dtype, pd.StringDtype) and any(
+        isinstance(cell, float | Decimal) and cell == cell for cell in series
     )
 
 

@@ -94,9 +94,7 @@ def _read(parts: list[re.Match[str] | None], day_first: bool) -> list[np.datetim
         day, month = (first, second) if day_first else (second, first)
         year += 0 if year > 99 else 2000 if year < 69 else 1900  # As strptime reads a year of two digits.
         try:
-            return np.datetime64(
-                f"{year:04}-{month:02}-{day:02}", "us"
-            )
+            return np.datetime64(f"{year:04}-{month:02}-{day:02}", "us")
         except ValueError:
             return _NO_DATE
 
@@ -105,7 +103,8 @@ def _read(parts: list[re.Match[str] | None], day_first: bool) -> list[np.datetim
         return _moment(f"1970-01-01 {text or ''}") - np.datetime64(0, "us")
 
     return [
-        midnight(part["year_first"] or part["year_last"] or part["worded"], bool(part["year_last"])) + time(part["time"])
+        midnight(part["year_first"] or part["year_last"] or part["worded"], bool(part["year_last"]))
+        + time(part["time"])
         if part
         else _NO_DATE
         for part in parts

@@ -14,16 +14,20 @@ USUAL_TARGETS = ("class", "label", "target", "y")
 class Header:
     """A sheet's columns, without those that have neither a name nor a value.
 
-    Attributes:
-        positions: Where each is in the sheet.
-        written: Their names as written, by position; empty for a file without a header.
-        names: A distinct name for each, by position.
+    Attributes
+    ----------
+    positions : list of int
+        Where each is in the sheet.
+    written : dict of int to str
+        Their names as written, by position; empty for a file without a header.
+    names : dict of int to str
+        A distinct name for each, by position.
     """
 
     def __init__(self, sheet: Sheet) -> None:
         self._declared_target = sheet.target
         written = [tidy(name) for name in sheet.names] if sheet.names is not None else [""] * sheet.width
-        self.positions = [j for j, name in enumerate(written) if name or sheet.column(j).null_count < len(sheet.rows)]
+        self.positions = [j for j, name in enumerate(written) if name or not sheet.is_empty(j)]
         self.written = {j: written[j] for j in self.positions} if sheet.names is not None else {}
         self.names: dict[int, str] = {}
         reserved, taken = set(written), set()
@@ -82,5 +86,8 @@ class Header:
 
 
 def tidy(name: str) -> str:
+    """A name as it looks: accents composed, spaces single, and no control characters."""
+    if name.isascii() and name.isidentifier():
+        return name
     visible = re.sub(r"[\x00-\x1f\x7f-\x9f\u200b\ufeff]", " ", name)
     return " ".join(unicodedata.normalize("NFC", visible).split())

@@ -2,27 +2,41 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
 from statistics import median
 
 import numpy as np
 
-from fsbench.data.readers.numerals import is_gap, is_number
-from fsbench.data.readers.sheet import Sheet, TextColumns, check_cells, cited
+from fsbench.data.readers.limits import check_cells
+from fsbench.data.readers.numerals import is_missing, is_number
+from fsbench.data.readers.numeric_header import names_columns
+from fsbench.data.readers.sheet import Sheet, TextColumns, cited
 from fsbench.errors import InputError
 
 Row = tuple[int, list[str]]  # The number by which the user finds it, and its cells.
 
 _SAMPLE_ROWS = 100
 _SAMPLE_COLUMNS = 200
+_SAMPLE_CELLS = 1_000_000
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 
 
-def find_table(rows: Iterable[Row], *, height: int, expect_header: bool = True) -> Sheet:
-    """The table in about `height` rows. `expect_header` decides only where the first row could be either."""
+def find_table(
+    rows: Iterable[Row],
+    *,
+    height: int,
+    expect_header: bool = True,
+    read_regular: Callable[[list[Row]], Sheet | None] | None = None,
+) -> Sheet:
+    """The table in about `height` rows. `expect_header` decides only where the first row could be either.
+
+    `read_regular` is given the first data rows. It may return these and all later rows at once, if each has the same
+    number of cells, none is blank and the last is no footer: there is then nothing left to decide row by row.
+    """
     filled = (row for row in rows if any(map(str.strip, row[1])))
-    head = list(islice(filled, _SAMPLE_ROWS))
+    head = _head(filled)
     if not head:
         raise InputError("it is empty")
     start, has_header = _find_start([cells for _, cells in head], expect_header)
@@ -41,7 +55,11 @@ def find_table(rows: Iterable[Row], *, height: int, expect_header: bool = True) 
         if _lacks_name_for_row_names(names, [cells for _, cells in body]):
             names.insert(0, "")
         needed, width = _extent(names), len(names)
-    check_cells(height, width)
+    check_cells(height - start - has_header, width)
+    above = [cells for _, cells in head[:start] if len(cells) == width and _filled(cells) > width / 2]
+
+    if read_regular and len(body[0][1]) == width and (sheet := read_regular(body)):
+        return replace(sheet, names=names, above=above, notes=notes)
 
     columns, numbers = TextColumns(width), []
     for number, cells in _without_footer(chain(body, filled), width, notes):
@@ -54,7 +72,29 @@ def find_table(rows: Iterable[Row], *, height: int, expect_header: bool = True) 
             cells = (cells + [""] * width)[:width]
         columns.add(cells)
         numbers.append(number)
-    return Sheet(names=names, width=width, column=columns, rows=np.array(numbers, dtype=np.intp), notes=notes)
+    return Sheet(names=names, width=width, column=columns, rows=np.array(numbers, np.intp), above=above, notes=notes)
+
+
+def may_be_footer(cells: list[str]) -> bool:
+    return _is_remark(cells, len(cells)) or _is_summary(cells)
+
+
+def _is_remark(cells: list[str], width: int) -> bool:
+    return width > 2 and len(cells) - cells.count("") == 1
+
+
+def _is_summary(cells: list[str]) -> bool:
+    return bool(_SUMMARY.fullmatch(cells[0].strip()))
+
+
+def _head(rows: Iterator[Row]) -> list[Row]:
+    head, cells = [], 0
+    for row in rows:
+        head.append(row)
+        cells += len(row[1])
+        if len(head) == _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and len(head) >= 10):
+            break
+    return head
 
 
 def _extent(cells: list[str]) -> int:
@@ -74,15 +114,15 @@ def _find_start(rows: list[list[str]], expect_header: bool) -> tuple[int, bool]:
     half = _SAMPLE_COLUMNS // 2
     picked = range(usual) if usual <= _SAMPLE_COLUMNS else [*range(half), *range(usual - half, usual)]
     sample = [[cells[j].strip() if j < len(cells) else "" for j in picked] for cells in rows]
-    columns = [Counter(cell for cell in column if not is_gap(cell)) for column in zip(*sample, strict=True)]
+    columns = [Counter(cell for cell in column if not is_missing(cell)) for column in zip(*sample, strict=True)]
     numeric = [j for j, seen in enumerate(columns) if 2 * sum(map(is_number, seen.elements())) >= seen.total() > 0]
     repeating = [j for j, seen in enumerate(columns) if j not in numeric and 0 < 2 * len(seen) <= seen.total()]
 
     def agreement(n: int) -> tuple[int, int]:
         """How many of a row's cells are like the others in their column, and how many are not."""
         cells = sample[n]
-        alike = [is_number(cells[j]) for j in numeric if not is_gap(cells[j])]
-        alike += [columns[j][cells[j]] > 1 for j in repeating if not is_gap(cells[j])]
+        alike = [is_number(cells[j]) for j in numeric if not is_missing(cells[j])]
+        alike += [columns[j][cells[j]] > 1 for j in repeating if not is_missing(cells[j])]
         return sum(alike), len(alike) - sum(alike)
 
     title_at_most = max(median(map(_filled, later)) / 2, 1)
@@ -105,7 +145,12 @@ def _find_start(rows: list[list[str]], expect_header: bool) -> tuple[int, bool]:
         return start, unlike > alike
     labels = [cell for cell in rows[start] if cell.strip()]
     counts_up = len(labels) > 2 and labels == [str(n) for n in range(len(labels))]  # As pandas names columns.
-    return start, bool(unlike) or counts_up or not alike
+    if unlike or counts_up or not alike:
+        return start, True
+    words = [sample[start][j] for j in range(len(columns)) if j not in numeric and columns[j]]
+    if any(columns[j][sample[start][j]] > 1 for j in repeating):
+        return start, False
+    return start, names_columns([[cells[j] for j in numeric] for cells in sample[start:]], unnamed_text="" in words)
 
 
 def _usual_length(rows: Iterable[list[str]]) -> int:
@@ -122,11 +167,10 @@ def _without_footer(rows: Iterable[Row], width: int, notes: list[str]) -> Iterat
     totals_are_data = False
     for row in rows:
         cells = row[1]
-        lone = width > 2 and len(cells) - cells.count("") == 1
-        if lone or (not totals_are_data and _SUMMARY.fullmatch(cells[0].strip())):
+        if _is_remark(cells, width) or (not totals_are_data and _is_summary(cells)):
             held.append(row)
             continue
-        totals_are_data = totals_are_data or any(_SUMMARY.fullmatch(earlier[0].strip()) for _, earlier in held)
+        totals_are_data = totals_are_data or any(_is_summary(earlier) for _, earlier in held)
         yield from held
         held.clear()
         yield row

@@ -1,7 +1,7 @@
-"""Numbers as people write them: either decimal mark, thousands separators, units, words for a gap."""
+"""Numbers as people write them: either decimal mark, thousands separators, units, words for a missing value."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from decimal import Decimal
 
@@ -10,12 +10,29 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fsbench.arrays import Floats
+from fsbench.data.readers.sheet import Sheet
 from fsbench.errors import InputError
 
-# Gaps in a column of numbers. In a column of text, most of them could be levels.
-_GAP_WORDS = ("na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "missing", "\\n", "-", "--", "–", "—", ".")
-_GAPS = {"", "?", *_GAP_WORDS}
-_GAP_ARRAY = pa.array(_GAP_WORDS)
+# Missing values in a column of numbers. In a column of text, most of them could be levels.
+_MISSING_WORDS = (
+    "na",
+    "n/a",
+    "n.a.",
+    "#n/a",
+    "<na>",
+    "nan",
+    "null",
+    "none",
+    "missing",
+    "\\n",
+    "-",
+    "--",
+    "–",
+    "—",
+    ".",
+)
+_MISSING = {"", "?", *_MISSING_WORDS}
+_MISSING_ARRAY = pa.array(_MISSING_WORDS)
 _SPACERS = " \xa0\u2009\u202f'’"
 
 
@@ -35,8 +52,8 @@ _STYLES = {
 }
 
 
-def is_gap(cell: str) -> bool:
-    return cell.lower() in _GAPS
+def is_missing(cell: str) -> bool:
+    return cell.lower() in _MISSING
 
 
 def is_number(cell: str, marks: Iterable[str] = ".,") -> bool:
@@ -50,30 +67,38 @@ def style_of(cell: str, mark: str) -> tuple[str, str] | None:
 
 
 def read_numbers(
-    column: Callable[[int], pa.Array], positions: Iterable[int], delimiter: str | None, place: Callable[[int, int], str]
+    sheet: Sheet,
+    column: Callable[[int], pa.Array],
+    parsed: Mapping[int, Floats],
+    positions: Iterable[int],
+    place: Callable[[int, int], str],
 ) -> dict[int, Floats]:
-    """Those of the text columns that hold only numbers and gaps. `place` names a (position, row) for the user.
+    """Those of the text columns that hold only numbers and missing values.
+
+    `column` and `parsed` stand for the sheet's `column` and `numbers` on the rows wanted. `place` names a (position,
+    row) for the user.
 
     A column such as 1,234 / 987 reads two ways. The decimal mark of the file's other columns decides, then the
     delimiter where custom ties it to a mark, and otherwise the column is refused.
     """
     readings: dict[int, dict[str, Floats]] = {}
-    plain = set()
+    plain, delimiter = set(), sheet.delimiter
     for position in positions:
-        cells = column(position)
-        if (values := _plain(cells)) is not None:
+        if (values := parsed[position] if position in parsed else plain_numbers(column(position))) is not None:
             readings[position] = {".": values}
             plain.add(position)
-        elif found := {mark: values for mark in _STYLES if (values := _styled(cells, mark)) is not None}:
+        elif found := {mark: values for mark in _STYLES if (values := _styled(column(position), mark)) is not None}:
             readings[position] = found
     if delimiter == ";" or any("," in found for found in readings.values()):
-        for position in plain:
-            values = _styled(column(position), ",")
-            # Outside delimited text, a plain number was stored as a number and means what it says.
-            if values is not None and (delimiter or _same(values, readings[position]["."])):
+        for position in plain.difference(sheet.stored_numbers):
+            if (values := _styled(column(position), ",")) is not None:
                 readings[position][","] = values
 
-    proven = {mark for found in readings.values() if len(found) == 1 for mark in found}
+    certain = {position: next(iter(found)) for position, found in readings.items() if len(found) == 1}
+    # Stored numbers say less of how the file's author writes than text does.
+    proven = {mark for position, mark in certain.items() if position not in sheet.stored_numbers} or {
+        "." for position in certain if (readings[position][certain[position]] % 1 > 0).any()
+    }
     numbers = {}
     for position, found in readings.items():
         if len(found) == 1 or _same(found["."], found[","]):
@@ -100,31 +125,31 @@ def _same(first: Floats, second: Floats) -> bool:
     return np.array_equal(first, second, equal_nan=True)
 
 
-def _plain(cells: pa.Array) -> Floats | None:
+def plain_numbers(cells: pa.Array) -> Floats | None:
     """The quick way, for numbers as programs write them. Arrow's parser rounds correctly."""
     first = cells[0].as_py()
-    if first is not None and not is_gap(first) and ("," in first or not is_number(first, ".")):
+    if first is not None and not is_missing(first) and ("," in first or not is_number(first, ".")):
         return None
     with suppress(pa.ArrowInvalid):
         return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
     with suppress(pa.ArrowInvalid):
-        cells = pc.if_else(pc.is_in(pc.ascii_lower(cells), _GAP_ARRAY), None, cells)
+        cells = pc.if_else(pc.is_in(pc.ascii_lower(cells), _MISSING_ARRAY), None, cells)
         return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
     return None
 
 
 def _styled(cells: pa.Array, mark: str) -> Floats | None:
     """The column read with this decimal mark, if every cell fits and all have the same unit."""
-    if not all(cell is None or is_gap(cell) or is_number(cell, mark) for cell in cells[:5].to_pylist()):
+    if not all(cell is None or is_missing(cell) or is_number(cell, mark) for cell in cells[:5].to_pylist()):
         return None
     no_points = mark == "," and not pc.any(pc.match_substring(cells, ".")).as_py()
-    if no_points and (values := _plain(pc.replace_substring(cells, ",", "."))) is not None:
+    if no_points and (values := plain_numbers(pc.replace_substring(cells, ",", "."))) is not None:
         return values
     pattern, to_plain = _STYLES[mark]
     encoded = cells.dictionary_encode()
     distinct, units = [], set()
     for cell in encoded.dictionary.to_pylist():
-        if is_gap(cell):
+        if is_missing(cell):
             distinct.append(np.nan)
             continue
         match = pattern.fullmatch(cell)

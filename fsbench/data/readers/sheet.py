@@ -1,18 +1,16 @@
-"""A file's columns before any of them has a role, and the limits on their size."""
+"""A file's columns before any of them has a role."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fsbench.arrays import Ints
-from fsbench.errors import InputError
+from fsbench.arrays import Floats, Ints
+from fsbench.data.readers.limits import MIN_ROWS  # noqa: F401
 
-MIN_ROWS = 10
-MAX_CELLS = 100_000_000
-MAX_BYTES = 2_000_000_000
+_EMPTY = pa.array(["", "?"])
 _BLOCK_CELLS = 500_000
 _BLOCK_ROWS = 500  # Few enough strings for the processor's cache, unless the table is wide.
 
@@ -21,20 +19,38 @@ _BLOCK_ROWS = 500  # Few enough strings for the processor's cache, unless the ta
 class Sheet:
     """What every reader returns.
 
-    Attributes:
-        names: The header as written, or None if there is none.
-        column: Gives the column at a position. Strings are yet to be interpreted; a dictionary is declared nominal.
-        rows: The number by which the user finds each row.
-        title: The sheet's name within a workbook.
-        target: The column that the source itself declares as the label.
-        identifiers: The columns that the source itself declares to be no features.
-        delimiter: That of a text file, where it hints at the decimal mark.
+    Attributes
+    ----------
+    names : sequence of str or None
+        The header as written, or None if there is none.
+    column : callable
+        Gives the column at a position. Strings are yet to be interpreted; a dictionary is declared nominal.
+    rows : ndarray of int
+        The number by which the user finds each row.
+    numbers : mapping of int to ndarray
+        By position, the text columns that the reader has already parsed as plain numbers.
+    stored_numbers : collection of int
+        The text columns that the source stores as numbers, so that their point is a decimal point.
+    title : str
+        The sheet's name within a workbook.
+    target : str or None
+        The column that the source itself declares as the target.
+    identifiers : frozenset of str
+        The columns that the source itself declares to be no features.
+    delimiter : str or None
+        That of a text file, where it hints at the decimal mark.
+    above : sequence of rows
+        The full rows above the header. In a table with a row for each feature, one may hold the labels.
+    samples_in_rows : bool
+        Whether the source leaves no doubt that each row is a sample, so that it is never transposed.
     """
 
     names: Sequence[str] | None
     width: int
     column: Callable[[int], pa.Array]
     rows: Ints
+    numbers: Mapping[int, Floats] = field(default_factory=dict)
+    stored_numbers: Collection[int] = ()
     title: str = ""
     target: str | None = None
     identifiers: frozenset[str] = frozenset()
@@ -43,15 +59,10 @@ class Sheet:
     samples_in_rows: bool = False
     notes: list[str] = field(default_factory=list)
 
-
-def check_cells(rows: int, columns: int) -> None:
-    if rows * columns > MAX_CELLS:
-        raise InputError(f"{rows:,} rows × {columns:,} columns is past the limit of {MAX_CELLS:,} cells in a table")
-
-
-def check_bytes(size: int, what: str) -> None:
-    if size > MAX_BYTES:
-        raise InputError(f"{size:,} bytes is past the limit of {MAX_BYTES:,} for {what}; save the table as parquet")
+    def is_empty(self, position: int) -> bool:
+        if position in self.numbers and not np.isnan(self.numbers[position]).all():
+            return False
+        return self.column(position).null_count == len(self.rows)
 
 
 def listed(items: Iterable[object], most: int = 8) -> str:
@@ -99,4 +110,4 @@ class TextColumns:
 
 def trimmed(cells: pa.Array) -> pa.Array:
     cells = pc.utf8_trim(cells, " \t\r\n\0\xa0\u2009\u200b\u202f\u3000\ufeff")
-    return pc.if_else(pc.is_in(cells, pa.array(["", "?"])), None, cells)
+    return pc.if_else(pc.is_in(cells, _EMPTY), None, cells)

@@ -43,7 +43,9 @@ def transposed(sheet: Sheet) -> Sheet:
     if first is None:
         names = [*(["sample"] * len(top)), *(f"x{n}" for n in range(height))]
     else:
-        names = [*(row[first] for row in top), *(name or "" for name in sheet.column(first).to_pylist())]
+        names = [*(row[first].strip() or "sample" for row in top), *map(_name, sheet.column(first).to_pylist())]
+    named_samples = top and len({top[-1][j] for j in samples}) == len(samples)
+    stored = sheet.stored_numbers or sheet.column(samples[0]).type != pa.string()
     return replace(
         sheet,
         names=names,
@@ -52,10 +54,16 @@ def transposed(sheet: Sheet) -> Sheet:
         rows=np.array(samples, dtype=np.intp) + 1,
         above=(),
         target=None,
-        identifiers=frozenset(),
+        numbers={},
+        stored_numbers=range(len(names)) if stored else (),
+        identifiers=frozenset([names[len(top) - 1]] if named_samples else []),
         samples_in_rows=True,
-        notes=list(sheet.notes),
+        notes=[note for note in sheet.notes if not (sheet.above and note.endswith("above the table"))],
     )
+
+
+def _name(cell: object) -> str:
+    return "" if cell is None else str(cell)
 
 
 def _names_position(sheet: Sheet, positions: list[int]) -> int | None:
