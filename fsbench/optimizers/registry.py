@@ -5,13 +5,13 @@ from importlib import import_module
 from typing import Any
 
 from fsbench import catalog
-from fsbench.errors import InputError, unknown
+from fsbench.errors import unknown
 from fsbench.optimizers import plugins
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.chaos import MAPS, ChaoticMap
 from fsbench.optimizers.methods import METHODS
+from fsbench.optimizers.plugins import Plugin
 from fsbench.optimizers.transfer import Transfer
-from fsbench.store.cells import Plugin
 
 PARTS = ("chaotic_map", "transfer")
 
@@ -31,10 +31,12 @@ def definition(name: str, plugin: Plugin | None = None) -> dict[str, Any]:
 
 
 def method_class(method: str, plugin: Plugin | None = None) -> type[Optimizer]:
-    """The class named `module.Class` in this package, or `plugin:Class`."""
+    """The class of a built-in method's id, or of `plugin:Class`."""
     if plugin and method.startswith(plugins.PREFIX):
-        return next(kind for kind in plugins.optimizers(plugin).values() if plugins.PREFIX + kind.__name__ == method)
-    return getattr(import_module(f"fsbench.optimizers.{METHODS[method][0]}"), method.rpartition(".")[2])
+        return plugin.find("optimizer", method)[1]
+    if method not in METHODS:
+        raise unknown("method", method, METHODS)
+    return getattr(import_module(f"fsbench.optimizers.{METHODS[method]}"), method.rpartition(".")[2])
 
 
 def make_optimizer(name: str, **settings: Any) -> Optimizer:
@@ -59,17 +61,34 @@ def make_part(group: str, option: str, **settings: Any) -> ChaoticMap | Transfer
     return part_class(group, values).build(values)
 
 
-def part_class(group: str, values: dict[str, Any]) -> type[ChaoticMap | Transfer]:
-    """The class that `values` are meant for. A map's `kind` is taken out of them."""
-    return Transfer if group == "transfer" else MAPS[values.pop("kind")]
+def part_definition(group: str, option: str, plugin: Plugin | None = None) -> dict[str, Any]:
+    """The `kind` and settings of a chaotic map or a transfer function, which may be the plugin's."""
+    own = plugin.options(group) if plugin else {}
+    if option in own:
+        return {"kind": plugins.PREFIX + own[option].__name__}
+    if option not in catalog.options(group):
+        raise unknown(group, option, [*catalog.options(group), *own])
+    return catalog.values(group, option)
+
+
+def part_class(group: str, values: dict[str, Any], plugin: Plugin | None = None) -> type[ChaoticMap | Transfer]:
+    """The class that `values` are meant for. Their `kind` is taken out of them."""
+    kind = values.pop("kind", "")
+    if kind.startswith(plugins.PREFIX):
+        return (plugin or Plugin(())).find(group, kind)[1]
+    if group == "chaotic_map" and kind not in MAPS:
+        raise unknown("chaotic_map.kind", kind, MAPS)
+    return Transfer if group == "transfer" else MAPS[kind]
 
 
 def part_values(part: ChaoticMap | Transfer) -> dict[str, Any]:
-    if isinstance(part, Transfer):
+    kind = type(part)
+    if kind is Transfer:
         return part.as_dict()
-    if type(part) not in MAPS.values():
-        raise InputError(f"chaotic_map must be one of the built-in maps, not {type(part).__name__}")
-    return {"kind": type(part).__name__.lower(), **part.as_dict()}
+    return {
+        "kind": kind.__name__.lower() if kind in MAPS.values() else plugins.PREFIX + kind.__name__,
+        **part.as_dict(),
+    }
 
 
 def to_settings(method: str, optimizer: Optimizer) -> dict[str, Any]:
@@ -84,5 +103,5 @@ def from_settings(settings: Mapping[str, Any], plugin: Plugin | None = None) -> 
     kind = method_class(values.pop("method"), plugin)
     for group in set(PARTS) & set(kind.names()):
         part = settings[group] and dict(settings[group])
-        values[group] = part and part_class(group, part).build(part)
+        values[group] = part and part_class(group, part, plugin).build(part)
     return kind.build(values)

@@ -1,23 +1,16 @@
-"""Plain descriptions of work, made by the command line and read by the runner and the reports."""
+"""Plain descriptions of work, made by planning and read by the runner and the reports."""
 
-import hashlib
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from fsbench.optimizers.plugins import Plugin as Plugin
+from fsbench.store.identity import key_of, significant
+
 # Raise this whenever splits, preprocessing, scoring, seeds or the problem's rules give other numbers.
 # The golden tests fail until it is raised.
 EVALUATION_VERSION = 1
-
-
-@dataclass(frozen=True)
-class Plugin:
-    """A user's optimizer file. Its text travels with each run, so workers need no shared disk."""
-
-    path: str
-    source: str
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -26,10 +19,12 @@ class Cell:
 
     Attributes:
         settings: Everything that affects a result. `optimizer`, `chaotic_map`, `transfer`, `protocol`, `fitness`,
-            `classifier` and `dataset` (a CEC function's) each hold a mapping, or None where they do not apply;
-            `seed`, `budget`, `max_features` and `max_rows` hold a number or None.
-        code: A fingerprint of the optimizer's source.
+            `classifier`, `regressor` and `dataset` (a CEC function's) each hold a mapping, or None where they do not
+            apply. The other keys, such as `seed` and `budget`, hold plain values.
+        code: The optimizer's revision, or a hash of a plugin's code; see `identity.code_of`.
         repeats: The runs wanted are those numbered from 0 up to this.
+        plugin: The user's code that the runs need.
+        estimator: A model that was given as an object. The key knows it by its digest in `settings`.
     """
 
     dataset: str
@@ -39,11 +34,12 @@ class Cell:
     code: str
     repeats: int
     plugin: Plugin | None = None
+    estimator: Any = None
 
     @cached_property
     def key(self) -> str:
-        parts = [self.dataset, self.optimizer, self.settings, self.data_checksum, self.code, EVALUATION_VERSION]
-        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+        settings = significant(self.settings)
+        return key_of(self.dataset, self.optimizer, settings, self.data_checksum, self.code, EVALUATION_VERSION)
 
 
 @dataclass(frozen=True, kw_only=True)

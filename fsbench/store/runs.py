@@ -1,8 +1,10 @@
 """The results on disk: one parquet file of one row for each seeded run."""
 
+import hashlib
 import json
+import os
 import re
-import uuid
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,12 +17,16 @@ import pyarrow.parquet as pq
 
 from fsbench.errors import InputError
 from fsbench.store.cells import Cell, runs_of
+from fsbench.store.files import FORMAT_VERSION, Damaged, RunFile, encode, require_known_format, write_atomically
 from fsbench.store.schema import SCHEMA
-
-FORMAT_VERSION = 1
+from fsbench.store.staleness import Use, stale_keys
 
 _IDENTITY = ["key", "repeat", "format_version"]
+_FAILURE_FIELDS = ("key", "dataset", "optimizer", "repeat", "error")
 _CHUNK = 256  # One-row tables are merged this many at a time; apart, each costs far more memory than its row.
+# pandas takes a folder's columns from its first file in sorted order, and silently drops all others. This file has
+# every column and no rows, and "+" sorts before any character of a data set's folder.
+_ALL_COLUMNS = "+columns"
 
 
 @dataclass(frozen=True)
@@ -33,94 +39,149 @@ class Stored:
 
 
 class Store:
-    """A folder of runs. All but the runs' files begin with `_` or `.`, so `pandas.read_parquet(root)` reads it.
+    """The runs in the folder `root`, which `pandas.read_parquet` can read whole, or in memory if that is None.
 
-    `archives` are files of many runs, which stand in for the wanted runs that the folder lacks.
+    `archives` are files of many runs, which stand in for the wanted runs that the store lacks.
     """
 
-    def __init__(self, root: Path, archives: Sequence[Path] = ()) -> None:
+    def __init__(self, root: Path | None, archives: Sequence[Path] = ()) -> None:
         self.root, self.archives = root, archives
-        self._marker = root / "_format.json"
-        if self._marker.is_file():
+        self._runs: dict[tuple[str, int], pa.Table] = {}
+        self._records: dict[str, dict[str, Any]] = {}
+        self._created = False
+        if root and (root / "_format.json").is_file():
             try:
-                version = int(json.loads(self._marker.read_bytes())["format_version"])
+                version = int(json.loads((root / "_format.json").read_bytes())["format_version"])
             except (ValueError, LookupError, TypeError):
                 return  # Each run's file carries the version too.
-            _require_known(version, root)
+            require_known_format(version, root)
 
     def create(self) -> None:
         """Make the folder and prove that it can be written, before any work is done."""
-        write_atomically(self._marker, json.dumps({"format_version": FORMAT_VERSION}).encode())
+        if self.root:
+            write_atomically(self.root / "_format.json", json.dumps({"format_version": FORMAT_VERSION}).encode())
+            columns = SCHEMA
+            with suppress(pa.ArrowException, OSError, ValueError):  # A later fsbench may have added columns.
+                columns = pa.unify_schemas([SCHEMA, pq.read_schema(self.root / _ALL_COLUMNS)]).remove_metadata()
+            write_atomically(self.root / _ALL_COLUMNS, encode(columns.empty_table()))
+        self._created = True
 
     def path(self, cell: Cell, repeat: int) -> Path:
-        return self.root / slug(cell.dataset) / slug(cell.optimizer) / _file_name(cell.key, repeat)
+        return (self.root or Path()) / slug(cell.dataset) / slug(cell.optimizer) / _file_name(cell.key, repeat)
 
     def write(self, cell: Cell, row: Mapping[str, Any]) -> None:
-        sink = pa.BufferOutputStream()
-        table = pa.Table.from_pylist([{**row, "format_version": FORMAT_VERSION}], schema=SCHEMA)
-        # Statistics, dictionaries and a second schema would double the size of a one-row file.
-        pq.write_table(table, sink, write_statistics=False, use_dictionary=False, store_schema=False)
-        write_atomically(self.path(cell, row["repeat"]), sink.getvalue().to_pybytes())
-        self._failure_path(cell, row["repeat"]).unlink(missing_ok=True)
+        run = pa.Table.from_pylist([{**row, "format_version": FORMAT_VERSION}], schema=SCHEMA)
+        failure = _failure_name(cell, row["repeat"])
+        if self.root is None:
+            self._runs[cell.key, row["repeat"]] = run
+            self._records.pop(failure, None)
+            return
+        if not self._created:
+            self.create()
+        # Statistics and dictionaries would double the size of a one-row file.
+        write_atomically(self.path(cell, row["repeat"]), encode(run, write_statistics=False, use_dictionary=False))
+        (self.root / failure).unlink(missing_ok=True)
 
     def write_failure(self, cell: Cell, repeat: int, error: str, traceback: str = "") -> None:
         record = {"key": cell.key, "dataset": cell.dataset, "optimizer": cell.optimizer, "repeat": repeat}
-        record |= {"error": error, "traceback": traceback}
-        write_atomically(self._failure_path(cell, repeat), json.dumps(record, indent=1).encode())
+        self._write_record(_failure_name(cell, repeat), record | {"error": error, "traceback": traceback})
 
     def failures(self) -> list[dict[str, Any]]:
         """The `key`, `dataset`, `optimizer`, `repeat` and `error` of each run whose latest try failed."""
-        found = []
-        for path in sorted(self.root.glob("_failed/[!.]*.json")):
-            with suppress(ValueError, LookupError, TypeError):  # Without its record, a run counts as missing.
-                record = json.loads(path.read_bytes())
-                found.append({name: record[name] for name in ("key", "dataset", "optimizer", "repeat", "error")})
-        return found
+        return list(self._read_records("_failed", _FAILURE_FIELDS))
+
+    def note_used(self, cells: Iterable[Cell], files: Mapping[str, str]) -> None:
+        """Record that a command asked for these versions of the user's tables and plugins, stored already or not.
+
+        `files` gives the path of each of the user's tables by checksum.
+        """
+        now = time.time()
+        own = (cell for cell in cells if cell.plugin or cell.data_checksum in files)
+        for dataset, checksum, code in {(cell.dataset, cell.data_checksum, cell.code) for cell in own}:
+            use = Use(dataset, self._file_id(files[checksum]) if checksum in files else "", checksum, code, now)
+            with suppress(OSError):  # A folder that cannot be written still serves its runs.
+                self._write_record(f"_used/{_short_hash(ascii(use[:-1]))}.json", use._asdict())
+
+    def stale(self, runs: pa.Table) -> dict[str, str]:
+        """The reason for each key among `runs` whose code or data has been replaced."""
+        uses = [Use(**record) for record in self._read_records("_used", Use._fields)]
+        return stale_keys(runs, [use for use in uses if isinstance(use.time, float)])
 
     def read(self, cells: Iterable[Cell] | None = None, columns: Sequence[str] | None = None) -> Stored:
         """The stored runs of `cells`, up to their `repeats`; or all that is stored. `key` and `repeat` always come."""
         wanted = runs_of(cells or ())
-        if cells is None:
-            paths = sorted(self.root.glob("**/[!._]*.parquet"))
-        else:
-            paths = [path for (_, repeat), cell in wanted.items() if (path := self.path(cell, repeat)).exists()]
-        names = [name for name in SCHEMA.names if columns is None or name in columns or name in _IDENTITY]
-        schema = pa.schema([SCHEMA.field(name) for name in names])
+        schema = pa.schema(field for field in SCHEMA if columns is None or field.name in (*columns, *_IDENTITY))
         damaged: dict[Path, str] = {}
-        rows = _readable(paths, schema, damaged)
+        if self.root is None:
+            rows = (run.select(schema.names) for id_, run in self._runs.items() if cells is None or id_ in wanted)
+        elif cells is None:
+            rows = _readable(sorted(self.root.glob("**/[!._]*.parquet")), schema, damaged)
+        else:
+            paths = (self.path(cell, repeat) for (_, repeat), cell in wanted.items())
+            rows = _readable(filter(Path.exists, paths), schema, damaged)
         chunks = [schema.empty_table()]
         while chunk := list(islice(rows, _CHUNK)):
             chunks.append(pa.concat_tables(chunk).combine_chunks())
         runs, archived = pa.concat_tables(chunks), {}
         for archive in self.archives:
             lacking = wanted.keys() - set(run_ids(runs))
-            if lacking and len(found := _from_archive(archive, lacking, names)):
-                runs, archived[archive] = pa.concat_tables([runs, found.cast(schema)]), found
+            if lacking and len(found := read_archive(archive, lacking, schema)):
+                runs, archived[archive] = pa.concat_tables([runs, found]), found
         return Stored(runs, damaged, archived)
 
-    def _failure_path(self, cell: Cell, repeat: int) -> Path:
-        return self.root / "_failed" / f"{cell.key}-{repeat}.json"
+    def _file_id(self, file: str) -> str:
+        """The same for one file from any working folder, and after the project's folder has moved."""
+        path = os.path.realpath(os.path.expanduser(file))
+        with suppress(ValueError):  # On another drive.
+            path = os.path.relpath(path, os.path.realpath(self.root or "."))
+        return _short_hash(ascii(path))
+
+    def _write_record(self, name: str, record: dict[str, Any]) -> None:
+        if self.root:
+            write_atomically(self.root / name, json.dumps(record, indent=1).encode())
+        else:
+            self._records[name] = record
+
+    def _read_records(self, folder: str, names: Sequence[str]) -> Iterator[dict[str, Any]]:
+        for name in sorted(name for name in self._records if name.startswith(folder)):
+            yield {field: self._records[name][field] for field in names}
+        for path in sorted(self.root.glob(f"{folder}/[!.]*.json")) if self.root else ():
+            try:
+                record = json.loads(path.read_bytes())
+                yield {field: record[field] for field in names}
+            except (OSError, ValueError, LookupError, TypeError):
+                continue  # A record only adds detail to what the runs' files say.
 
 
 def run_ids(runs: pa.Table) -> Iterator[tuple[str, int]]:
     return zip(runs["key"].to_pylist(), runs["repeat"].to_pylist(), strict=True)
 
 
+def read_archive(path: Path, wanted: Set[tuple[str, int]] | None = None, schema: pa.Schema = SCHEMA) -> pa.Table:
+    """The runs of an archive that are `wanted`, by key and repeat; all by default."""
+    try:
+        file = RunFile(path)
+        chosen = [wanted is None or run in wanted for run in file.run_ids()]
+        return file.read(schema, chosen) if any(chosen) else schema.empty_table()
+    except Damaged as error:
+        raise InputError(
+            f"{path} is not a whole archive of runs ({error}); restore it, or set archives_dir=null"
+        ) from error
+
+
 def write_archive(runs: pa.Table, path: Path) -> None:
     """Many runs in one compact file, in an order that does not depend on how they were gathered."""
     ordered = runs.sort_by([(name, "ascending") for name in ("dataset", "optimizer", "key", "repeat")])
     rising = [f"{name}.list.element" for name in ("selected_index", "curve_evaluation", "curve_iteration")]
-    others = [f"{field.name}.list.element" if pa.types.is_list(field.type) else field.name for field in SCHEMA]
-    sink = pa.BufferOutputStream()
-    pq.write_table(
+    others = [f"{field.name}.list.element" if pa.types.is_list(field.type) else field.name for field in runs.schema]
+    content = encode(
         ordered,
-        sink,
         compression="zstd",
         compression_level=19,
         column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED"),
         use_dictionary=[name for name in others if name not in rising],
     )
-    write_atomically(path, sink.getvalue().to_pybytes())
+    write_atomically(path, content)
 
 
 def slug(name: str) -> str:
@@ -128,56 +189,28 @@ def slug(name: str) -> str:
     return re.sub(r"[^\w-]+", "_", name).strip("_")[:60] or "table"
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Readers see the old file or the whole new one, whatever happens to this process or the disk."""
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(content)
-        draft.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        raise OSError(error.errno, error.strerror, str(path)) from error  # A full disk names no file by itself.
-
-
 def _file_name(key: str, repeat: int) -> str:
     return f"{key}-{repeat:03d}.parquet"
 
 
-def _require_known(version: int, where: Path) -> None:
-    if version > FORMAT_VERSION:
-        raise InputError(
-            f"{where} holds results in format {version}, but this fsbench reads up to format {FORMAT_VERSION}; "
-            "upgrade fsbench or choose another runs_dir"
-        )
+def _failure_name(cell: Cell, repeat: int) -> str:
+    return f"_failed/{cell.key}-{repeat}.json"
 
 
-def _from_archive(path: Path, wanted: Set[tuple[str, int]], names: list[str]) -> pa.Table:
-    try:
-        with pq.ParquetFile(path) as file:
-            index = file.read(_IDENTITY)
-            _require_known(max(index["format_version"].to_pylist(), default=0), path)
-            chosen = [run in wanted for run in run_ids(index)]
-            return file.read(names).filter(chosen) if any(chosen) else index.slice(0, 0)
-    except (pa.ArrowException, KeyError) as error:
-        raise InputError(f"{path} is not a whole archive of runs; restore it, or set archives_dir=null") from error
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def _readable(paths: Iterable[Path], schema: pa.Schema, damaged: dict[Path, str]) -> Iterator[pa.Table]:
-    names = schema.names
     for path in paths:
         try:
-            table = pq.ParquetFile(pa.BufferReader(path.read_bytes())).read(names, use_threads=False)
-        except (pa.ArrowException, OSError):
-            damaged[path] = "not a whole parquet file"
-            continue
-        if "format_version" in table.column_names and len(table) == 1:
-            version = table["format_version"][0].as_py()
-            _require_known(version if isinstance(version, int) else 0, path)
-        if len(table) != 1 or not table.schema.equals(schema):
-            damaged[path] = "not a run of fsbench"
-        elif path.name != _file_name(table["key"][0].as_py(), table["repeat"][0].as_py() or 0):
-            damaged[path] = "holds another run than its name says"
+            if len(file := RunFile(path)) != 1:
+                raise Damaged("not a run of fsbench")
+            run = file.read(schema)
+            key, repeat = next(run_ids(run))
+            if repeat is None or path.name != _file_name(key, repeat):
+                raise Damaged("holds another run than its name says")
+        except Damaged as error:
+            damaged[path] = str(error)
         else:
-            yield table
+            yield run
