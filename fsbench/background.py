@@ -1,12 +1,14 @@
 """Calls that can be given up, at a deadline or at Ctrl-C."""
 
 import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import Any, TypeVar
 
 _T = TypeVar("_T")
 _NAME = "fsbench-background"
+WAKE_SECONDS = 0.1  # On Windows a thread that waits for a lock hears Ctrl-C only when it wakes.
 
 
 def in_background(work: Callable[..., _T], *arguments: Any) -> Future[_T]:
@@ -21,6 +23,15 @@ def in_background(work: Callable[..., _T], *arguments: Any) -> Future[_T]:
 
     threading.Thread(target=settle, name=_NAME, daemon=True).start()
     return future
+
+
+def wait_for(future: Future[_T], seconds: float = float("inf")) -> _T:
+    """The future's result, or TimeoutError after `seconds`. Ctrl-C ends the wait on every system."""
+    deadline = time.monotonic() + seconds
+    while not wait([future], timeout=WAKE_SECONDS).done:
+        if time.monotonic() > deadline:
+            raise TimeoutError
+    return future.result()
 
 
 def any_running() -> bool:

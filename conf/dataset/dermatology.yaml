@@ -2,7 +2,7 @@ about:
   summary: Six skin diseases from clinical and tissue findings
   credit: UCI Machine Learning Repository, Dermatology
   source: OpenML 35
-  remarks: Age has eight gaps.
+  remarks: Age has eight missing values.
 shape: [366, 34]
 classes: 6
 checksum: "b786c145c40b90a1"

@@ -2,7 +2,7 @@ about:
   summary: Heart disease in the Hungarian cohort
   credit: UCI Machine Learning Repository, Heart Disease
   source: OpenML 51
-  remarks: Has 782 gaps. The CBDA paper calls it heartew.
+  remarks: Has 782 missing values. The CBDA paper calls it heartew.
 shape: [294, 13]
 classes: 2
 checksum: "bcc02afe28220009"

@@ -2,7 +2,7 @@ about:
   summary: Three types of lung cancer
   credit: UCI Machine Learning Repository, Lung Cancer
   source: OpenML 163
-  remarks: Has five gaps.
+  remarks: Has five missing values.
 shape: [32, 56]
 classes: 3
 checksum: "d234a1b5286f91ce"

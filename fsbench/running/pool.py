@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from joblib import Parallel, cpu_count, delayed
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 
-from fsbench.background import in_background
+from fsbench.background import in_background, wait_for
 from fsbench.running.run import Failure, attempt
 
 if TYPE_CHECKING:  # Workers import this module, and have no use for the store and its libraries.
@@ -22,7 +22,7 @@ if TYPE_CHECKING:  # Workers import this module, and have no use for the store a
 
 Outcome = dict[str, Any] | Failure
 Outcomes = Generator[tuple["Task", Outcome], None, None]
-Deaths = type[Exception] | tuple[type[Exception], ...]
+DIED_REPEATEDLY = "its worker died repeatedly: out of memory, or a crash"
 
 
 class Pool(Protocol):
@@ -41,19 +41,17 @@ class LocalPool:
         threads = self.cores // workers  # With fewer runs than cores, each run's evaluator takes several.
         if workers == 1:
             for task in tasks:  # Compiled code cannot hear Ctrl-C, so this thread only waits.
-                yield task, in_background(attempt, task.cell, task.repeat, task.table, threads).result()
+                yield task, wait_for(in_background(attempt, task.cell, task.repeat, task.table, threads))
             return
 
-        def on_workers(batch: list[Task]) -> Outcomes:
-            options = {"initializer": _start_worker, "initargs": (os.getpid(),)}
-            return fan_out(batch, attempt, threads, n_jobs=workers, backend="loky", **options)
-
-        yield from surviving(on_workers, tasks, TerminatedWorkerError, suspects=2 * workers)
+        yield from _surviving(lambda batch: _on_workers(batch, workers, threads), tasks, suspects=2 * workers)
 
 
-def fan_out(tasks: list[Task], work: Callable[..., Outcome], *arguments: Any, **options: Any) -> Outcomes:
-    parallel = Parallel(return_as="generator_unordered", batch_size=1, **options)
-    calls = (delayed(_numbered)(i, work, t.cell, t.repeat, t.table, *arguments) for i, t in enumerate(tasks))
+def _on_workers(tasks: list[Task], workers: int, threads: int) -> Outcomes:
+    """joblib's workers get their arguments through cloudpickle, so a class from a notebook travels too."""
+    start = {"initializer": _start_worker, "initargs": (os.getpid(),)}
+    parallel = Parallel(workers, backend="loky", return_as="generator_unordered", batch_size=1, **start)
+    calls = (delayed(_numbered)(n, task.cell, task.repeat, task.table, threads) for n, task in enumerate(tasks))
     with _quiet_cancellation():
         results = parallel(calls)
         try:
@@ -63,7 +61,7 @@ def fan_out(tasks: list[Task], work: Callable[..., Outcome], *arguments: Any, **
             results.close()
 
 
-def surviving(start: Callable[[list[Task]], Outcomes], tasks: list[Task], death: Deaths, suspects: int) -> Outcomes:
+def _surviving(start: Callable[[list[Task]], Outcomes], tasks: list[Task], suspects: int) -> Outcomes:
     """Go on after a worker's death. If deaths recur, the tasks under way run alone, to find the one that kills."""
     pending = {id(task): task for task in tasks}
     deaths = alone = 0
@@ -73,17 +71,17 @@ def surviving(start: Callable[[list[Task]], Outcomes], tasks: list[Task], death:
             for task, outcome in start(batch):
                 del pending[id(task)]
                 yield task, outcome
-        except death:
+        except TerminatedWorkerError:
             deaths += 1
             if not alone:
                 alone = suspects if deaths > 1 else 0
                 continue
-            yield pending.pop(id(batch[0])), Failure("its worker died repeatedly: out of memory, or a crash")
+            yield pending.pop(id(batch[0])), Failure(DIED_REPEATEDLY)
         alone = max(alone - 1, 0)
 
 
-def _numbered(number: int, work: Callable[..., Outcome], *arguments: Any) -> tuple[int, Outcome]:
-    return number, work(*arguments)
+def _numbered(number: int, *arguments: Any) -> tuple[int, Outcome]:
+    return number, attempt(*arguments)
 
 
 @contextmanager

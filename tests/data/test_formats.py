@@ -245,7 +245,9 @@ def test_small_files_that_would_unpack_past_a_limit(load, refusal, patients, mon
     assert "1,000,000 rows × 16,384 columns" in refusal(edited(content, XFD1000000="stray"), "t.xlsx")
     assert load(edited(content, XFD1000000=None), "t.xlsx").X.shape == (40, 5)
     assert "100,000,000 cells" in refusal(matlab(X=scipy.sparse.csc_matrix((10**6, 1000)), Y=Y), "t.mat")
-    monkeypatch.setattr(limits, "MAX_BYTES", sum(p.file_size for p in zipfile.ZipFile(io.BytesIO(content)).filelist) - 1)
+    monkeypatch.setattr(
+        limits, "MAX_BYTES", sum(p.file_size for p in zipfile.ZipFile(io.BytesIO(content)).filelist) - 1
+    )
     assert "an unpacked workbook" in refusal(content, "t.xlsx")
 
 

@@ -70,3 +70,12 @@ def test_the_manual_agrees_with_the_records():
         assert record["about"]["credit"].removeprefix("UCI Machine Learning Repository, ") in rows[name]
         assert record["about"]["source"] in rows[name]
         assert name in BUNDLED or record["checksum"] in rows[name]
+
+
+def test_the_notice_gives_the_makers_and_terms_of_every_bundled_table():
+    lines = (named.BUNDLED / "NOTICE.md").read_text(encoding="utf-8").splitlines()
+    rows = {cells[1].strip("` "): cells for line in lines if line.startswith("| `") and (cells := line.split("|"))}
+    assert rows.keys() == {path.stem for path in named.BUNDLED.glob("*.parquet")}
+    assert all(cells[3].strip() and RECORDS[name]["about"]["source"] in cells[5] for name, cells in rows.items())
+    unknown = {name for name, cells in rows.items() if "CC BY 4.0" not in cells[4]}
+    assert unknown == {"diabetes", "exactly", "exactly2", "m_of_n", "penglung"}

@@ -46,7 +46,10 @@ class Handler(BaseHTTPRequestHandler):
             server.released.wait()
             return
         status, body = 200, server.arff
-        if self.path.endswith(("/data/7", "/data/8")):
+        if server.busy:
+            server.busy -= 1
+            status, body = 412, xml("error", {"code": 107, "message": "Database connection error"})
+        elif self.path.endswith(("/data/7", "/data/8")):
             address = f"http://127.0.0.1:{server.server_port}"
             fields = {
                 "id": self.path[-1],
@@ -55,7 +58,7 @@ class Handler(BaseHTTPRequestHandler):
                 "format": "ARFF",
                 "url": f"{address}/tiny.arff",
                 "parquet_url": f"{address}/bucket/tiny.pq",
-                "default_target_attribute": "Outcome",
+                "default_target_attribute": server.targets,
                 "row_id_attribute": "row",
                 "md5_checksum": server.md5 or hashlib.md5(server.arff.encode()).hexdigest(),
             }
@@ -84,6 +87,8 @@ def server(tmp_path, monkeypatch):
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.asked, server.arff, server.md5, server.silent_on, server.released = [], ARFF, None, None, threading.Event()
+    server.targets, server.busy = "Outcome", 0
+    monkeypatch.setattr(remote, "BUSY_PAUSES", (0, 0))
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     monkeypatch.setattr(openml.config, "server", f"http://127.0.0.1:{server.server_port}/api/v1/xml")
     monkeypatch.setattr(openml.config, "_root_cache_directory", tmp_path / "cache")
@@ -144,6 +149,29 @@ def test_a_bad_checksum_is_refused_and_not_cached(server):
         load_named("tiny")
     server.md5 = None
     assert load_named("tiny").checksum == EXPECTED.checksum
+
+
+def test_other_default_targets_are_no_features(server):
+    server.targets = "Outcome, Grade"
+    with pytest.raises(InputError, match="'Outcome', 'Grade' could each be"):
+        load_table("openml:8")
+    assert load_table("openml:8", target="Outcome").columns == ("Age", "Chest-Pain")
+
+
+def test_a_cached_file_that_was_cut_short_is_downloaded_again(server, tmp_path):
+    load_table("openml:8")
+    (cached,) = (tmp_path / "cache").rglob("dataset.arff")
+    cached.write_text("".join(ARFF.splitlines(keepends=True)[:-2]))
+    assert len(load_table("openml:8").y) == 12
+    assert server.asked.count("/tiny.arff") == 2
+
+
+def test_an_overloaded_server_is_asked_again(server):
+    server.busy = 2
+    assert len(load_table("openml:8").y) == 12
+    server.busy = 3
+    with pytest.raises(DataUnavailable, match="Database connection error"):
+        load_table("openml:7")
 
 
 def test_a_refusal_says_how_to_supply_the_set(server):

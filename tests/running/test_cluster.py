@@ -10,6 +10,8 @@ import pandas as pd
 import pytest
 
 import fsbench
+from fsbench.errors import InputError
+from fsbench.running.runner import Task
 
 pytest.importorskip("distributed")
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -28,8 +30,8 @@ def cluster(folder):
     folder.wait_until(lambda: file.exists() and file.read_text().strip().endswith("}"))
     address = json.loads(file.read_text())["address"]
 
-    def add_worker(cwd=far):
-        words = f"{address} {flags} --nthreads 1 --no-nanny --local-directory {far}"
+    def add_worker(cwd=far, threads=1):
+        words = f"{address} {flags} --nthreads {threads} --no-nanny --local-directory {far}"
         return folder.start(words, "distributed.cli.dask_worker", cwd=cwd, **QUIET)
 
     return address, add_worker
@@ -76,3 +78,51 @@ def test_a_silent_scheduler_gives_one_line(folder):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         status, err = folder.run(f"dataset=wine cluster=tcp://127.0.0.1:{silent.getsockname()[1]}")
     assert status == 2 and len(err.splitlines()) == 2 and "no Dask scheduler answers" in err
+
+
+def test_one_worker_does_every_run_and_a_table_outlives_it(folder, cluster):
+    address, add_worker = cluster
+    first = add_worker()
+    wait_for_workers(address, 1)
+    process = folder.start(f"dataset=wine plugin=steered.py optimizer.pause=0.2 repeats=6 cluster={address}")
+    folder.wait_until(lambda: folder.files() or process.poll() is not None)
+    first.kill()
+    first.wait()
+    second = add_worker()
+    _, err = process.communicate(timeout=240)
+    assert process.returncode == 0, err
+    assert len(folder.files()) == 6 and not folder.busy()
+    assert {path.name for path in folder.path.glob("far/busy-*")} == {f"busy-{first.pid}", f"busy-{second.pid}"}
+
+
+def test_a_run_that_kills_its_workers_fails_alone(folder, cluster):
+    address, add_worker = cluster
+    workers = [add_worker(threads=2)]
+    job = "-m dataset=wine plugin=steered.py optimizer.crash=false,true optimizer.pause=0.5 repeats=1"
+    process = folder.start(f"{job} cluster={address}")
+
+    def ended():
+        if workers[-1].poll() is not None:
+            workers.append(add_worker(threads=2))
+        return process.poll() is not None
+
+    folder.wait_until(ended)
+    out, err = process.communicate()
+    assert process.returncode == 1 and "died repeatedly" in out + err, err
+    assert len(folder.files()) == 1 and len(workers) == 3
+
+
+def test_the_wait_ends_when_no_worker_is_left(folder, cluster, monkeypatch):
+    from fsbench.running import cluster as pools
+
+    address, add_worker = cluster
+    add_worker()
+    wait_for_workers(address, 1)
+    monkeypatch.setattr(pools, "NO_WORKER_SECONDS", 0.1)
+
+    class Fatal:
+        def __reduce__(self):
+            return os._exit, (1,)
+
+    with pytest.raises(InputError, match=r"all workers .* have stopped"):
+        list(pools.ClusterPool(address).outcomes([Task(Fatal(), 0, None)]))

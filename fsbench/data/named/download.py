@@ -1,5 +1,6 @@
 """Downloads from OpenML, through its client and its cache, within a deadline."""
 
+import hashlib
 import logging
 import os
 import time
@@ -9,13 +10,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fsbench.background import in_background
+from fsbench.background import in_background, wait_for
 from fsbench.data.readers.files import read_sheets
 from fsbench.data.readers.sheet import Sheet, one_line
 from fsbench.errors import DataUnavailable
 
 ANSWER_SECONDS = 15.0
 DOWNLOAD_SECONDS = 120.0
+BUSY_PAUSES = (1.0, 2.0, 3.0, 4.0)
+_BUSY = 107  # OpenML's code for a database that is overloaded.
 _SKIP_SILENT_SECONDS = 300.0
 _SKIP_PARQUET = "OPENML_SKIP_PARQUET"
 
@@ -34,9 +37,13 @@ def download(data_id: int) -> Sheet:
         raise DataUnavailable("OpenML did not answer in time")
     try:
         with _client_settings(openml.config):  # The client sets no timeout.
-            in_background(lambda: openml.datasets.get_dataset(data_id, download_data=False)).result(ANSWER_SECONDS)
-            fetching = in_background(lambda: openml.datasets.get_dataset(data_id, download_data=True))
-            found = fetching.result(DOWNLOAD_SECONDS)
+            _ask(data_id, ANSWER_SECONDS, download_data=False)
+            found = _ask(data_id, DOWNLOAD_SECONDS, download_data=True)
+            if not _is_whole(found):  # The client checks what it receives, but not what it finds in its cache.
+                Path(found.data_file).unlink()
+                found = _ask(data_id, DOWNLOAD_SECONDS, download_data=True)
+                if not _is_whole(found):
+                    raise OpenMLHashException("")
     except TimeoutError as error:
         _fell_silent[server] = time.monotonic()
         raise DataUnavailable("OpenML did not answer in time") from error
@@ -51,13 +58,40 @@ def download(data_id: int) -> Sheet:
 
     # The client's own parser keeps a pickle and turns sparse sets into float32; ours reads any ARFF file alike.
     (sheet,) = read_sheets(Path(str(found.data_file)))
-    ignored = [found.row_id_attribute or "", *(found.ignore_attribute or [])]
-    target = found.default_target_attribute
-    return replace(
-        sheet,
-        target=target if target in (sheet.names or ()) else None,
-        identifiers=frozenset(name.strip("\"' ") for names in ignored for name in names.split(",")) - {""},
-    )
+    targets = _names([found.default_target_attribute], sheet)
+    ignored = _names([found.row_id_attribute, *(found.ignore_attribute or [])], sheet)
+    # Whichever of several targets is chosen, the others are no features.
+    return replace(sheet, targets=targets, identifiers=frozenset(ignored + targets * (len(targets) > 1)))
+
+
+def _ask(data_id: int, seconds: float, *, download_data: bool) -> Any:
+    """The client's own retries cover an unreachable server too, which would hold up every set of an offline study."""
+    from openml.datasets import get_dataset
+    from openml.exceptions import OpenMLServerException
+
+    pauses = list(BUSY_PAUSES)
+    while True:
+        try:
+            return wait_for(in_background(lambda: get_dataset(data_id, download_data=download_data)), seconds)
+        except OpenMLServerException as error:
+            if error.code != _BUSY or not pauses:
+                raise
+            time.sleep(pauses.pop(0))
+
+
+def _is_whole(found: Any) -> bool:
+    if not found.md5_checksum:
+        return True
+    saved = Path(found.data_file).read_bytes()
+    as_sent = saved.replace(os.linesep.encode(), b"\n")  # The client saves it with the system's line ends.
+    return any(hashlib.md5(text, usedforsecurity=False).hexdigest() == found.md5_checksum for text in (saved, as_sent))
+
+
+def _names(fields: list[str | None], sheet: Sheet) -> tuple[str, ...]:
+    """The columns that these fields of a description name. A field may list several, with commas between."""
+    columns = set(sheet.names or ())
+    parts = (part for field in fields if field for part in ([field] if field in columns else field.split(",")))
+    return tuple(name for part in parts if (name := part.strip("\"' ")) in columns)
 
 
 @contextmanager

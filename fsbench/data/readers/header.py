@@ -25,7 +25,7 @@ class Header:
     """
 
     def __init__(self, sheet: Sheet) -> None:
-        self._declared_target = sheet.target
+        self._declared_targets = sheet.targets
         written = [tidy(name) for name in sheet.names] if sheet.names is not None else [""] * sheet.width
         self.positions = [j for j, name in enumerate(written) if name or not sheet.is_empty(j)]
         self.written = {j: written[j] for j in self.positions} if sheet.names is not None else {}
@@ -64,8 +64,8 @@ class Header:
         raise InputError(f"{setting}={value!r} is not a column; {hint}")
 
     def usual_targets(self) -> list[int]:
-        if self._declared_target is not None:
-            return [self.find("target", self._declared_target)]
+        if self._declared_targets:
+            return [self.find("target", name) for name in self._declared_targets]
         return [j for j, name in self.written.items() if name.casefold() in USUAL_TARGETS]
 
     def find_target(self, target: str | None) -> int:

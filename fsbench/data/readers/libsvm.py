@@ -43,7 +43,7 @@ def read_libsvm(file: TableFile) -> list[Sheet]:
             width=len(names),
             column=lambda position: pa.array(columns[position]),
             rows=np.arange(1, len(y) + 1),
-            target="label",
+            targets=["label"],
             identifiers=frozenset({"qid"}),
             samples_in_rows=True,
         )

@@ -74,7 +74,7 @@ def _labelled(matrix: str, X: Any, vector: str, Y: Any, names: list[str] | None)
         width=width + 1,
         column=lambda position: pa.array(X[:, position].astype(float)) if position < width else labels,
         rows=np.arange(1, len(X) + 1),
-        target=vector,
+        targets=[vector],
         samples_in_rows=True,
         notes=notes,
     )
@@ -91,7 +91,7 @@ def _unlabelled(matrix: Any, target: str | None) -> Sheet:
         width=X.shape[1],
         column=lambda position: pa.array(X[:, position].astype(float)),
         rows=np.arange(1, len(X) + 1),
-        target=label,
+        targets=[label] if label else [],
         notes=[f"took column {label!r} as the target; target=POSITION names another"] if label else [],
     )
 

@@ -33,8 +33,8 @@ class Sheet:
         The text columns that the source stores as numbers, so that their point is a decimal point.
     title : str
         The sheet's name within a workbook.
-    target : str or None
-        The column that the source itself declares as the target.
+    targets : sequence of str
+        The columns that the source itself declares as targets.
     identifiers : frozenset of str
         The columns that the source itself declares to be no features.
     delimiter : str or None
@@ -52,7 +52,7 @@ class Sheet:
     numbers: Mapping[int, Floats] = field(default_factory=dict)
     stored_numbers: Collection[int] = ()
     title: str = ""
-    target: str | None = None
+    targets: Sequence[str] = ()
     identifiers: frozenset[str] = frozenset()
     delimiter: str | None = None
     above: Sequence[Sequence[str]] = ()

@@ -108,7 +108,8 @@ class TableFile:
             raw = stream.read()
         encoding = self.encoding
         if encoding is None:
-            encoding = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) + 1)["encoding"]
+            examined = 10_000 if raw.isascii() else len(raw) + 1  # One late accent can decide.
+            encoding = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=examined)["encoding"]
             if encoding is None:
                 raise InputError(
                     "it is not text in UTF-8, UTF-16 or Windows-1252; give it the ending of its real format, "

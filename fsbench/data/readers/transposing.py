@@ -53,7 +53,7 @@ def transposed(sheet: Sheet) -> Sheet:
         column=column,
         rows=np.array(samples, dtype=np.intp) + 1,
         above=(),
-        target=None,
+        targets=(),
         numbers={},
         stored_numbers=range(len(names)) if stored else (),
         identifiers=frozenset([names[len(top) - 1]] if named_samples else []),
@@ -80,7 +80,7 @@ def _names_position(sheet: Sheet, positions: list[int]) -> int | None:
 
 
 def _target_names_a_row(sheet: Sheet, target: str | None) -> bool:
-    if sheet.target is not None or sheet.width < 3:
+    if sheet.targets or sheet.width < 3:
         return False
     wanted = USUAL_TARGETS if target is None else (tidy(str(target)).casefold(),)
     written = [tidy(name).casefold() for name in sheet.names or ()]
