@@ -74,12 +74,11 @@ class Stopwatch:
 def time_in_kernel(folder: Path, words: list[str]) -> tuple[float, float]:
     """The seconds of a command, run in this process, and those in compiled k-NN code or in a classifier's own."""
     from fsbench.evaluation.estimators import EstimatorEvaluator
-    from fsbench.evaluation.knn import evaluator
+    from fsbench.evaluation.knn import KnnEvaluator
 
     watch = Stopwatch()
-    kernel = watch.around(evaluator.compiled_score())
     with (
-        patch.object(evaluator, "compiled_score", lambda: kernel),
+        patch.object(KnnEvaluator, "errors", watch.around(KnnEvaluator.errors)),
         patch.object(EstimatorEvaluator, "_fit_predict", watch.around(EstimatorEvaluator._fit_predict)),
         redirect_stdout(io.StringIO()),
         redirect_stderr(io.StringIO()) as errors,

@@ -1,9 +1,10 @@
-"""Fast, exact wrapper feature selection with honest held-out accuracy."""
+"""Fast, exact wrapper feature selection with honest held-out scores."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fsbench.api import compare, load_runs, select
     from fsbench.evaluation.knn import KnnEvaluator
     from fsbench.optimizers.base import Optimizer
     from fsbench.optimizers.checks import check_optimizer
@@ -11,7 +12,16 @@ if TYPE_CHECKING:
     from fsbench.settings import setting
 
 __version__ = "0.1.0"
-__all__ = ["KnnEvaluator", "Optimizer", "WrapperSelector", "check_optimizer", "setting"]
+__all__ = [
+    "KnnEvaluator",
+    "Optimizer",
+    "WrapperSelector",
+    "check_optimizer",
+    "compare",
+    "load_runs",
+    "select",
+    "setting",
+]
 
 # Loaded on first use: Numba and scikit-learn take longer to import than a stored command takes to finish.
 _HOMES = {
@@ -19,6 +29,9 @@ _HOMES = {
     "Optimizer": "fsbench.optimizers.base",
     "WrapperSelector": "fsbench.selector",
     "check_optimizer": "fsbench.optimizers.checks",
+    "compare": "fsbench.api",
+    "load_runs": "fsbench.api",
+    "select": "fsbench.api",
     "setting": "fsbench.settings",
 }
 
@@ -27,3 +40,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'fsbench' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

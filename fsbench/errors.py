@@ -4,6 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+NO_HYDRA_NODE = (
+    "Hydra's launchers, sweepers and hydra.* settings are not used; "
+    "set n_jobs for this machine's cores, cluster for a Dask scheduler, and runs_dir and reports_dir for the output"
+)
+
 
 class InputError(ValueError):
     """A setting or a file is wrong. The message names it and what would be right."""

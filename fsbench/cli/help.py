@@ -13,7 +13,7 @@ _KEYS = {
     "n_features_to_select": "exactly this many columns",
     "force": "columns that every subset must hold: force=a,b",
     "max_rows": "search on a stratified sample of this many rows",
-    "data": "your own table: a file, or openml:ID",
+    "data": "your own table: a file or openml:ID; with -m or in a study also a list, a folder or a glob",
     "target": "the column to predict, by name or by position from 0",
     "groups": "a column whose equal values stay on one side of every split; none to infer no groups",
     "time": "a column of dates or times along which splits go forward; none to infer no order",
@@ -26,8 +26,8 @@ _KEYS = {
     "reference": "the optimizer that the others are tested against; by default the plugin's",
     "n_jobs": "worker processes; by default all cores",
     "cluster": "a Dask scheduler: tcp://HOST:PORT",
-    "runs_dir": "where runs are stored",
-    "reports_dir": "where reports are written",
+    "runs_dir": "where runs are stored; null to keep none",
+    "reports_dir": "where reports are written; null to write none",
     "archives_dir": "where a study finds published runs; null to run them all",
     "data_dir": "a folder of local copies of data sets, tried before OpenML",
 }
@@ -37,17 +37,27 @@ _ALSO = {"classifier": ["or an import path"], "regressor": ["or an import path"]
 _HEAD = """\
 fsbench: fast wrapper feature selection, judged on held-out rows.
 
-usage: fsbench [-m] [group=option] [group.setting=value] [key=value] ...
+usage: fsbench [flags] [group=option] [group.setting=value] [key=value] ...
 
 examples:
   fsbench optimizer=cbda dataset=sonar
   fsbench -m optimizer=cbda dataset=wine,zoo optimizer.psi=0.6,0.8
   fsbench data=patients.csv target=diagnosis max_features=8
+  fsbench -m data=tables/ dataset=wine optimizer=auto,cbda reference=auto
+  fsbench --config-dir my_conf +experiment=quick
   fsbench study=cbda repeats=3 plugin=my_optimizer.py
   python -m fsbench.report runs_dir=runs reports_dir=reports
 
--m runs every combination of the values listed.
 The same command again runs only what is missing.
+
+flags:
+  -m                  run every combination of the values listed, and report
+  --config-dir DIR    a folder with your own options, experiments and configs
+  --config-name NAME  take keys from NAME.yaml
+  --cfg job           print the config and run nothing; also takes --resolve
+                      and --package GROUP
+  -sc install=SHELL   print the completion script for bash, zsh or fish
+  --version           print the version
 """
 
 

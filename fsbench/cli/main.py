@@ -1,5 +1,6 @@
 """The commands: `fsbench`, `python -m fsbench.report` and `python -m fsbench.publish`."""
 
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -8,9 +9,10 @@ from typing import TYPE_CHECKING, NoReturn
 import fsbench
 from fsbench import background
 from fsbench.errors import InputError
-from fsbench.words import counted
+from fsbench.words import counted, printable
 
 if TYPE_CHECKING:
+    from fsbench.api.folders import Folders
     from fsbench.planning.plan import Plan
     from fsbench.store.runs import Store
 
@@ -33,72 +35,71 @@ def publish_main() -> NoReturn:
 
 def run_command(words: list[str]) -> int:
     """Run what is missing, then show the results. Returns the exit status."""
-    from fsbench.cli.progress import run_missing
+    from fsbench.api import folders, reports
+    from fsbench.api.job import Job
+    from fsbench.api.progress import Progress
     from fsbench.cli.summary import print_summary
-    from fsbench.cli.terminal import print_prose
-    from fsbench.planning.plan import make_plan, split_command
-    from fsbench.running.runner import missing
-    from fsbench.store.runs import Store
+    from fsbench.planning.command import split_command
+    from fsbench.terminal import console, print_prose
 
-    command, sweep = split_command(words)
-    is_study = any(sweep.get("study", []))
-    store = Store(command.runs_folder, command.archives if is_study else [])
-    plan = make_plan(command, sweep, needed=() if is_study else None)
-    tasks, damaged = missing(plan.all_cells, plan.tables, store)
-    if is_study and tasks:  # Only now is it known which data sets must be fetched.
-        plan = make_plan(command, sweep, needed={task.cell.dataset for task in tasks})
-        tasks, damaged = missing(plan.all_cells, plan.tables, store)
-    for table in plan.tables.values():
-        if plan.last_searches or table.notes:
-            rows, columns = table.X.shape
-            shape = f"{rows:,} rows, {counted(columns, 'feature')}"
-            print_prose(f"{table.name}: {shape}, target {table.target!r} with {len(table.classes)} classes")
-            for note in table.notes:
-                print_prose(f"  {note}")
-    failed = run_missing(plan, tasks, damaged, store)
-    if not plan.studies:
-        print_summary(plan.cells, store, plan.files)
-    if plan.last_searches:
-        from fsbench.cli.recommend import recommend
+    job = Job.prepare(*split_command(words))
+    plan, store, out = job.plan, job.store, console()
+    with folders.claimed(plan) as claimed:
+        for line in job.table_notes():
+            print_prose(line)
+        failures = job.run(Progress())
+        if not plan.studies:
+            print_summary(plan, store)
+        for cell in plan.cells if plan.last_searches else ():
+            from fsbench.cli.recommend import _frequencies
 
-        recommend(plan, store)
-    print(f"Runs: {store.root}")
-    _report_studies(plan, store)
-    if failed:
-        print(f"{counted(failed, 'run')} failed; the tracebacks are in {store.root / '_failed'}", file=sys.stderr)
-    return 1 if failed else 0
+            if (selection := job.selection(cell)) is None:
+                continue
+            if len(plan.cells) > 1:
+                out.print(f"\n{cell.optimizer} on {cell.dataset} data={plan.files[cell.key]}")
+            print_prose(f"\n{selection.headline()}")
+            out.print(_frequencies(selection))
+            print_prose("\n".join(selection.remarks()))
+            if out_dir := claimed.selections.get(cell.key):
+                record, page = reports.write_selection(selection, cell, plan, store, out_dir)
+                out.print(f"Columns: {record}\nReport: {page}")
+        if store.root:
+            out.print(f"Runs: {store.root}")
+        _report(plan, store, claimed)
+    if failures:
+        where = f"; the tracebacks are in {store.root / '_failed'}" if store.root else ""
+        return _stop(1, f"{counted(len(failures), 'run')} failed{where}")
+    return 0
 
 
 def report_command(words: list[str]) -> int:
     """Report stored runs and run nothing: all of them, or those that the keys describe."""
-    from fsbench.planning.plan import make_plan, split_command
-    from fsbench.report.build import report_runs
+    from fsbench.api import folders, reports
+    from fsbench.planning.command import split_command
+    from fsbench.planning.plan import make_plan
     from fsbench.store.runs import Store
+    from fsbench.terminal import console
 
     command, sweep = split_command(words)
-    plan = make_plan(command, sweep, needed=()) if sweep else None
+    plan = make_plan(command, sweep, needed=(), recommend=False) if sweep else None
     store = Store(command.runs_folder, command.archives if plan and plan.studies else [])
-    if not (store.root.is_dir() or store.archives):
+    if not ((store.root and store.root.is_dir()) or store.archives):
         raise InputError(f"runs_dir must be a folder of stored runs, and there is none at {command.runs_dir}")
+    if command.reports_folder is None:
+        raise InputError("reports_dir must be a folder")
     if plan and plan.studies:
-        _report_studies(plan, store)
+        with folders.claimed(plan) as claimed:
+            _report(plan, store, claimed)
     else:
-        print(f"Report: {report_runs(store, command.reports_folder / 'runs', plan.cells if plan else None)}")
+        page = reports.write_runs(command, store, command.reports_folder / "runs", plan.cells if plan else None)
+        console().print(f"Report: {page}")
     return 0
 
 
 def status_of(command: Callable[[list[str]], int], words: list[str]) -> int:
     """Run a command, turning what the user can mend into one line."""
     try:
-        if {"-h", "--help"} & set(words):
-            from fsbench.cli.help import help_text
-
-            print(help_text())
-            return 0
-        if "--version" in words:
-            print(f"fsbench {fsbench.__version__}")
-            return 0
-        return command(words)
+        return 0 if _answered_flag(words) else command(words)
     except InputError as error:
         return _stop(2, f"error: {error}")
     except BrokenPipeError:
@@ -110,24 +111,53 @@ def status_of(command: Callable[[list[str]], int], words: list[str]) -> int:
         return _stop(130, "Stopped. Finished runs are stored; run the same command again to go on.")
 
 
-def _report_studies(plan: "Plan", store: "Store") -> None:
-    missing: dict[str, str] = {}
-    for study in plan.studies:
-        from fsbench.report.build import report_study
-        from fsbench.store.runs import slug
+def _answered_flag(words: list[str]) -> bool:
+    """Print what a flag such as `--help` asks for, if there is one. Then nothing is to be run."""
+    from fsbench import catalog
+    from fsbench.planning.overrides import split_flags
 
-        print(f"Report: {report_study(study, store, plan.command.reports_folder / slug(study.name))}", flush=True)
-        missing |= study.missing
-    if missing:
-        print(f"Missing data sets: {', '.join(missing)}. {' '.join(dict.fromkeys(missing.values()))}")
+    flags, others = split_flags(words)
+    if flags.help:
+        from fsbench.cli.help import help_text
+        from fsbench.planning.overrides import config_location
+
+        with catalog.searching(config_location(flags.config_dir, None)[0]):
+            print(help_text())
+    elif flags.version:
+        print(f"fsbench {fsbench.__version__}")
+    elif flags.shell_completion:
+        from fsbench.cli.completion import complete
+
+        complete(others)
+    elif flags.cfg:
+        from fsbench.cli.config import config_text
+
+        print(config_text(words, flags.cfg, resolve=flags.resolve, package=flags.package), end="")
+    elif flags.resolve or flags.package:
+        raise InputError("--resolve and --package belong with --cfg job")
+    else:
+        return False
+    return True
+
+
+def _report(plan: "Plan", store: "Store", claimed: "Folders") -> None:
+    from fsbench.api import reports
+    from fsbench.terminal import console
+
+    for page in reports.write_comparisons(plan, store, claimed):
+        console().print(f"Report: {page}")
+    if missing := plan.missing_note():
+        console().print(missing)
 
 
 def _stop(status: int, message: str) -> int:
-    print(message, file=sys.stderr, flush=True)
+    print(printable(" ".join(message.splitlines())), file=sys.stderr, flush=True)
     return status
 
 
 def _exit_with(command: Callable[[list[str]], int]) -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # As Python does for stderr: a name that it cannot encode is escaped.
+        sys.stdout.reconfigure(errors="backslashreplace")
     status = status_of(command, sys.argv[1:])
     if status in (2, 130) and background.any_running():
         os._exit(status)  # An orderly exit would wait for the evaluation or the connection that was given up.

@@ -2,114 +2,175 @@
 
 import json
 import statistics
-import textwrap
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rich import box
+from rich.cells import cell_len
 from rich.table import Table
 
-from fsbench.cli.terminal import console, print_prose
-from fsbench.store.cells import Cell, flatten
+from fsbench.api.variants import swept_values, value_text
+from fsbench.evaluation.metrics.registry import METRICS
+from fsbench.planning.plan import Plan
+from fsbench.store.cells import Cell
 from fsbench.store.runs import Store
+from fsbench.terminal import console, print_prose
 from fsbench.words import counted
 
 Runs = list[dict[str, Any]]
+Columns = dict[str, list[str]]
 
-# Each column with its name and format; "accuracy" becomes the run's metric.
+_WIDTH = 100
+# Each stored column with its name in a list, its heading in a table, and its format.
 _MEASURES = {
-    "fitness": ("fitness", ".4f"),
-    "search_accuracy": ("search accuracy", ".4f"),
-    "test_accuracy": ("held-out accuracy", ".4f"),
-    "all_features_test_accuracy": ("held-out accuracy, all features", ".4f"),
-    "n_selected": ("features selected", ".1f"),
-    "seconds": ("CPU seconds per run", ".3f"),
+    "fitness": ("fitness", "fitness", ".4f"),
+    "search_score": ("search {metric}", "search", ".4f"),
+    "test_score": ("held-out {metric}", "held-out", ".4f"),
+    "all_features_test_score": ("held-out {metric}, all features", "held-out,\nall features", ".4f"),
+    "n_selected": ("features selected", "features\nselected", ".1f"),
+    "seconds": ("CPU seconds per run", "CPU\nseconds", ".3f"),
 }
+# Runs stored in format 1 have only the accuracy columns.
+_OLDER = {name: name.replace("score", "accuracy") for name in _MEASURES if name.endswith("score")}
+# A table that is too wide first loses these deviations, in this order.
+_DISPENSABLE = ("seconds", "all_features_test_score", "n_selected", "search_score", "fitness", "test_score")
 
 
-def print_summary(cells: Sequence[Cell], store: Store, files: Mapping[str, str]) -> None:
+def print_summary(plan: Plan, store: Store) -> None:
     runs: dict[str, Runs] = defaultdict(list)
-    for run in store.read(cells, [*_MEASURES, "n_features", "metric", "extras"]).runs.to_pylist():
-        runs[run["key"]].append(run)
-    out = console()
-    if len(cells) == 1:
-        _print_one(cells[0], runs[cells[0].key])
+    columns = [*_MEASURES, *_OLDER.values(), "n_features", "metric", "model", "extras"]
+    for run in store.read(plan.cells, columns).runs.to_pylist():
+        runs[run["key"]].append(run | {name: run[old] for name, old in _OLDER.items() if run.get(name) is None})
+    everything = [run for own in runs.values() for run in own]
+    if not everything:
+        return
+    if len(plan.cells) == 1:
+        _print_one(plan.cells[0], everything)
     else:
-        table = _comparison(cells, runs, files, narrow=False)
-        if out.measure(table, options=out.options.update_width(1000)).maximum > out.width:
-            table = _comparison(cells, runs, files, narrow=True)
-        out.print(table, soft_wrap=False)
-    if any(run["search_accuracy"] is not None and run["test_accuracy"] is None for own in runs.values() for run in own):
-        print_prose("Without held-out rows, the accuracy is the score that guided the search, and it flatters.")
-    steps = {json.loads(run["extras"]).get("map_collapsed_at") for own in runs.values() for run in own} - {None}
-    if steps:
-        where = "" if len(cells) == 1 else " in some of these runs"
+        _print_sweep(plan, runs)
+    if models := dict.fromkeys(_model(cell, runs[cell.key][0]) for cell in plan.cells if _scores(runs[cell.key])):
+        print_prose(f"Scored by: {'; '.join(models)}")
+    if any(run["search_score"] is not None and run["test_score"] is None for run in everything):
+        print_prose(
+            f"Without held-out rows, the {_metric(everything)} is the score that guided the search, and it flatters."
+        )
+    if steps := {json.loads(run["extras"]).get("map_collapsed_at") for run in everything} - {None}:
+        where = "" if len(plan.cells) == 1 else " in some of these runs"
         at = ", ".join(map(str, sorted(steps)))
         print_prose(f"The chaotic map collapsed{where}: it is constant from step {at}, so it adds no chaos.")
 
 
-def spread(runs: Runs, column: str, form: str = ".4f") -> str:
+def differences(cells: Sequence[Cell], files: object) -> list[str]:
+    return [" ".join(f"{key}={value}" for key, value in own.items()) for own in swept_values(cells, {})]
+
+
+def _spread(runs: Runs, column: str, *, deviation: bool = True) -> str:
     """Mean ± standard deviation; empty if the runs have no such measure."""
-    values = [run[column] for run in runs if run[column] is not None]
-    if len(values) < 2:
-        return "".join(format(value, form) for value in values)
-    return f"{statistics.fmean(values):{form}} ± {statistics.stdev(values):{form}}"
-
-
-def differences(cells: Sequence[Cell], files: Mapping[str, str]) -> list[str]:
-    """For each cell, the settings in which it differs from others of the same optimizer."""
-    flat = [flatten(cell.settings) for cell in cells]
-    if len({cell.dataset for cell in cells}) < len(files):  # Two files have one name.
-        flat = [own | {"data": files.get(cell.data_checksum)} for cell, own in zip(cells, flat, strict=True)]
-    seen: dict[tuple[str, str], set[str]] = defaultdict(set)
-    every_key = sorted({key for settings in flat for key in settings} - {"dataset.function"})
-    for cell, settings in zip(cells, flat, strict=True):
-        for key in every_key:
-            seen[cell.optimizer, key].add(repr(settings.get(key)))
-    return [
-        " ".join(f"{k}={own[k]}" for k in every_key if len(seen[cell.optimizer, k]) > 1 and own.get(k) is not None)
-        for cell, own in zip(cells, flat, strict=True)
-    ]
+    if not (values := [run[column] for run in runs if run[column] is not None]):
+        return ""
+    mean, form = statistics.fmean(values), _MEASURES[column][2]
+    if column.endswith("score") and mean and not 1e-3 <= abs(mean) < 1e4:  # A squared error has the target's scale.
+        form = ".3e"
+    elif abs(mean) >= 1e6:
+        form = ".4e"
+    return f"{mean:{form}} ± {statistics.stdev(values):{form}}" if deviation and len(values) > 1 else f"{mean:{form}}"
 
 
 def _print_one(cell: Cell, runs: Runs) -> None:
-    if not runs:
-        return
     of = "" if len(runs) == cell.repeats else f" of {cell.repeats}"
     width = f" ({counted(runs[0]['n_features'], 'feature')})" if runs[0]["n_features"] else ""
     out = console()
     out.print(f"{cell.optimizer} on {cell.dataset}{width}, {counted(len(runs), 'run')}{of}: mean ± standard deviation")
     table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
-    for column, (name, form) in _MEASURES.items():
-        if text := spread(runs, column, form):
-            table.add_row(_named(name, runs), text)
+    for column, (name, _, _) in _MEASURES.items():
+        if text := _spread(runs, column):
+            table.add_row(name.format(metric=_metric(runs)), text)
     out.print(table)
 
 
-def _comparison(cells: Sequence[Cell], runs: dict[str, Runs], files: Mapping[str, str], *, narrow: bool) -> Table:
-    """The narrow form fits 80 columns: one column names the cell, and each deviation stands below its mean."""
-    everything = [run for own in runs.values() for run in own]
-    shown = {column: about for column, about in _MEASURES.items() if any(r[column] is not None for r in everything)}
-    padding = 0 if narrow else (0, 1, 0, 0)
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=padding, caption="mean ± standard deviation")
-    for name in [""] if narrow else ["dataset", "optimizer", "runs"]:
-        table.add_column(name, overflow="fold")
-    for name in (_named(name, everything) for name, _ in shown.values()):
-        heading = textwrap.fill(name.replace(",", ""), 8) if narrow else name
+def _print_sweep(plan: Plan, runs: dict[str, Runs]) -> None:
+    """One row for each cell and one column for each swept key. What all rows share goes in the title."""
+    cells, out = plan.cells, console()
+    own = [runs[cell.key] for cell in cells]
+    names = [cell.dataset for cell in cells]
+    if plan.last_searches and len(set(names)) < len(set(plan.files.values())):
+        names = [plan.files[cell.key] for cell in cells]
+    leading = {
+        "dataset": names,
+        "optimizer": [cell.optimizer for cell in cells],
+        **_swept_columns(swept_values(cells, plan.asked)),
+        "metric": [_metric(stored) if _scores(stored) else "" for stored in own],
+        "runs": [f"{len(r)}" + f" of {c.repeats}" * (len(r) < c.repeats) for c, r in zip(cells, own, strict=True)],
+    }
+    shared = {}
+    for name in ("dataset", "optimizer", "metric", "runs"):
+        if len(texts := set(leading[name]) - {""}) <= 1:
+            shared[name] = "".join(texts)
+            del leading[name]
+    title = f"{shared.get('optimizer', 'Sweep')}" + (f" on {shared['dataset']}" if "dataset" in shared else "")
+    title += f", {shared['runs']} run{'s' * (shared['runs'] != '1')} each" if "runs" in shared else ""
+    print_prose(
+        f"{title}: mean ± standard deviation" + (f"; scores are {shared['metric']}" if shared.get("metric") else "")
+    )
+
+    width = min(_WIDTH, out.width)
+    for measures in _layouts(own):
+        if _width(leading | measures) <= width:
+            break
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
+    for heading in leading:
+        table.add_column(heading, overflow="fold")
+    for heading in measures:
         table.add_column(heading, no_wrap=True)
-    for cell, changes in zip(cells, differences(cells, files), strict=True):
-        own = runs[cell.key]
-        count = str(len(own)) if len(own) == cell.repeats else f"{len(own)} of {cell.repeats}"
-        measures = [spread(own, column, form) for column, (_, form) in shown.items()]
-        if narrow:
-            label = f"{cell.optimizer} on {cell.dataset}\n{changes} runs={count}".replace("\n ", "\n")
-            table.add_row(label, *(text.replace(" ± ", "\n±") for text in measures))
-        else:
-            table.add_row(cell.dataset, f"{cell.optimizer} {changes}".strip(), count, *measures)
-    return table
+    for line in zip(*leading.values(), *measures.values(), strict=True):
+        table.add_row(*line)
+    out.print(table, width=width, soft_wrap=False)
 
 
-def _named(name: str, runs: Runs) -> str:
-    balanced = all(run["metric"] == "balanced_accuracy" for run in runs)
-    return name.replace("accuracy", "balanced accuracy") if balanced else name
+def _swept_columns(swept: Sequence[dict[str, Any]]) -> Columns:
+    """Each swept key's values, under the last part of its name unless that would be ambiguous."""
+    keys = list(dict.fromkeys(key for values in swept for key in values))
+    short = ["dataset", "optimizer", "metric", "runs", "fitness", *(key.rpartition(".")[2] for key in keys)]
+    headings = {key: key.rpartition(".")[2] if short.count(key.rpartition(".")[2]) == 1 else f"{key}=" for key in keys}
+    return {
+        heading.replace(".", ".\n"): [value_text(values[key]) if key in values else "" for values in swept]
+        for key, heading in headings.items()
+    }
+
+
+def _layouts(own: list[Runs]) -> Iterator[Columns]:
+    """The columns of measures in ever narrower forms: without some deviations, then without the lesser measures."""
+    shown = [name for name in _MEASURES if any(run[name] is not None for runs in own for run in runs)]
+    whole = {name: [_spread(runs, name) for runs in own] for name in shown}
+    yield {_MEASURES[name][1]: texts for name, texts in whole.items()}
+    for name in _DISPENSABLE:
+        if name in whole:
+            whole[name] = [_spread(runs, name, deviation=False) for runs in own]
+            yield {_MEASURES[name][1]: texts for name, texts in whole.items()}
+    for name in _DISPENSABLE[:2]:
+        whole.pop(name, None)
+        yield {_MEASURES[name][1]: texts for name, texts in whole.items()}
+
+
+def _width(columns: Columns) -> int:
+    return sum(2 + max(map(cell_len, [*heading.split("\n"), *texts])) for heading, texts in columns.items()) - 2
+
+
+def _scores(runs: Runs) -> bool:
+    """False for a test function, which has no model and no metric."""
+    return bool(runs and runs[0]["metric"])
+
+
+def _metric(runs: Runs) -> str:
+    names = {run["metric"] for run in runs} - {None}
+    return METRICS[names.pop()].label if len(names) == 1 and names <= METRICS.keys() else "score"
+
+
+def _model(cell: Cell, run: dict[str, Any]) -> str:
+    """Which model scored the subsets, and by which path."""
+    settings = cell.settings.get("regressor") or cell.settings.get("classifier") or {}
+    model = run.get("model") or ("refit" if "estimator" in settings else "knn")
+    if model != "refit":
+        return f"{model}, compiled"
+    return f"{str(settings.get('estimator', 'the estimator')).rpartition('.')[2]}, refitted for each subset"

@@ -1,17 +1,20 @@
 """The top-level keys and groups of `conf/config.yaml`, with their allowed values."""
 
-from functools import cache
+import re
 from pathlib import Path
 from typing import Any
 
-from fsbench import catalog
-from fsbench.errors import InputError, unknown
+from fsbench.catalog import defaults
+from fsbench.errors import NO_HYDRA_NODE, InputError, unknown
 from fsbench.settings import Settings, setting
 
 ARCHIVE = "runs.parquet"
 MAX_RUNS = 1_000_000
 MAX_CELLS = 50_000
 GROUPS = ("dataset", "optimizer", "chaotic_map", "transfer", "fitness", "protocol", "classifier", "regressor", "study")
+NAME_LISTS = ("drop", "keep", "force")  # One value of these keys is a list of column names.
+COLUMN_KEYS = ("target", "groups", "time")
+PATH_KEYS = ("data", "test_data", "plugin", "runs_dir", "reports_dir", "archives_dir", "data_dir")
 
 
 class RunKeys(Settings):
@@ -37,18 +40,22 @@ class TableKeys(Settings):
     keep: list[str]
     encoding: str | None
     transpose: bool
-    test_data: str | None
+    test_data: Any  # Likewise.
 
 
 class Command(Settings):
-    """Keys that hold for a whole command."""
+    """Keys that hold for a whole command.
 
-    plugin: str | None
+    `plugin` lists files and optimizer classes. `config_dirs` holds the folders given with `--config-dir`.
+    """
+
+    config_dirs: tuple[Path, ...] = ()
+    plugin: list[Any]
     reference: str | None
     n_jobs: int | None = setting(low=-1, high=4096)
     cluster: str | None
-    runs_dir: str
-    reports_dir: str
+    runs_dir: str | None
+    reports_dir: str | None
     archives_dir: str | None
     data_dir: str | None
 
@@ -59,8 +66,8 @@ class Command(Settings):
             raise InputError("n_jobs would be ignored, since the cluster's workers do the runs; leave it out")
         if self.data_folder and not self.data_folder.is_dir():
             raise InputError(f"data_dir must be a folder, and there is none at {self.data_dir}")
-        for name in ("runs_dir", "reports_dir"):
-            if (folder := Path(getattr(self, name)).expanduser()).is_file():
+        for name, folder in {"runs_dir": self.runs_folder, "reports_dir": self.reports_folder}.items():
+            if folder and folder.is_file():
                 raise InputError(f"{name} must be a folder, but {folder} is a file")
 
     @property
@@ -72,26 +79,28 @@ class Command(Settings):
         return sorted(Path(self.archives_dir).expanduser().glob(f"*/{ARCHIVE}")) if self.archives_dir else []
 
     @property
-    def runs_folder(self) -> Path:
-        return Path(self.runs_dir).expanduser()
+    def runs_folder(self) -> Path | None:
+        return Path(self.runs_dir).expanduser() if self.runs_dir else None
 
     @property
-    def reports_folder(self) -> Path:
-        return Path(self.reports_dir).expanduser()
+    def reports_folder(self) -> Path | None:
+        return Path(self.reports_dir).expanduser() if self.reports_dir else None
 
 
-@cache
-def defaults() -> dict[str, Any]:
-    """Each key's default, and each group's default option."""
-    config = catalog.read_yaml(catalog.CONF / "config.yaml")
-    choices = [entry for entry in config.pop("defaults") if isinstance(entry, dict)]
-    return {group: option for entry in choices for group, option in entry.items()} | config
+COMMAND_KEYS = [name for name in Command.names() if name != "config_dirs"]
 
 
 def require_known(key: str) -> None:
     """Refuse a key that no choice of options could make right."""
+    if re.match(r"hydra($|[./])", key):
+        raise InputError(NO_HYDRA_NODE)
     group, dot, _ = key.partition(".")
     if dot and (group not in GROUPS or group == "study"):
         raise unknown("group", group, (name for name in GROUPS if name != "study"))
     if group not in defaults():
         raise unknown("key", key, defaults())
+
+
+def is_table(value: Any) -> bool:
+    """Whether `value` is a table in memory: a data frame of pandas or polars, or an Arrow table."""
+    return hasattr(value, "columns") and hasattr(value, "shape")

@@ -1,70 +1,121 @@
 """All that a command will do, checked before any of it starts."""
 
-import tokenize
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from typing import Any
 
+from fsbench import catalog
 from fsbench.data.table import Table
-from fsbench.errors import InputError
-from fsbench.optimizers import plugins, registry
-from fsbench.planning import keys, overrides, studies
-from fsbench.planning.resolve import Request, resolve
+from fsbench.errors import InputError, unknown
+from fsbench.planning import keys, own_optimizers, own_tables, studies
+from fsbench.planning.command import split_command
+from fsbench.planning.request import Request
+from fsbench.planning.resolve import resolve
 from fsbench.planning.sources import Sources
-from fsbench.store.cells import Cell, Plugin, Study
+from fsbench.planning.sweeps import Sweep
+from fsbench.store.cells import Cell, Study
+
+__all__ = ["Plan", "make_plan", "split_command"]
 
 
 @dataclass(frozen=True)
 class Plan:
-    """The cells of a command, with their data.
+    """The cells of a command, with their data. All but `tables` is looked up by a cell's key.
 
-    Attributes:
-        tables: By checksum.
-        last_searches: For each cell on a user's table, by its key, the one search on all rows that names the columns.
-        files: The `data` of each user's table, by checksum.
+    Attributes
+    ----------
+    tables : dict
+        By checksum.
+    asked : dict
+        The keys that the user gave for each cell of a sweep.
+    last_searches : dict
+        Where the command recommends columns, each cell's one search on all rows, which names them.
+    outside : dict
+        The table and the rows of `test_data`.
+    files : dict
+        Where each cell's table came from, if it is the user's own.
     """
 
     command: keys.Command
     cells: list[Cell]
     tables: dict[str, Table]
     studies: list[Study] = field(default_factory=list)
+    asked: dict[str, dict[str, Any]] = field(default_factory=dict)
     last_searches: dict[str, Cell] = field(default_factory=dict)
+    outside: dict[str, Any] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)
 
     @property
     def all_cells(self) -> list[Cell]:
         return [*self.cells, *self.last_searches.values()]
 
+    def missing_note(self) -> str:
+        """The data sets that the studies had to go without, and how to supply them; empty if there are none."""
+        missing = {name: advice for study in self.studies for name, advice in study.missing.items()}
+        advice = " ".join(dict.fromkeys(missing.values()))
+        return f"Missing data sets: {', '.join(missing)}. {advice}" if missing else ""
 
-def split_command(words: list[str]) -> tuple[keys.Command, overrides.Sweep]:
-    """The keys that hold for the whole command, and the rest."""
-    sweep = overrides.parse(words)
-    values = {name: sweep.pop(name, [keys.defaults()[name]])[0] for name in keys.Command.names()}
-    return keys.Command.build(values), sweep
 
+def make_plan(
+    command: keys.Command,
+    sweep: Sweep,
+    needed: Container[str] | None = None,
+    *,
+    recommend: bool = True,
+    sources: Sources | None = None,
+) -> Plan:
+    """Check a command and expand it into cells.
 
-def make_plan(command: keys.Command, sweep: overrides.Sweep, needed: Container[str] | None = None) -> Plan:
-    """Of the named sets, only those `needed` are loaded; all by default."""
+    Parameters
+    ----------
+    needed : container of str, optional
+        The named sets to load; all by default.
+    recommend : bool
+        Whether to name the columns of the user's tables. A command that compares settings on a table never does.
+    sources : Sources, optional
+        Those of an earlier plan, whose tables are not read again.
+    """
+    sources = sources or Sources(command.data_folder)
+    sources.needed = needed
     sweep = dict(sweep)
-    sources, plugin = Sources(command.data_folder, needed), _read_plugin(command.plugin)
-    names = [name for name in sweep.pop("study", []) if name is not None]
-    if names:
-        from fsbench.report.build import check_study
+    with catalog.searching(command.config_dirs):
+        plugin = own_optimizers.load(command.plugin, sweep)
+        if names := [name for name in sweep.pop("study", []) if name is not None]:
+            expanded = studies.expand(names, sweep, sources, plugin)
+            cells = _distinct([cell for study in expanded for cell in study.cells])
+            plan = Plan(command, cells, sources.tables, studies=expanded)
+        else:
+            joining = {"optimizer": names} if (names := own_optimizers.names(plugin)) else {}
+            rows = own_tables.rows(sweep if "optimizer" in sweep else sweep | joining)
+            asked = {resolve(Request(given=row), sources, plugin): row for row in rows}
+            own_optimizers.require_used(plugin, asked)
+            plan = _sweep_plan(command, asked, sources, recommend)
+    optimizers = {cell.optimizer for cell in plan.cells}
+    if command.reference is not None and command.reference not in optimizers:
+        raise unknown("reference among this command's optimizers", command.reference, optimizers)
+    own = {cell: sources.origins[cell] for cell in plan.cells if cell in sources.origins}
+    if not plan.last_searches and any(table.test_data is not None for table in own.values()):
+        raise InputError("test_data would be ignored, since a comparison recommends no columns; leave it out")
+    return replace(plan, files={cell.key: own_tables.source_of(table.data) for cell, table in own.items()})
 
-        expanded = studies.expand(names, sweep, sources, plugin)
-        for study in expanded:
-            check_study(study)
-        cells = [cell for study in expanded for cell in study.cells]
-        return Plan(command, _distinct(cells), sources.tables, studies=expanded)
 
-    if plugin:
-        sweep.setdefault("optimizer", list(plugins.optimizers(plugin)))
-        if not any(name in sweep["optimizer"] for name in plugins.optimizers(plugin)):
-            own = ",".join(plugins.optimizers(plugin))
-            raise InputError(f"plugin would be ignored; add {own} to optimizer, with -m, or leave optimizer out")
-    cells = _distinct([resolve(Request(given=row), sources, plugin) for row in overrides.combinations(sweep)])
-    last = {cell.key: _on_all_rows(cell) for cell in cells} if any(sweep.get("data", [])) else {}
-    return Plan(command, cells, sources.tables, last_searches=last, files=sources.files)
+def _sweep_plan(command: keys.Command, asked: Mapping[Cell, dict[str, Any]], sources: Sources, recommend: bool) -> Plan:
+    renamed = own_tables.with_distinct_names(asked, sources.origins)
+    keys_by_table: dict[str, set[str]] = defaultdict(set)
+    for cell in renamed.values():
+        keys_by_table[cell.dataset].add(cell.key)
+    compares = any(cell not in sources.origins for cell in asked) or any(len(k) > 1 for k in keys_by_table.values())
+    if compares or not recommend:
+        asked = {renamed[cell]: row for cell, row in asked.items()}
+    plan = Plan(command, _distinct(list(asked)), sources.tables, asked={cell.key: row for cell, row in asked.items()})
+    for cell in plan.cells if recommend and not compares else ():
+        plan.last_searches[cell.key] = _on_all_rows(cell)
+        if (test_data := sources.origins[cell].test_data) is not None:
+            from fsbench.data.user import with_test_data
+
+            plan.outside[cell.key] = with_test_data(plan.tables[cell.data_checksum], test_data)
+    return plan
 
 
 def _distinct(cells: list[Cell]) -> list[Cell]:
@@ -81,16 +132,3 @@ def _distinct(cells: list[Cell]) -> list[Cell]:
 def _on_all_rows(cell: Cell) -> Cell:
     protocol = cell.settings["protocol"] | {"test_fraction": 0.0}
     return replace(cell, settings=cell.settings | {"protocol": protocol}, repeats=1)
-
-
-def _read_plugin(path: str | None) -> Plugin | None:
-    if path is None:
-        return None
-    try:
-        with tokenize.open(Path(path).expanduser()) as file:
-            plugin = Plugin(path, file.read())
-    except (OSError, SyntaxError, UnicodeError) as error:
-        raise InputError(f"plugin {path} cannot be read: {error}") from error
-    for name in plugins.optimizers(plugin).keys() & set(registry.ids()):
-        raise InputError(f"the plugin's optimizer would be called {name}, which is built in; rename its class")
-    return plugin

@@ -19,20 +19,26 @@ class Request:
     Attributes:
         background: A study's `settings`. They give way to what an optimizer brings, and count only where they apply.
         given: Each of these must apply, or it is refused.
-        wishes: The user's keys for a whole study. They count only where they apply.
+        overrides: The user's keys for a whole study. They count only where they apply.
         applied: Filled with the keys that took effect.
         in_study: Whether the cell belongs to a study, where every table keeps a benchmark's conventions.
+        interpolated: By group and option, the values of the `${...}` settings in the options' files.
     """
 
     background: Mapping[str, Any] = field(default_factory=dict)
     given: Mapping[str, Any] = field(default_factory=dict)
-    wishes: Mapping[str, Any] = field(default_factory=dict)
+    overrides: Mapping[str, Any] = field(default_factory=dict)
     applied: set[str] = field(default_factory=set)
     in_study: bool = False
+    interpolated: Mapping[tuple[str, str], Mapping[str, Any]] = field(default_factory=dict)
 
     def get(self, key: str, brought: Mapping[str, Any] | None = None) -> Any:
         self.applied.add(key)
-        layers = (self.wishes, self.given, brought or {}, self.background, keys.defaults())
+        return self.peek(key, brought)
+
+    def peek(self, key: str, brought: Mapping[str, Any] | None = None) -> Any:
+        """Like `get`, but the key does not count as applied."""
+        layers = (self.overrides, self.given, brought or {}, self.background, keys.defaults())
         return next(layer[key] for layer in layers if key in layer)
 
     def option(self, group: str, brought: Mapping[str, Any] | None = None) -> str:
@@ -40,15 +46,15 @@ class Request:
 
     def stated(self, key: str) -> bool:
         """Whether the user or the study gave `key` a value. A dotted key counts under its own name only."""
-        layers = (self.wishes, self.given, self.background)
+        layers = (self.overrides, self.given, self.background)
         return next((layer[key] is not None for layer in layers if key in layer), False)
 
     def values(self, group: str, option: str) -> dict[str, Any]:
         """The settings of an option, with its defaults list and interpolations resolved."""
-        return catalog.values(group, option)
+        return {**catalog.values(group, option), **self.interpolated.get((group, option), {})}
 
     def settings(self, group: str) -> dict[str, Any]:
-        merged = {**self.background, **self.given, **self.wishes}
+        merged = {**self.background, **self.given, **self.overrides}
         return {key.removeprefix(f"{group}."): value for key, value in merged.items() if key.startswith(f"{group}.")}
 
     def build(self, kind: type[_S], values: Mapping[str, Any], ignored: Mapping[str, str] | None = None) -> _S:

@@ -1,14 +1,17 @@
 """From one combination of keys to a validated cell."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from fsbench import catalog
-from fsbench.errors import InputError
+from fsbench.errors import InputError, located
 from fsbench.evaluation.cec2022 import Cec2022
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.base import Optimizer
-from fsbench.planning import keys
+from fsbench.planning import keys, own_tables
+from fsbench.planning.interpolation import interpolated
+from fsbench.planning.own_optimizers import Configured
 from fsbench.planning.request import Request
 from fsbench.planning.scoring import resolve_scoring
 from fsbench.planning.sources import Sources
@@ -23,29 +26,24 @@ _SCORING_KEYS = ("force", "n_features_to_select")
 
 def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
     """Settings are checked before any data is fetched."""
-    run = keys.RunKeys.build({name: request.get(name) for name in keys.RunKeys.names()}).as_dict()
-    repeats = run.pop("repeats")
-    name = request.option("optimizer")
-    brought = registry.definition(name, plugin)
+    name, brought = optimizer_definition(request, plugin)
     method = brought["method"]
     used = plugin if method.startswith(plugins.PREFIX) else None
     with plugins.blamed(used):
-        optimizer = _optimizer(request, name, brought, plugin, run["budget"])
+        kind = registry.method_class(method, plugin)
+        request = interpolated(request, brought, kind)
+        brought |= request.interpolated.get(("optimizer", name), {})
+        run = keys.RunKeys.build({key: request.get(key) for key in keys.RunKeys.names()}).as_dict()
+        optimizer = _optimizer(request, name, kind, brought, run["budget"])
+    repeats = run.pop("repeats")
     settings: dict[str, Any] = dict.fromkeys(["dataset", *_SUBSET_KEYS])
     settings |= {key: value for key, value in run.items() if key not in _SCORING_KEYS}
     settings |= registry.to_settings(method, optimizer)
     if used:
         _require_plain(settings["optimizer"])
 
-    own = keys.TableKeys.build({key: request.get(key) for key in keys.TableKeys.names()})
-    dataset = request.option("dataset")
-    estimator = {}
-    if own.data is not None:
-        request.refuse("dataset", "data names the table")
-    else:
-        for key in keys.TableKeys.names():
-            request.refuse(key, "it belongs with data=FILE")
-    if own.data is None and "function" in catalog.load("dataset", dataset):
+    own, dataset, estimator = _table_keys(request), request.option("dataset"), {}
+    if own.data is None and "function" in catalog.values("dataset", dataset):
         settings |= _function_settings(request, dataset, name, optimizer)
         checksum = ""
     else:
@@ -60,11 +58,11 @@ def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
             optimizer.require_fit(dim, min(run["max_features"] or dim, dim), run["budget"])
             dataset, checksum = table.name, table.checksum
         else:
-            checksum = catalog.load("dataset", dataset)["checksum"]
+            checksum = catalog.values("dataset", dataset)["checksum"]
 
     code = fingerprint.of_source(used.source) if used else fingerprint.of_method(method)
     assert code
-    return Cell(
+    cell = Cell(
         dataset=dataset,
         optimizer=name,
         settings=settings,
@@ -74,12 +72,51 @@ def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
         plugin=used,
         **estimator,
     )
+    if own.data is not None:
+        sources.origins[cell] = own
+    return cell
+
+
+def optimizer_definition(request: Request, plugin: Plugin | None) -> tuple[str, dict[str, Any]]:
+    """The optimizer's id, and its `method`, its settings and the options that it brings for other groups."""
+    chosen = request.get("optimizer")
+    if isinstance(chosen, Configured):
+        return chosen.name, registry.definition(chosen.name, plugin) | chosen.instance.as_dict()
+    if not isinstance(chosen, str):
+        raise InputError(f"optimizer must be an id, or a subclass or instance of fsbench.Optimizer, not {chosen!r}")
+    brought = registry.definition(chosen, plugin)
+    if not isinstance(brought.get("method"), str):
+        raise InputError(
+            f"optimizer {chosen} names no method; to make it a variant, put `defaults: [BASE]` in its file"
+        )
+    return chosen, brought
+
+
+def _table_keys(request: Request) -> keys.TableKeys:
+    """The keys of the user's table, from `data=` or from a `dataset` option that has `data`. For a named set, none."""
+    names = keys.TableKeys.names()
+    if request.peek("data") is not None:
+        request.refuse("dataset", "data names the table")
+        return keys.TableKeys.build({key: request.get(key) for key in names})
+    option = request.option("dataset")
+    if "data" not in (values := request.values("dataset", option)):
+        for key in names:
+            request.refuse(key, "it belongs with data=FILE")
+        if "function" not in values and "checksum" not in values:
+            raise InputError(f"dataset {option} must name its file, as in `data: patients.csv`")
+        return keys.TableKeys.build({key: keys.defaults()[key] for key in names})
+    with located(f"dataset {option}"):
+        own = keys.TableKeys.build({key: keys.defaults()[key] for key in names} | values)
+        files = own_tables.expand([validated("data", own.data, str)], beside=catalog.path("dataset", option).parent)
+        if len(files) > 1:
+            raise InputError("data must be one file")
+    stated = {key: request.get(key) for key in names if request.stated(key)}
+    return replace(own, **stated, data=own_tables.NamedTable(option, files[0]))
 
 
 def _optimizer(
-    request: Request, name: str, brought: dict[str, Any], plugin: Plugin | None, budget: int | None
+    request: Request, name: str, kind: type[Optimizer], brought: dict[str, Any], budget: int | None
 ) -> Optimizer:
-    kind = registry.method_class(brought["method"], plugin)
     values = {key: value for key, value in brought.items() if key not in ("method", "fitness", *registry.PARTS)}
     for group in registry.PARTS:
         if f"optimizer.{group}" in request.given:
@@ -87,18 +124,23 @@ def _optimizer(
         if group not in kind.names():
             request.refuse(group, f"optimizer {name} takes no {group}")
             continue
-        if group in request.given or group in brought:  # A wish for a whole study leaves native forms native.
-            option = validated(group, request.get(group, brought), str | None)
-            part = option and catalog.values(group, option)
+        # An override of a whole study gives no map to an optimizer that has none. A plugin declares its own.
+        chosen = (
+            request.get(group, brought) if group in request.given or group in brought else getattr(kind, group, None)
+        )
+        if hasattr(chosen, "as_dict"):
+            part = registry.part_values(chosen)
         else:
-            default = getattr(kind, group, None)  # A plugin declares its own in its class.
-            part = default and registry.part_values(default)
+            option = validated(group, chosen, str | None)
+            part = request.values(group, option) if option else {}
         if part:
-            values[group] = request.build(registry.part_class(group, part), part)
+            with located(f"optimizer {name}"):
+                values[group] = request.build(registry.part_class(group, part), part)
         else:
             request.refuse(group, f"optimizer {name} has no {group} unless {group}=NAME chooses one")
             values[group] = None
-    return request.build(kind, values, {"iterations": "budget sets the run's length"} if budget else None)
+    with located(f"optimizer {name}"):
+        return request.build(kind, values, {"iterations": "budget sets the run's length"} if budget else None)
 
 
 def _require_plain(values: dict[str, Any]) -> None:
@@ -119,6 +161,6 @@ def _function_settings(request: Request, dataset: str, name: str, optimizer: Opt
         raise InputError(f"optimizer {name} chooses subsets and cannot run on {dataset}; try a continuous one, as pso")
     if "dataset.function" in request.given:
         raise InputError("write dataset=cec2022_fN to choose a function")
-    task = request.build(Cec2022, catalog.values("dataset", dataset))
+    task = request.build(Cec2022, request.values("dataset", dataset))
     task.require_library()
     return {"dataset": task.as_dict(), "max_features": None, "max_rows": None}

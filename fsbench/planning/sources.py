@@ -1,22 +1,34 @@
 """The tables of one command, each loaded once."""
 
 from collections.abc import Container
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from fsbench.data.table import Table
 from fsbench.errors import DataUnavailable
 from fsbench.planning.keys import TableKeys
+from fsbench.planning.own_tables import NamedTable
+from fsbench.store.cells import Cell
+from fsbench.words import printable
 
 
 class Sources:
-    """Named sets outside `needed` are known by their records alone, so stored runs need no data. None needs all."""
+    """Loads tables on demand, and keeps them.
+
+    Attributes
+    ----------
+    needed : container of str, or None for all
+        Other named sets are known by their records alone, so runs that are stored need no data.
+    origins : dict
+        The keys that name the table of each cell on the user's own data.
+    """
 
     def __init__(self, data_dir: Path | None, needed: Container[str] | None = None) -> None:
-        self._data_dir, self._needed = data_dir, needed
+        self.data_dir, self.needed = data_dir, needed
+        self.origins: dict[Cell, TableKeys] = {}
         self._named: dict[str, Table | DataUnavailable] = {}
         self._own: dict[str, Table] = {}
-        self.files: dict[str, str] = {}  # Where each of the user's tables came from, by checksum.
 
     @property
     def tables(self) -> dict[str, Table]:
@@ -25,13 +37,13 @@ class Sources:
         return {table.checksum: table for table in loaded if isinstance(table, Table)}
 
     def named(self, name: str) -> Table | None:
-        if self._needed is not None and name not in self._needed:
+        if self.needed is not None and name not in self.needed:
             return None
         from fsbench.data.named.records import load_named
 
         if name not in self._named:
             try:
-                self._named[name] = load_named(name, self._data_dir)
+                self._named[name] = load_named(name, self.data_dir)
             except DataUnavailable as error:
                 self._named[name] = error
         if isinstance(found := self._named[name], DataUnavailable):
@@ -44,9 +56,10 @@ class Sources:
 
         choices = {name: value for name, value in keys.as_dict().items() if name not in ("data", "test_data") and value}
         choices |= options
-        is_path = isinstance(keys.data, str)
-        request = repr([keys.data if is_path else id(keys.data), sorted(choices.items())])
+        name, data = (keys.data.name, keys.data.data) if isinstance(keys.data, NamedTable) else (None, keys.data)
+        request = repr([name, data if isinstance(data, str) else id(data), sorted(choices.items())])
         if request not in self._own:
-            table = self._own[request] = load_table(keys.data, **choices, data_dir=self._data_dir)
-            self.files[table.checksum] = keys.data if is_path else table.name
+            table = load_table(data, **choices, data_dir=self.data_dir)
+            name = printable(name or table.name)  # It is stored with each run, and shown.
+            self._own[request] = table if name == table.name else replace(table, name=name)
         return self._own[request]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from fsbench.errors import InputError
 from fsbench.report.formats import as_markdown, markdown_text
 from fsbench.report.model import Report, Table
 from fsbench.store.runs import write_atomically
@@ -14,6 +15,13 @@ What we ran and what we saw. Where a paper is silent or unclear, the reading is 
 reconstructed; each study's page lists these. A mean that we do not reproduce, or a claim that our runs do not uphold,
 may follow from our reading as well as from the paper. `make reports` writes this page from the archives.
 """
+
+
+def require_ours(folder: Path) -> None:
+    """Refuse a folder whose README.md is not this page, which is known by its opening words."""
+    page = folder / "README.md"
+    if page.exists() and page.read_bytes().split()[:10] != _OPENING.encode().split()[:10]:
+        raise InputError(f"{page} is not the page of findings; move it, or choose another reports_dir")
 
 
 def write_findings(reports: Mapping[str, Report], folder: Path) -> Path:

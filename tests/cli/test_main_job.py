@@ -9,6 +9,7 @@ from omegaconf import OmegaConf
 from fsbench import catalog
 from fsbench.planning import keys
 
+pytestmark = pytest.mark.usefixtures("no_figures")
 VARYING = ["seconds", "finished_at", "versions"]
 
 
@@ -66,7 +67,8 @@ def test_a_sweep_runs_every_combination(cli):
     settings = [json.loads(text) for text in finished.runs.settings]
     found = {(s["optimizer"]["psi"], s["chaotic_map"]["lam"], s["seed"]) for s in settings}
     assert found == {(psi, lam, seed) for psi in (0.6, 0.8) for lam in (0.5, 0.7) for seed in (0, 1)}
-    assert "cbda chaotic_map.lam=0.5 optimizer.psi=0.8 seed=1" in finished.out
+    lines = [line.split()[:3] for line in finished.out.splitlines()]
+    assert ["psi", "lam", "seed"] in lines and ["0.8", "0.5", "1"] in lines
 
 
 def test_the_command_line_overrides_what_an_optimizer_brings(cli):
@@ -110,7 +112,7 @@ def test_help_and_a_sweep_fit_80_columns_with_no_word_cut(cli, monkeypatch):
         monkeypatch.setenv(name, value)
     out = cli("-m optimizer=cbda dataset=penglung chaotic_map.lam=0.5,0.7 budget=5 repeats=2").out
     assert max(map(len, out.splitlines())) <= 80
-    assert {"penglung", "chaotic_map.lam=0.7", "held-out", "selected"} <= set(out.split())
+    assert {"penglung,", "lam", "0.7", "held-out", "selected"} <= set(out.split())
 
 
 def test_hydra_composes_the_same_config():

@@ -6,6 +6,7 @@ import pytest
 
 from fsbench import Optimizer, check_optimizer
 
+pytestmark = pytest.mark.usefixtures("no_figures")
 EXAMPLE = Path(__file__).parents[2] / "examples" / "my_optimizer.py"
 SHORT = "dataset=wine budget=50 repeats=2 plugin=mine.py"
 

@@ -53,8 +53,32 @@ def test_only_a_plugins_own_runs_are_computed(cli, archive, tmp_path):
     (tmp_path / "mine.py").write_text(PLUGIN)
     finished = cli("study=small.yaml plugin=mine.py")
     assert "4 runs to do, 10 already stored" in finished.err and set(finished.runs.optimizer) == {"mine"}
-    page = (archive.parent / "README.md").read_text()
+    page = (tmp_path / "reports/small-mine/README.md").read_text()
     assert "From the archive small/runs.parquet, made with fsbench 0." in page and "| CBDA | mine | Random" in page
+
+
+@pytest.mark.parametrize(("words", "folder"), [("repeats=1", "small-repeats_1"), ("dataset=zoo", "small-dataset_zoo")])
+def test_a_changed_study_leaves_the_published_report_alone(cli, archive, words, folder):
+    before = tables(archive.parent)
+    assert f"Report: reports/{folder}/index.html" in cli("study=small.yaml", words).out
+    assert tables(archive.parent) == before
+
+
+def test_only_the_study_that_was_published_writes_to_its_folder(cli, archive, tmp_path):
+    assert "Report: reports/small/index.html" in cli("study=small.yaml").out
+    (tmp_path / "small.yaml").write_text(STUDY.replace("budget: 30", "budget: 20"))
+    assert "Report: reports/small-edited/index.html" in cli("study=small.yaml").out
+
+
+@pytest.mark.parametrize(
+    ("words", "name"), [("reports reports_dir=proj", "README.md"), ("archive archives_dir=proj", "small/runs.parquet")]
+)
+def test_publishing_replaces_no_file_of_the_users(cli, archive, tmp_path, words, name):
+    (mine := tmp_path / "proj" / name).parent.mkdir(parents=True)
+    mine.write_text("# Findings\n\nMine.")
+    finished = cli(words, "study=small.yaml", command=publish_command)
+    assert finished.status == 2 and name in finished.err and mine.read_text() == "# Findings\n\nMine."
+    assert [path for path in (tmp_path / "proj").rglob("*") if path.is_file()] == [mine]
 
 
 def test_an_archive_goes_by_the_key(cli, archive):

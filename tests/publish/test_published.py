@@ -7,10 +7,11 @@ import pytest
 from fsbench.cli.publish import publish_command
 
 REPORTS = Path(__file__).parents[2] / "reports"
+STUDIES = [archive.parent.name for archive in REPORTS.glob("*/runs.parquet")]
 
 
 def texts(folder):
-    paths = [folder / "README.md", *folder.glob("*/tables/*")]
+    paths = [folder / "README.md", *(path for name in STUDIES for path in folder.glob(f"{name}/tables/*"))]
     return {path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8") for path in paths}
 
 

@@ -1,0 +1,113 @@
+"""One command's work, from its keys to its stored runs. The command line and the Python functions both use this."""
+
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from fsbench import catalog
+from fsbench.api.progress import Progress
+from fsbench.planning.keys import Command
+from fsbench.planning.plan import Plan, make_plan
+from fsbench.planning.sources import Sources
+from fsbench.planning.sweeps import Sweep
+from fsbench.running import runner
+from fsbench.store.cells import Cell, runs_of
+from fsbench.store.runs import Store
+from fsbench.words import counted
+
+if TYPE_CHECKING:
+    from fsbench.analysis.recommendation import Selection
+    from fsbench.running.pool import Pool
+
+
+class FailedRun(NamedTuple):
+    dataset: str
+    optimizer: str
+    repeat: int
+    error: str
+
+    def __str__(self) -> str:
+        return f"{self.optimizer} on {self.dataset}, repeat {self.repeat}: {self.error}"
+
+
+@dataclass(frozen=True)
+class Job:
+    """A checked plan, its store, the runs that the store lacks, and the damaged files among those."""
+
+    plan: Plan
+    store: Store
+    tasks: list[runner.Task]
+    damaged: dict[Path, str]
+
+    @classmethod
+    def prepare(cls, command: Command, sweep: Sweep, *, recommend: bool = True) -> Self:
+        """Check everything and read the data. Nothing is run or written."""
+        is_study = any(sweep.get("study", []))
+        store = Store(command.runs_folder, command.archives if is_study else [])
+        sources = Sources(command.data_folder)
+        plan = make_plan(command, sweep, () if is_study else None, recommend=recommend, sources=sources)
+        _check_reports(plan)
+        tasks, damaged = runner.missing(plan.all_cells, plan.tables, store)
+        if is_study and tasks:  # Only now is it known which data sets must be fetched.
+            plan = make_plan(command, sweep, {task.cell.dataset for task in tasks}, sources=sources)
+            tasks, damaged = runner.missing(plan.all_cells, plan.tables, store)
+        return cls(plan, store, tasks, damaged)
+
+    def table_notes(self) -> list[str]:
+        """The lines that say what each table is, and what was decided about it."""
+        lines = []
+        for cell in {(cell.dataset, cell.data_checksum): cell for cell in self.plan.cells}.values():
+            table = self.plan.tables.get(cell.data_checksum)
+            if table and (cell.key in self.plan.files or table.notes):
+                rows, columns = table.X.shape
+                shape = f"{rows:,} rows, {counted(columns, 'feature')}"
+                lines.append(f"{cell.dataset}: {shape}, target {table.target!r} with {len(table.classes)} classes")
+                lines += [f"  {note}" for note in table.notes]
+        return lines
+
+    def run(self, progress: Progress) -> list[FailedRun]:
+        """Do the missing runs. One that fails stops no other."""
+        for path, reason in self.damaged.items():
+            progress.say(f"{path}: {reason}; running it again")
+        stored = len(runs_of(self.plan.all_cells)) - len(self.tasks)
+        progress.say(f"{counted(len(self.tasks), 'run')} to do, {stored:,} already stored")
+        failures: list[FailedRun] = []
+        if not self.tasks:
+            return failures
+        self.store.create()
+        pool = self._pool()
+        with (
+            progress.following(self.tasks, pool.cores) as advance,
+            closing(runner.execute(self.tasks, pool, self.store)) as results,
+        ):
+            for task, error in results:
+                if error:
+                    failures.append(FailedRun(task.cell.dataset, task.cell.optimizer, task.repeat, error))
+                    progress.say(f"failed: {failures[-1]}")
+                advance(task)
+        return failures
+
+    def selection(self, cell: Cell) -> "Selection | None":
+        """The recommended columns, unless the runs that name them failed."""
+        from fsbench.analysis.recommendation import Selection
+
+        return Selection.of(cell, self.plan.last_searches[cell.key], self.store)
+
+    def _pool(self) -> "Pool":
+        command = self.plan.command
+        if command.cluster:
+            from fsbench.running.cluster import ClusterPool
+
+            return ClusterPool(command.cluster)
+        from fsbench.running.pool import LocalPool
+
+        return LocalPool(None if command.n_jobs == -1 else command.n_jobs)
+
+
+def _check_reports(plan: Plan) -> None:
+    for study in plan.studies:
+        from fsbench.report.build import check_study
+
+        with catalog.searching(plan.command.config_dirs):
+            check_study(study)

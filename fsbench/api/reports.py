@@ -1,0 +1,47 @@
+"""Writing the reports of a job whose runs are stored."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fsbench import catalog
+from fsbench.api.folders import Folders
+from fsbench.planning.keys import Command
+from fsbench.planning.plan import Plan
+from fsbench.report import folder
+from fsbench.store.cells import Cell
+from fsbench.store.runs import Store
+
+if TYPE_CHECKING:
+    from fsbench.analysis.recommendation import Selection
+
+
+def write_selection(selection: "Selection", cell: Cell, plan: Plan, store: Store, out_dir: Path) -> tuple[Path, Path]:
+    """Returns the paths of `selection.json` and of the page."""
+    from fsbench.report.build import report_runs
+
+    record = folder.write_selection({"data": plan.files[cell.key], **asdict(selection)}, out_dir)
+    with catalog.searching(plan.command.config_dirs):
+        lead = selection.section(plan.tables[cell.data_checksum].notes)
+        return record, report_runs(store, out_dir, [cell], lead=lead)
+
+
+def write_runs(command: Command, store: Store, out_dir: Path, cells: Sequence[Cell] | None) -> Path:
+    """The report on the runs of `cells`, or on all that are stored. Returns its page."""
+    from fsbench.report.build import report_runs
+
+    with catalog.searching(command.config_dirs):
+        return report_runs(store, out_dir, cells)
+
+
+def write_comparisons(plan: Plan, store: Store, folders: Folders) -> Iterator[Path]:
+    """Yields the page of the sweep, or of each study, once it is written."""
+    if folders.sweep:
+        yield write_runs(plan.command, store, folders.sweep, plan.cells)
+    for study in plan.studies if folders.studies else ():
+        from fsbench.report.build import report_study
+
+        with catalog.searching(plan.command.config_dirs):
+            page = report_study(study, store, folders.studies[study.name])
+        yield page

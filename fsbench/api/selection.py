@@ -1,0 +1,74 @@
+"""What `fsbench.select` returns."""
+
+import html
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from fsbench.analysis.recommendation import Selection
+from fsbench.api import reports
+from fsbench.api.frames import runs_frame
+from fsbench.api.job import Job
+from fsbench.words import printable
+
+_SHOWN = 20
+
+
+class SelectionResult:
+    """The recommended columns of a table, and the evidence for them.
+
+    Each entry of `selection.json`, such as `score`, `chance` and `stability`, is an attribute too.
+
+    Attributes
+    ----------
+    columns : list of str
+        The recommended columns, from a last search on all rows.
+    signal : bool or None
+        Whether the held-out score is better than chance.
+    curve : pandas.DataFrame
+        The score for each number of columns.
+    frequencies : pandas.DataFrame
+        How often each column was chosen over the repeats.
+    runs : pandas.DataFrame
+        One row for each repeat, as from `load_runs`.
+    notes : list of str
+        What was decided about the table, such as the columns left out and how rows were split.
+    """
+
+    def __init__(self, selection: Selection, job: Job) -> None:
+        self._selection, self._job = selection, job
+        self.columns = list(selection.columns)
+        self.notes = [line.strip() for line in job.table_notes()]
+
+    @cached_property
+    def runs(self) -> pd.DataFrame:
+        return runs_frame(self._job.store.read(self._job.plan.cells).runs)
+
+    def report(self, folder: str | os.PathLike[str]) -> Path:
+        """Write the page, its tables and figures, and `selection.json` to `folder`. Returns the page's path."""
+        plan = self._job.plan
+        return reports.write_selection(
+            self._selection, plan.cells[0], plan, self._job.store, Path(folder).expanduser()
+        )[1]
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or not hasattr(self._selection, name):
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+        return getattr(self._selection, name)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *(name for name in dir(self._selection) if not name.startswith("_"))})
+
+    def __repr__(self) -> str:
+        return "\n".join(map(printable, self._sentences()))
+
+    def _repr_html_(self) -> str:
+        headline, *remarks = map(html.escape, self._sentences())
+        items = "".join(f"<li>{remark}</li>" for remark in remarks)
+        return f"<p><b>{headline}</b></p><ul>{items}</ul>{self.frequencies.head(_SHOWN).to_html()}"
+
+    def _sentences(self) -> list[str]:
+        return [self._selection.headline(), *self._selection.remarks()]

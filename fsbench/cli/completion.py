@@ -1,0 +1,94 @@
+"""Shell completion, with Hydra's commands: `eval "$(fsbench -sc install=bash)"`."""
+
+import glob
+import os
+import re
+import shlex
+from contextlib import suppress
+from typing import Any
+
+from hydra._internal.core_plugins.bash_completion import BashCompletion
+from hydra._internal.core_plugins.fish_completion import FishCompletion
+
+from fsbench import catalog
+from fsbench.errors import InputError
+from fsbench.optimizers import registry
+from fsbench.planning import keys, overrides
+from fsbench.planning.interpolation import cell_config
+from fsbench.planning.request import Request
+from fsbench.planning.resolve import optimizer_definition
+
+_COMMAND = "fsbench"
+
+
+class _Bash(BashCompletion):
+    @staticmethod
+    def _get_exec() -> str:
+        return _COMMAND
+
+
+class _Fish(FishCompletion):
+    @staticmethod
+    def _get_exec() -> list[tuple[str, str]]:
+        return [(_COMMAND, "")]
+
+    @staticmethod
+    def _get_uninstall_exec() -> str:
+        return _COMMAND
+
+
+_SHELLS: dict[str, Any] = {"bash": _Bash, "zsh": _Bash, "fish": _Fish}  # Zsh takes Bash's after `bashcompinit`.
+
+
+def complete(words: list[str]) -> None:
+    """Print the script that installs or removes completion, or the candidates for the line in `COMP_LINE`."""
+    action, _, shell = (words[0] if len(words) == 1 else "").partition("=")
+    if action not in ("install", "uninstall", "query") or shell not in _SHELLS:
+        raise InputError(f"-sc takes install=SHELL or uninstall=SHELL, where SHELL is one of {', '.join(_SHELLS)}")
+    if action == "query":
+        print(*candidates(os.environ.get("COMP_LINE", "")), sep="\n" if shell == "fish" else " ")
+    else:
+        getattr(_SHELLS[shell](None), action)()
+
+
+def candidates(line: str) -> list[str]:
+    """The words that the last one in `line` may become."""
+    before, last = re.fullmatch(r"(.*?)(\S*)", line, re.DOTALL).groups()  # type: ignore[union-attr]
+    with suppress(ValueError):  # A line that is still wrong has no candidates.
+        flags, words = overrides.split_flags(shlex.split(before)[1:])
+        with catalog.searching(overrides.config_location(flags.config_dir, None)[0]):
+            return [word for word in _words(last, words) if word.startswith(last)]
+    return []
+
+
+def _words(last: str, earlier: list[str]) -> list[str]:
+    if last.startswith("-"):
+        return [names[0] for names in overrides.FLAGS]
+    prefix, key = last[: len(last) - len(last.lstrip("+~"))], last.lstrip("+~").partition("=")[0]
+    if "=" in last:
+        start = last[: max(last.rfind("="), last.rfind(",")) + 1]
+        if key in keys.PATH_KEYS:
+            return [start + str(path) + "/" * os.path.isdir(path) for path in _paths(last[len(start) :])]  # noqa: PTH112
+        return [start + option for option in catalog.options(key)] if key else []
+    if "." in key:
+        return [f"{prefix}{name}=" for name in _settings(earlier)]
+    presets = {path.parent.name for folder in catalog.folders() for path in folder.glob("*/*.yaml")} - set(keys.GROUPS)
+    dotted = [f"{group}." for group in keys.GROUPS if group != "study" and key == group]
+    names = [*(f"{name}=" for name in [*keys.defaults(), *sorted(presets)]), *dotted]
+    return [prefix + name for name in names]
+
+
+def _paths(start: str) -> list[str]:
+    return sorted(glob.glob(f"{glob.escape(start)}*"))  # noqa: PTH207 (the text must stay as it was typed)
+
+
+def _settings(earlier: list[str]) -> list[str]:
+    """The dotted keys of the options chosen so far."""
+    pairs = (word.lstrip("+").partition("=") for word in earlier)
+    request = Request(given={key: text.partition(",")[0] for key, _, text in pairs if key in keys.GROUPS})
+    _, brought = optimizer_definition(request, None)
+    config = cell_config(request, brought, registry.method_class(brought["method"]))
+    settable = {group: config[group] or {} for group in keys.GROUPS if group not in ("study", "dataset")}
+    return [
+        f"{group}.{name}" for group, values in settable.items() for name in values if name not in ("method", "kind")
+    ]
