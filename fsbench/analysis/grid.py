@@ -17,8 +17,8 @@ METHOD_GROUPS = ("optimizer", "chaotic_map", "transfer")
 _ROW_KEYS = ("dataset", "dataset.function")
 
 
-class Row(NamedTuple):
-    """A paper may give one data set two rows."""
+class GridRow(NamedTuple):
+    """A data set under the name that a table shows. A paper may list one data set twice, under two names."""
 
     name: str
     dataset: str
@@ -39,13 +39,13 @@ class Method:
     def label(self) -> str:
         return labels.method_label(self.optimizer, self.varied)
 
-    def sample(self, row: Row) -> Sample | None:
+    def sample(self, row: GridRow) -> Sample | None:
         return self.samples.get((row.dataset, row.checksum))
 
-    def values(self, row: Row, measure: Measure) -> Floats:
+    def values(self, row: GridRow, measure: Measure) -> Floats:
         return sample.values(measure.name) if (sample := self.sample(row)) else np.empty(0)
 
-    def mean(self, row: Row, measure: Measure) -> float | None:
+    def mean(self, row: GridRow, measure: Measure) -> float | None:
         return stats.mean(values) if len(values := self.values(row, measure)) else None
 
 
@@ -53,11 +53,11 @@ class Method:
 class Grid:
     """`context` holds the settings that all its methods share."""
 
-    rows: list[Row]
+    rows: list[GridRow]
     methods: list[Method]
     context: dict[str, Any]
 
-    def samples(self, row: Row | None = None) -> list[Sample]:
+    def samples(self, row: GridRow | None = None) -> list[Sample]:
         """Those that have runs, in one row or in all."""
         rows = [row] if row else self.distinct().rows
         return [sample for r in rows for method in self.methods if (sample := method.sample(r)) and len(sample.runs)]
@@ -82,11 +82,11 @@ class Grid:
     def select(self, selector: Any) -> list[Method]:
         return [method for method in self.methods if matches(method.settings, selector)]
 
-    def comparable(self, row: Row, measure: Measure) -> bool:
+    def comparable(self, row: GridRow, measure: Measure) -> bool:
         """Times from different machines are not."""
         return measure.name != "seconds" or len(set().union(*(s.machines for s in self.samples(row)))) < 2
 
-    def losses(self, measure: Measure) -> tuple[list[Row], Floats]:
+    def losses(self, measure: Measure) -> tuple[list[GridRow], Floats]:
         """The rows in which all methods can be ranked, and their means with the lowest best."""
         means = {row: [method.mean(row, measure) for method in self.methods] for row in self.rows}
         whole = [row for row in self.rows if None not in means[row] and self.comparable(row, measure)]
@@ -100,7 +100,18 @@ class Grid:
             return self.methods[int(stats.ranks(losses).mean(axis=0).argmin())]
         return max(self.methods, key=lambda method: sum(method.mean(row, measure) is not None for row in self.rows))
 
-    def best(self, row: Row, measure: Measure, digits: int = stats.NOISE_DIGITS) -> list[Method]:
+    def reference(self, name: str | None = None) -> Method | None:
+        """The method that the others are tested against: the optimizer of this name, or else the plugin.
+
+        Of several settings of one optimizer, it is the one with the best search fitness.
+        """
+        named = [method for method in self.methods if method.optimizer == name]
+        found = named or [method for method in self.methods if method.is_plugin]
+        if not found:
+            return None
+        return self.only(m for m in found if m.optimizer == found[0].optimizer).leader(MEASURES["fitness"])
+
+    def best(self, row: GridRow, measure: Measure, digits: int = stats.NOISE_DIGITS) -> list[Method]:
         """The methods with a row's best mean; none if there is nothing to compare."""
         means = {method: mean for method in self.methods if (mean := method.mean(row, measure)) is not None}
         if len(means) < 2 or not self.comparable(row, measure):
@@ -134,11 +145,11 @@ def _part(sample: Sample, across: Collection[str], *, of_method: bool) -> dict[s
     }
 
 
-def _rows(samples: Sequence[Sample]) -> list[Row]:
+def _rows(samples: Sequence[Sample]) -> list[GridRow]:
     sources = dict.fromkeys((sample.dataset, sample.checksum) for sample in samples)
     names = [dataset for dataset, _ in sources]
     return [
-        Row(dataset if names.count(dataset) == 1 else f"{dataset} (data {checksum[:8]})", dataset, checksum)
+        GridRow(dataset if names.count(dataset) == 1 else f"{dataset} (data {checksum[:8]})", dataset, checksum)
         for dataset, checksum in sources
     ]
 

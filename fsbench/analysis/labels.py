@@ -1,7 +1,6 @@
 """Names for methods and settings, as a reader sees them."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any
 
 from fsbench import catalog
@@ -11,7 +10,6 @@ _MAP = "chaotic_map.kind"
 _SHORT = {_MAP: "map"}
 
 
-@cache
 def record(group: str, option: str) -> dict[str, Any]:
     """The catalog's file, or nothing for a plugin or a user's table."""
     return catalog.load(group, option) if option in catalog.options(group) else {}
@@ -72,3 +70,7 @@ def differences(variants: Sequence[Flat]) -> list[dict[str, Any]]:
 def in_order(value: Any) -> tuple[int, float, str]:
     """A sort key for a setting's values, which may mix numbers, text and null."""
     return (0, value, "") if isinstance(value, int | float) else (1, 0, str(value))
+
+
+def p_text(p: float | None) -> str:
+    return "–" if p is None else f"{p:.4f}" if p >= 0.001 else f"{p:.2e}"

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from fsbench.analysis.loading import Loaded
 from fsbench.arrays import Array, Floats
+from fsbench.errors import unknown
 from fsbench.optimizers import plugins
 from fsbench.store import fingerprint
 from fsbench.store.cells import EVALUATION_VERSION, Cell, flatten
@@ -67,7 +68,7 @@ class Sample:
         return values[~np.isnan(values)]
 
 
-class Gap(NamedTuple):
+class Omission(NamedTuple):
     """Something that a report lacks or leaves out."""
 
     state: str
@@ -80,17 +81,21 @@ class Gap(NamedTuple):
 @dataclass(frozen=True)
 class Results:
     samples: dict[str, Sample]
-    gaps: list[Gap]
+    omissions: list[Omission]
 
 
 def collect(loaded: Loaded, cells: Sequence[Cell] | None) -> Results:
     """The samples of `cells`, in their order; or all current ones."""
     stored = {sample.key: sample for sample in _split(loaded.runs)}
-    gaps = [Gap("damaged", "", "", "", f"{path}: {reason}") for path, reason in sorted(loaded.damaged.items())]
+    omissions = [
+        Omission("damaged", "", "", "", f"{path}: {reason}") for path, reason in sorted(loaded.damaged.items())
+    ]
     wanted: dict[str, int] = {}
     if cells is None:
         stale = _stale(stored.values())
-        gaps += [_gap("stale", stored[key], stored[key].column("repeat"), reason) for key, reason in stale.items()]
+        omissions += [
+            _omission("stale", stored[key], stored[key].column("repeat"), reason) for key, reason in stale.items()
+        ]
         samples = {key: sample for key, sample in stored.items() if key not in stale}
         wanted = {key: int(sample.column("repeat")[-1]) + 1 for key, sample in samples.items()}
         failures = [failure for failure in loaded.failures if failure["key"] not in stale]
@@ -103,13 +108,15 @@ def collect(loaded: Loaded, cells: Sequence[Cell] | None) -> Results:
     for failure in failures:
         last_line = (failure["error"].strip().splitlines() or [""])[-1]
         failed[failure["dataset"], failure["optimizer"], f"{last_line} (key {failure['key']})"] += [failure["repeat"]]
-    gaps += [Gap("failed", where[0], where[1], _spans(repeats), where[2]) for where, repeats in failed.items()]
+    omissions += [
+        Omission("failed", where[0], where[1], _spans(repeats), where[2]) for where, repeats in failed.items()
+    ]
     tried = {(failure["key"], failure["repeat"]) for failure in failures}
     for key, sample in samples.items():
         absent = set(range(wanted[key])) - set(sample.column("repeat").tolist())
         if untried := [repeat for repeat in absent if (key, repeat) not in tried]:
-            gaps.append(_gap("missing", sample, untried, "not stored"))
-    return Results(samples, sorted(gaps))
+            omissions.append(_omission("missing", sample, untried, "not stored"))
+    return Results(samples, sorted(omissions))
 
 
 def _split(runs: pa.Table) -> Iterator[Sample]:
@@ -152,11 +159,18 @@ def _stale(samples: Iterable[Sample]) -> dict[str, str]:
     return stale
 
 
-def _gap(state: str, sample: Sample, repeats: Iterable[int], detail: str) -> Gap:
-    return Gap(state, sample.dataset, sample.optimizer, _spans(repeats), f"{detail} (key {sample.key})")
+def _omission(state: str, sample: Sample, repeats: Iterable[int], detail: str) -> Omission:
+    return Omission(state, sample.dataset, sample.optimizer, _spans(repeats), f"{detail} (key {sample.key})")
 
 
 def _spans(numbers: Iterable[int]) -> str:
     """Such as `0–2, 7`."""
     stretches = [[n for _, n in group] for _, group in groupby(enumerate(sorted(numbers)), lambda e: e[1] - e[0])]
     return ", ".join(f"{part[0]}–{part[-1]}" if len(part) > 1 else f"{part[0]}" for part in stretches)
+
+
+def require_reference(results: Results, reference: str | None) -> None:
+    """Raise `InputError` if a reference is named that is none of these runs' optimizers."""
+    optimizers = sorted({sample.optimizer for sample in results.samples.values()})
+    if reference is not None and reference not in optimizers:
+        raise unknown("reference", reference, optimizers)

@@ -143,7 +143,7 @@ def holm(p_values: ArrayLike) -> Floats:
 
 
 def critical_difference(n_methods: int, n_datasets: int) -> float:
-    """The gap in mean rank that Nemenyi's test finds significant (Demšar 2006)."""
+    """The difference in mean rank that Nemenyi's test finds significant (Demšar 2006)."""
     from scipy.stats import studentized_range
 
     q = studentized_range.ppf(1 - ALPHA, n_methods, np.inf) / math.sqrt(2)

@@ -1,1 +1,1 @@
-"""Statistics, tables, figures and pages, from stored runs alone."""
+"""Tables, figures and pages, from the numbers that `fsbench.analysis` gives."""

@@ -7,10 +7,10 @@ from fsbench.analysis.loading import Loaded, load
 from fsbench.analysis.samples import collect
 from fsbench.catalog import CONF
 from fsbench.report import folder
-from fsbench.report.model import Report, Section
-from fsbench.report.outline import Outline
-from fsbench.report.overview import overview
-from fsbench.report.study import study_report
+from fsbench.report.content import Report, Section
+from fsbench.report.pages.outline import Outline
+from fsbench.report.pages.overview import overview
+from fsbench.report.pages.study import study_report
 from fsbench.source import source_digest
 from fsbench.store.cells import Cell, Study
 from fsbench.store.runs import Store

@@ -2,37 +2,38 @@
 
 from collections.abc import Callable
 
-from fsbench.report import arena, comparisons, figures, listings, pairs, populations, summaries, totals
-from fsbench.report.model import Plot, Table
-from fsbench.report.scene import Scene
+from fsbench.report.content import PageTable, Plot
+from fsbench.report.figures import convergence, populations, ranks, scores, sweeps
+from fsbench.report.item import ReportItem
+from fsbench.report.tables import contests, listings, significance, summaries
 
-TABLES: dict[str, Callable[[Scene], list[Table]]] = {
+TABLES: dict[str, Callable[[ReportItem], list[PageTable]]] = {
     "summary": summaries.summary,
     "sweep": summaries.sweep,
-    "tests": comparisons.tests,
-    "across": comparisons.across,
-    "pooled": pairs.pooled,
-    "totals": totals.table,
+    "tests": significance.tests,
+    "across": significance.across,
+    "pooled": significance.pooled,
+    "totals": summaries.summed,
     "held_out": listings.held_out,
     "columns": listings.columns,
     "datasets": listings.datasets,
     "methods": listings.methods,
-    "standings": arena.standings,
-    "optimum": arena.optimum,
-    "rank_by_budget": arena.rank_by_budget,
-    "controls": arena.controls,
+    "standings": contests.standings,
+    "optimum": contests.optimum,
+    "rank_by_budget": contests.rank_by_budget,
+    "controls": contests.controls,
 }
-FIGURES: dict[str, Callable[[Scene], list[Plot]]] = {
-    "convergence": figures.convergence,
-    "mean_convergence": figures.convergence,
-    "box": figures.box,
-    "means": figures.means,
-    "held_out": figures.held_out,
-    "critical_difference": figures.critical_difference,
-    "maps": figures.maps,
-    "heat_map": figures.heat_map,
-    "totals": totals.figure,
+FIGURES: dict[str, Callable[[ReportItem], list[Plot]]] = {
+    "convergence": convergence.convergence,
+    "mean_convergence": convergence.convergence,
+    "box": scores.box,
+    "means": scores.means,
+    "held_out": scores.held_out,
+    "critical_difference": ranks.critical_difference,
+    "maps": sweeps.maps,
+    "heat_map": sweeps.heat_map,
+    "totals": sweeps.summed,
     "fronts": populations.fronts,
     "niches": populations.niches,
-    "rank_by_budget": arena.rank_by_budget_figure,
+    "rank_by_budget": ranks.rank_by_budget,
 }

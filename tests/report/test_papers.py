@@ -10,10 +10,10 @@ from scipy.stats import mannwhitneyu, ttest_ind
 from fsbench import catalog
 from fsbench.analysis import labels
 from fsbench.analysis.loading import load
+from fsbench.analysis.report_spec import listed
 from fsbench.errors import InputError
-from fsbench.report import canvas
 from fsbench.report.build import assemble, check_study, report_study
-from fsbench.report.definition import listed
+from fsbench.report.figures import canvas
 from fsbench.store.cells import Study
 
 SMALL = ("sonar", "cec2022_f1")

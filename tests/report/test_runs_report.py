@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 
+from fsbench.analysis.curves import best_so_far
 from fsbench.analysis.loading import load
 from fsbench.analysis.samples import collect
 from fsbench.errors import InputError
 from fsbench.report.build import report_runs
-from fsbench.report.figures import best_so_far
-from fsbench.report.model import Section
+from fsbench.report.content import Section
 
 ODD = "=a_b % & <i>|$x^$ ../[é中"
 

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats as reference
 
 from fsbench.analysis import stats
-from fsbench.report.published import records
+from fsbench.report.papers import records
 
 
 def printed(table, statistic):

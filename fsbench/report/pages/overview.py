@@ -6,13 +6,13 @@ from typing import Any
 from fsbench import catalog
 from fsbench.analysis import labels, stats
 from fsbench.analysis.grid import Grid, Method, grids
+from fsbench.analysis.labels import p_text
+from fsbench.analysis.report_spec import ItemSpec
 from fsbench.analysis.samples import Results
-from fsbench.report import listings
-from fsbench.report.comparisons import p_text
-from fsbench.report.definition import Item
+from fsbench.report.content import Report, Section
+from fsbench.report.item import ReportItem
 from fsbench.report.kinds import FIGURES, TABLES
-from fsbench.report.model import Report, Section
-from fsbench.report.scene import Scene
+from fsbench.report.tables.listings import map_findings, omissions_section
 from fsbench.store.runs import slug
 from fsbench.words import counted, listing
 
@@ -30,12 +30,12 @@ def overview(results: Results) -> Report:
         section, found = _section(grid, title, f"context{number}_" if several else "")
         findings += [f"Context {number}. {finding}" if several else finding for finding in found]
         sections.append(section)
-    warnings, gaps = listings.gaps_section(results.gaps)
+    warnings, omissions = omissions_section(results.omissions)
     runs = counted(sum(len(sample.runs) for sample in samples), "run")
     summary = f"{runs} on {counted(len({s.dataset for s in samples if len(s.runs)}), 'data set')}."
     if len(contexts) > 1:
         summary += " Runs that differ in protocol, fitness, classifier, budget or seed are compared apart."
-    return Report("fsbench results", summary, warnings, findings or ["No current run is stored."], sections + gaps)
+    return Report("fsbench results", summary, warnings, findings or ["No current run is stored."], sections + omissions)
 
 
 def _differences(contexts: list[Grid]) -> list[dict[str, Any]]:
@@ -66,12 +66,12 @@ def _section(grid: Grid, title: str, prefix: str) -> tuple[Section, list[str]]:
     findings = [_standing(grid, main)]
 
     def table(kind: str, name: str, on: Grid = grid, **keys: Any) -> None:
-        scene = Scene(on, Item(kind=kind, name=prefix + name, **keys))
-        section.tables += TABLES[kind](scene)
-        findings.extend(scene.findings)
+        item = ReportItem(on, ItemSpec(kind=kind, name=prefix + name, **keys))
+        section.tables += TABLES[kind](item)
+        findings.extend(item.findings)
 
     def figure(kind: str, name: str, on: Grid = grid) -> None:
-        section.plots += FIGURES[kind](Scene(on, Item(kind=kind, name=prefix + name, measure=main)))
+        section.plots += FIGURES[kind](ReportItem(on, ItemSpec(kind=kind, name=prefix + name, measure=main)))
 
     if main == "test_accuracy":
         table("held_out", "held_out")
@@ -97,7 +97,7 @@ def _section(grid: Grid, title: str, prefix: str) -> tuple[Section, list[str]]:
     for kind in ("critical_difference", "means", "box", "convergence", "held_out", "maps"):
         if kind != "means" or min(len(grid.rows), len(grid.methods)) > 1:
             figure(kind, kind)
-    return section, findings + listings.map_findings(grid.methods)
+    return section, findings + map_findings(grid.methods)
 
 
 def _standing(grid: Grid, name: str) -> str:

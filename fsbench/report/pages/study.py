@@ -5,17 +5,18 @@ from collections import Counter
 from dataclasses import replace
 
 from fsbench.analysis import labels
-from fsbench.analysis.samples import Gap, Results
-from fsbench.report import claims, listings, published
-from fsbench.report.checks import Trial
-from fsbench.report.definition import Claim, Item, listed
+from fsbench.analysis.claim_kinds import Evidence
+from fsbench.analysis.claims import CLAIM_RULE, CLAIM_VERDICTS, decide
+from fsbench.analysis.report_spec import Claim, ItemSpec, listed
+from fsbench.analysis.samples import Omission, Results
+from fsbench.analysis.verdicts import MEAN_RULE, MEAN_VERDICTS, Judged
+from fsbench.report.content import Entry, PageTable, Report, Section, Tally
+from fsbench.report.item import ReportItem
 from fsbench.report.kinds import FIGURES, TABLES
-from fsbench.report.model import Entry, Report, Section, Table, Tally
-from fsbench.report.outline import Outline
-from fsbench.report.overview import overview
-from fsbench.report.published import Judged
-from fsbench.report.scene import Scene
-from fsbench.report.summaries import reproduced
+from fsbench.report.pages.outline import Outline
+from fsbench.report.pages.overview import overview
+from fsbench.report.tables.listings import map_findings, omissions_section
+from fsbench.report.tables.summaries import reproduced
 from fsbench.words import counted, listing
 
 
@@ -23,45 +24,47 @@ def study_report(outline: Outline, results: Results) -> Report:
     """A study that lists no sections gets the tables that any set of runs gets."""
     study, paper = outline.study, outline.paper
     top = Section("Findings", [str(note) for note in outline.definition.notes])
-    sections, scenes = [top], []
+    sections, items = [top], []
     for part, tables, figures in outline.parts:
         section = Section(part.title, [part.text] if part.text else [])
-        for scene in (scene for item in tables for scene in _scenes(outline, item, results)):
-            built = TABLES[scene.item.kind](scene)
-            if built and paper and scene.item.published is not None:
-                built[0].notes += [f"Erratum: {text}" for text in paper.errata(scene.item.published)]
+        for item in (item for spec in tables for item in _items(outline, spec, results)):
+            built = TABLES[item.spec.kind](item)
+            if built and paper and item.spec.published is not None:
+                built[0].notes += [f"Erratum: {text}" for text in paper.errata(item.spec.published)]
                 built[0].notes.append(
-                    f"The paper's numbers are from Table {scene.item.published} of {paper.entry.credit}."
+                    f"The paper's numbers are from Table {item.spec.published} of {paper.entry.credit}."
                 )
             section.tables += built
-            scenes.append(scene)
-        for scene in (scene for item in figures for scene in _scenes(outline, item, results)):
-            section.plots += FIGURES[scene.item.kind](scene)
+            items.append(item)
+        for item in (item for spec in figures for item in _items(outline, spec, results)):
+            section.plots += FIGURES[item.spec.kind](item)
         if section.tables or section.plots:
             sections.append(section)
 
-    findings = [_headline(scene) for scene in scenes if scene.item.headline and reproduced(scene.judged)]
-    if judged := [cell for scene in scenes for cell in scene.judged]:
-        top.tables.append(_scorecard(scenes))
+    findings = [_headline(item) for item in items if item.spec.headline and reproduced(item.judged)]
+    if judged := [cell for item in items for cell in item.judged]:
+        top.tables.append(_scorecard(items))
         share = reproduced(judged)
         findings.append(f"In all, {share} comparable means are reproduced." if share else "No mean can be compared.")
-    verdicts: dict[str, list[str]] = {word: [] for word in claims.VERDICTS}
+    verdicts: dict[str, list[str]] = {word: [] for word in CLAIM_VERDICTS}
     if outline.claims:
         top.tables.append(_claims(outline, results))
         for claim, verdict, _ in top.tables[-1].lines:
             verdicts[verdict.text].append(claim.text)
         findings.append(f"The paper's claims: {', '.join(f'{len(own)} {word}' for word, own in verdicts.items())}.")
-    findings += [f"{scene.item.title or scene.item.name}. {text}" for scene in scenes for text in scene.findings]
+    findings += [f"{item.spec.title or item.spec.name}. {text}" for item in items for text in item.findings]
     if outline.parts:
-        findings += listings.map_findings([m for scene in scenes if scene.item.headline for m in scene.grid.methods])
+        findings += map_findings([m for item in items if item.spec.headline for m in item.grid.methods])
     else:
-        general = overview(replace(results, gaps=[]))
+        general = overview(replace(results, omissions=[]))
         findings, sections = findings + general.findings, sections + general.sections[1:]
-    unavailable = [Gap("unavailable", name, "", "", reason) for name, reason in study.missing.items()]
-    warnings, gaps = listings.gaps_section(unavailable + results.gaps)
+    unavailable = [Omission("unavailable", name, "", "", reason) for name, reason in study.missing.items()]
+    warnings, omissions = omissions_section(unavailable + results.omissions)
     title, summary = outline.about.get("title", f"Study {study.name}"), outline.about.get("summary", "")
     tally = _tally(outline, results, judged, verdicts)
-    return Report(str(title), str(summary), _departures(outline) + warnings, findings, sections + gaps, tally=tally)
+    return Report(
+        str(title), str(summary), _departures(outline) + warnings, findings, sections + omissions, tally=tally
+    )
 
 
 def _tally(outline: Outline, results: Results, judged: list[Judged], verdicts: dict[str, list[str]]) -> Tally:
@@ -77,15 +80,15 @@ def _tally(outline: Outline, results: Results, judged: list[Judged], verdicts: d
     return Tally(Counter(cell.verdict for cell in judged), verdicts, sum(len(s.runs) for s in samples), seconds, timed)
 
 
-def _scenes(outline: Outline, item: Item, results: Results) -> list[Scene]:
-    """One for each context in the item's runs."""
-    found = outline.grids(item, results)
-    scenes = []
+def _items(outline: Outline, spec: ItemSpec, results: Results) -> list[ReportItem]:
+    """One for each context in the spec's runs."""
+    found = outline.grids(spec, results)
+    items = []
     for number, varied in enumerate(labels.differences([grid.context for grid in found])):
-        title = f"{item.title} ({labels.settings_text(varied, in_full=True)})".strip()
-        own = replace(item, name=f"{item.name}-{number + 1}", title=title) if len(found) > 1 else item
-        scenes.append(Scene(found[number], own, outline.definition, outline.paper))
-    return scenes
+        title = f"{spec.title} ({labels.settings_text(varied, in_full=True)})".strip()
+        own = replace(spec, name=f"{spec.name}-{number + 1}", title=title) if len(found) > 1 else spec
+        items.append(ReportItem(found[number], own, outline.definition, outline.paper))
+    return items
 
 
 def _departures(outline: Outline) -> list[str]:
@@ -101,29 +104,29 @@ def _departures(outline: Outline) -> list[str]:
     return warnings
 
 
-def _headline(scene: Scene) -> str:
+def _headline(item: ReportItem) -> str:
     parts = []
-    for method in scene.grid.methods:
-        if share := reproduced(scene.judged, method):
-            own = [cell for cell in scene.judged if cell.method is method and cell.verdict in ("better", "worse")]
+    for method in item.grid.methods:
+        if share := reproduced(item.judged, method):
+            own = [cell for cell in item.judged if cell.method is method and cell.verdict in ("better", "worse")]
             misses = listing((f"{cell.verdict} on {cell.row.name}" for cell in own), 3)
             parts.append(f"{method.label} on {share}" + (f" ({misses})" if misses else ""))
-    return f"{scene.title(f'Mean {scene.measure.label.lower()}')} is reproduced for {'; '.join(parts)}."
+    return f"{item.title(f'Mean {item.measure.label.lower()}')} is reproduced for {'; '.join(parts)}."
 
 
-def _scorecard(scenes: list[Scene]) -> Table:
-    header = ["Table", "Measures", *(word.capitalize() for word in published.VERDICTS)]
-    table = Table("scorecard", "Printed means beside ours", header, 2, notes=[published.RULE])
-    for scene in (scene for scene in scenes if scene.judged):
-        tally = Counter(cell.verdict for cell in scene.judged)
-        measures = ", ".join(dict.fromkeys(cell.measure.label.lower() for cell in scene.judged))
-        counts = (Entry(str(tally[word]), tone=word if tally[word] else "") for word in published.VERDICTS)
-        table.add(scene.item.title or scene.item.name, measures, *counts)
+def _scorecard(items: list[ReportItem]) -> PageTable:
+    header = ["Table", "Measures", *(word.capitalize() for word in MEAN_VERDICTS)]
+    table = PageTable("scorecard", "Printed means beside ours", header, 2, notes=[MEAN_RULE])
+    for item in (item for item in items if item.judged):
+        tally = Counter(cell.verdict for cell in item.judged)
+        measures = ", ".join(dict.fromkeys(cell.measure.label.lower() for cell in item.judged))
+        counts = (Entry(str(tally[word]), tone=word if tally[word] else "") for word in MEAN_VERDICTS)
+        table.add(item.spec.title or item.spec.name, measures, *counts)
     return table
 
 
-def _claims(outline: Outline, results: Results) -> Table:
-    table = Table("claims", "The paper's claims", ["Claim", "Verdict", "Our runs"], 3, notes=[claims.RULE])
+def _claims(outline: Outline, results: Results) -> PageTable:
+    table = PageTable("claims", "The paper's claims", ["Claim", "Verdict", "Our runs"], 3, notes=[CLAIM_RULE])
     for claim in outline.claims:
         verdict, grounds = _decide(outline, claim, results)
         table.add(claim.text, Entry(verdict, tone=verdict), f"{grounds} {claim.note}".strip(), new_block=True)
@@ -142,4 +145,4 @@ def _decide(outline: Outline, claim: Claim, results: Results) -> tuple[str, str]
     if (absent := [name for name in wanted if name not in present]) or not found:
         return "untestable", f"This run of the study leaves out {listing(absent, 6) or 'its methods'}."
     runs = claim.runs or (outline.paper.entry.runs if outline.paper else None)
-    return claims.decide(Trial(found[0], claim, outline.definition, runs))
+    return decide(Evidence(found[0], claim, outline.definition, runs))

@@ -4,14 +4,24 @@ from dataclasses import replace
 from typing import Any
 
 from fsbench.analysis import labels
-from fsbench.analysis.grid import Grid, Row, grids, matches
+from fsbench.analysis.claim_kinds import CHECKS
+from fsbench.analysis.grid import Grid, GridRow, grids, matches
 from fsbench.analysis.measures import MEASURES
+from fsbench.analysis.report_spec import (
+    Claim,
+    ItemSpec,
+    Published,
+    ReportSpec,
+    SectionSpec,
+    View,
+    listed,
+    parse,
+    require_known,
+)
 from fsbench.analysis.samples import Results
 from fsbench.errors import InputError, located
-from fsbench.report.checks import CHECKS
-from fsbench.report.definition import Claim, Definition, Item, Part, Published, View, listed, parse, require_known
 from fsbench.report.kinds import FIGURES, TABLES
-from fsbench.report.published import Paper
+from fsbench.report.papers import load_paper
 from fsbench.settings import validated
 from fsbench.store.cells import Study
 
@@ -30,15 +40,15 @@ class Outline:
         with located(f"study {study.name}"):
             self.about = validated("about", study.definition.get("about", {}), dict)
         with located(f"study {study.name}, report"):
-            self.definition = parse(Definition, study.definition.get("report") or {})
+            self.definition = parse(ReportSpec, study.definition.get("report") or {})
             self.paper = None
             if self.definition.published is not None:
                 with located("published"):
-                    self.paper = Paper(parse(Published, self.definition.published), self.changed)
+                    self.paper = load_paper(parse(Published, self.definition.published), self.changed)
             self.parts = []
             for number, values in enumerate(self.definition.sections, start=1):
                 with located(f"section {number}"):
-                    part = parse(Part, values)
+                    part = parse(SectionSpec, values)
                     self.parts.append(
                         (part, self._items(part, "tables", TABLES), self._items(part, "figures", FIGURES))
                     )
@@ -72,31 +82,33 @@ class Outline:
         found = []
         for grid in grids(samples, [*view.across, *(["budget"] if own - others else [])]):
             checksums = dict.fromkeys(self.study.missing, "") | {row.dataset: row.checksum for row in grid.rows}
-            rows = [Row(name, dataset, checksums[dataset]) for name, dataset in names.items() if dataset in checksums]
+            rows = [
+                GridRow(name, dataset, checksums[dataset]) for name, dataset in names.items() if dataset in checksums
+            ]
             found.append(replace(grid, rows=rows))
         return found
 
-    def _items(self, part: Part, group: str, kinds: dict[str, Any]) -> list[Item]:
+    def _items(self, part: SectionSpec, group: str, kinds: dict[str, Any]) -> list[ItemSpec]:
         items = []
         for number, values in enumerate(getattr(part, group), start=1):
             with located(f"{group[:-1]} {number}"):
-                item = parse(Item, values, experiment=part.experiment)
-                require_known("kind", [item.kind], kinds)
-                self._check_view(item)
-                if item.name.lower() in self._names[group]:
-                    raise InputError(f"the name {item.name!r} is taken; choose another")
-                self._names[group] |= {item.name.lower(), f"{item.name.lower()}_cells"}
-                if item.published is not None:
-                    self._check_published(item)
-                items.append(item)
+                spec = parse(ItemSpec, values, experiment=part.experiment)
+                require_known("kind", [spec.kind], kinds)
+                self._check_view(spec)
+                if spec.name.lower() in self._names[group]:
+                    raise InputError(f"the name {spec.name!r} is taken; choose another")
+                self._names[group] |= {spec.name.lower(), f"{spec.name.lower()}_cells"}
+                if spec.published is not None:
+                    self._check_published(spec)
+                items.append(spec)
         return items
 
-    def _check_published(self, item: Item) -> None:
+    def _check_published(self, spec: ItemSpec) -> None:
         if self.paper is None:
             raise InputError("published names a table, but the report has no `published` entry to name the paper")
-        measures = {"sweep": item.measures, "held_out": ["test_accuracy"]}.get(item.kind, [item.measure])
-        if not any((item.published, MEASURES[name].printed_as) in self.paper.metrics for name in measures):
-            raise InputError(f"the paper has no Table {item.published} of {' or '.join(measures)}")
+        measures = {"sweep": spec.measures, "held_out": ["test_accuracy"]}.get(spec.kind, [spec.measure])
+        if not any((spec.published, MEASURES[name].printed_as) in self.paper.metrics for name in measures):
+            raise InputError(f"the paper has no Table {spec.published} of {' or '.join(measures)}")
 
     def _claim(self, number: int, values: Any) -> Claim:
         with located(f"claim {number}"):

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fsbench.analysis import stats
-from fsbench.analysis.grid import Grid, Method, Row
+from fsbench.analysis.comparisons import TESTS, compare, pooled_tests
+from fsbench.analysis.fronts import points
+from fsbench.analysis.grid import Grid, GridRow, Method
+from fsbench.analysis.labels import p_text
 from fsbench.analysis.measures import Measure
+from fsbench.analysis.report_spec import Claim, ReportSpec, listed
 from fsbench.arrays import Bools, Floats
-from fsbench.report import pairs, populations
-from fsbench.report.comparisons import compare, outcome_entry
-from fsbench.report.definition import Claim, Definition, listed
 from fsbench.words import counted, listing
 
 _STATISTICS = {"mean": "", "std": "the STD of ", "best": "the best run's ", "worst": "the worst run's "}
@@ -21,12 +22,12 @@ class Untestable(Exception):
     """The message is the reason."""
 
 
-class Trial(NamedTuple):
+class Evidence(NamedTuple):
     """`runs` is the paper's number of runs, if known."""
 
     grid: Grid
     claim: Claim
-    definition: Definition
+    definition: ReportSpec
     runs: int | None
 
     @property
@@ -47,7 +48,7 @@ class Trial(NamedTuple):
         table = [[self._score(method, row, measure) for row in self.grid.rows] for method in methods]
         return stats.settled(table, self.definition.tie_digits)
 
-    def _score(self, method: Method, row: Row, measure: Measure) -> float:
+    def _score(self, method: Method, row: GridRow, measure: Measure) -> float:
         values, sample, run = method.values(row, measure), method.sample(row), self.claim.run
         if run and sample:
             values = sample.column(measure.name)[sample.column("repeat") == run - 1]
@@ -78,12 +79,12 @@ class Trial(NamedTuple):
         raise Untestable("There is no other method.")
 
 
-def order(trial: Trial) -> tuple[bool, str]:
+def order(evidence: Evidence) -> tuple[bool, str]:
     """Each tier of `order` does at least as well as all that follow it, and as all methods not named.
 
     With `count: most`, it need only do better than most of those.
     """
-    grid, claim, digits = trial.grid, trial.claim, trial.definition.tie_digits
+    grid, claim, digits = evidence.grid, evidence.claim, evidence.definition.tie_digits
     measure = grid.measure(claim.measure)
     _, losses = grid.losses(measure)
     name, sign, scores = {
@@ -96,7 +97,7 @@ def order(trial: Trial) -> tuple[bool, str]:
     shown = listing((f"{m.label} {text(sign * rest[m])}" for m in sorted(rest, key=rest.__getitem__)), 10)
     holds, ties = True, 0
     for tier in claim.order:
-        own = [rest.pop(method) for method in trial.chosen(tier) if method in rest]
+        own = [rest.pop(method) for method in evidence.chosen(tier) if method in rest]
         last = max(own, default=-np.inf)
         if claim.count == "most":
             holds &= 2 * sum(last < score for score in rest.values()) > len(rest)
@@ -107,109 +108,116 @@ def order(trial: Trial) -> tuple[bool, str]:
     return holds, f"{name} in {measure.label.lower()}: {shown}.{tied}"
 
 
-def leads(trial: Trial) -> tuple[bool, str]:
+def leads(evidence: Evidence) -> tuple[bool, str]:
     """The method has the best mean, other `statistic` or `run` on `count` data sets."""
-    grid, claim = trial.grid, trial.claim
+    grid, claim = evidence.grid, evidence.claim
     measure = grid.measure(claim.measure)
-    own, others = trial.sides()
+    own, others = evidence.sides()
     sign = 1 if claim.statistic == "std" else measure.sign
-    margins = (sign * trial.scores(others, measure)).min(axis=0) - sign * trial.scores([own], measure)[0]
+    margins = (sign * evidence.scores(others, measure)).min(axis=0) - sign * evidence.scores([own], measure)[0]
     alone, tied = int((margins > 0).sum()), int((margins == 0).sum())
-    seen = f"{own.label} leads in {trial.subject(measure)} on {alone} of {len(grid.rows)} and ties on {tied}."
-    return trial.enough(alone + (0 if claim.strictly else tied)), seen
+    seen = f"{own.label} leads in {evidence.subject(measure)} on {alone} of {len(grid.rows)} and ties on {tied}."
+    return evidence.enough(alone + (0 if claim.strictly else tied)), seen
 
 
-def alike(trial: Trial) -> tuple[bool, str]:
+def alike(evidence: Evidence) -> tuple[bool, str]:
     """On `count` data sets, no method's value is more than `factor` times another's."""
-    grid, factor = trial.grid, trial.claim.factor
-    measure = grid.measure(trial.claim.measure)
+    grid, factor = evidence.grid, evidence.claim.factor
+    measure = grid.measure(evidence.claim.measure)
     if len(grid.methods) < 2:
         raise Untestable("There is no other method.")
-    scores = trial.scores(grid.methods, measure)
+    scores = evidence.scores(grid.methods, measure)
     low, high = scores.min(axis=0), scores.max(axis=0)
     count = int((stats.settled(high - low - (factor - 1) * abs(low)) <= 0).sum())
     names = " and ".join(m.label for m in grid.methods) if len(grid.methods) == 2 else "The methods"
     verb = "tie" if factor == 1 else f"lie within a factor of {factor:g}"
-    return trial.enough(count), f"{names} {verb} in {trial.subject(measure)} on {count} of {len(grid.rows)}."
+    return evidence.enough(count), f"{names} {verb} in {evidence.subject(measure)} on {count} of {len(grid.rows)}."
 
 
-def within(trial: Trial) -> tuple[bool, str]:
+def within(evidence: Evidence) -> tuple[bool, str]:
     """Every method's value lies within `bounds` on every data set."""
-    grid, (low, high) = trial.grid, sorted(trial.claim.bounds)
-    measure = grid.measure(trial.claim.measure)
-    scores = trial.scores(grid.methods, measure)
+    grid, (low, high) = evidence.grid, sorted(evidence.claim.bounds)
+    measure = grid.measure(evidence.claim.measure)
+    scores = evidence.scores(grid.methods, measure)
     count = int(((low <= scores) & (scores <= high)).all(axis=0).sum())
     span = f"from {scores.min():g} to {scores.max():g}"
-    seen = f"Ours runs {span} in {trial.subject(measure)}, and is inside on {count} of {len(grid.rows)}."
+    seen = f"Ours runs {span} in {evidence.subject(measure)}, and is inside on {count} of {len(grid.rows)}."
     return count == len(grid.rows), seen
 
 
-def dominates(trial: Trial) -> tuple[bool, str]:
+def dominates(evidence: Evidence) -> tuple[bool, str]:
     """On `count` data sets, the method is no worse than any other in either mean search accuracy or mean size."""
-    grid, (own, others) = trial.grid, trial.sides()
+    grid, (own, others) = evidence.grid, evidence.sides()
     measures = [grid.measure(name) for name in ("search_accuracy", "n_selected")]
-    margins = np.array([m.sign * (trial.scores(others, m) - trial.scores([own], m)) for m in measures])
+    margins = np.array([m.sign * (evidence.scores(others, m) - evidence.scores([own], m)) for m in measures])
     accurate, small = (margins >= 0).all(axis=1).sum(axis=1)
-    count = int(_dominant(margins, trial.claim.strictly).all(axis=0).sum())
+    count = int(_dominant(margins, evidence.claim.strictly).all(axis=0).sum())
     seen = f"{own.label} leads or ties in {measures[0].label.lower()} on {accurate} of {len(grid.rows)}"
-    return trial.enough(count), f"{seen} and in size on {small}; it dominates on {count}."
+    return evidence.enough(count), f"{seen} and in size on {small}; it dominates on {count}."
 
 
-def front_dominates(trial: Trial) -> tuple[bool, str]:
+def front_dominates(evidence: Evidence) -> tuple[bool, str]:
     """On `count` data sets, in most runs, the method's front dominates all that the others found on that split."""
-    own, others = trial.sides()
+    own, others = evidence.sides()
     shares, count = [], 0
-    for row in trial.grid.rows:
-        fronts, *rivals = (populations.points(method, row) for method in (own, *others))
+    for row in evidence.grid.rows:
+        fronts, *rivals = (points(method, row) for method in (own, *others))
         repeats = set(fronts).intersection(*rivals)
         won = sum(
-            all(_dominant((point - fronts[r]).T, trial.claim.strictly).any() for rival in rivals for point in rival[r])
+            all(
+                _dominant((point - fronts[r]).T, evidence.claim.strictly).any()
+                for rival in rivals
+                for point in rival[r]
+            )
             for r in repeats
         )
         count += 2 * won > len(repeats)
         shares.append(f"{won} of {len(repeats)} on {row.name}")
-    return trial.enough(count), f"Runs in which the front holds a dominating subset: {listing(shares)}. Most must."
+    return evidence.enough(count), f"Runs in which the front holds a dominating subset: {listing(shares)}. Most must."
 
 
-def pooled(trial: Trial) -> tuple[bool, str]:
+def pooled(evidence: Evidence) -> tuple[bool, str]:
     """On the runs of all data sets together, both tests find the `outcome` against each other method."""
-    trial.require_papers_runs()
-    measure, (own, others) = trial.grid.measure(trial.claim.measure), trial.sides()
-    wanted, holds, seen = "+" if trial.claim.outcome == "better" else "=", True, []
+    evidence.require_papers_runs()
+    measure, (own, others) = evidence.grid.measure(evidence.claim.measure), evidence.sides()
+    wanted, holds, seen = "+" if evidence.claim.outcome == "better" else "=", True, []
     for other in others:
-        found = pairs.pooled_tests(trial.grid, own, other, measure, trial.definition.continuity)
+        found = pooled_tests(evidence.grid, own, other, measure, evidence.definition.continuity)
         if None in found:
             raise Untestable("There are too few runs for a test.")
         holds &= all(outcome and outcome.sign == wanted for outcome in found)
         told = (
-            f"{name} p = {outcome_entry(o).text}".removesuffix(" =")
-            for name, o in zip(pairs.TESTS.values(), found, strict=True)
+            f"{name} p = {p_text(o.p)} {o.sign}".removesuffix(" =")
+            for name, o in zip(TESTS.values(), found, strict=True)
+            if o
         )
         seen.append(f"{own.label} against {other.label}: {', '.join(told)}.")
     return holds, " ".join(seen)
 
 
-def differs(trial: Trial) -> tuple[bool, str]:
+def differs(evidence: Evidence) -> tuple[bool, str]:
     """The method differs significantly from each of `against` on `count` data sets: one count, or one for each."""
-    grid, claim = trial.grid, trial.claim
+    grid, claim = evidence.grid, evidence.claim
     measure = grid.measure(claim.measure)
-    own, others = trial.sides()
+    own, others = evidence.sides()
     wanted = claim.count if isinstance(claim.count, list) else listed(claim.count) * len(others)
     if len(wanted) != len(others):
         raise Untestable(f"The claim has {len(wanted)} counts for {len(others)} methods.")
-    trial.require_papers_runs()
+    evidence.require_papers_runs()
     counts = []
     for other in others:
-        found = [compare(grid, row, own, other, measure, claim.test, trial.definition.continuity) for row in grid.rows]
+        found = [
+            compare(grid, row, own, other, measure, claim.test, evidence.definition.continuity) for row in grid.rows
+        ]
         if None in found:
             raise Untestable("There are too few runs for a test.")
         counts.append(sum(outcome.sign != "=" for outcome in found if outcome))
     seen = ", ".join(f"{other.label} on {count}" for other, count in zip(others, counts, strict=True))
-    holds = all(abs(ours - theirs) <= trial.slack for ours, theirs in zip(counts, wanted, strict=True))
+    holds = all(abs(ours - theirs) <= evidence.slack for ours, theirs in zip(counts, wanted, strict=True))
     return holds, f"{measure.label} differs from {seen}, of {len(grid.rows)}."
 
 
-def untestable(trial: Trial) -> tuple[bool, str]:
+def untestable(evidence: Evidence) -> tuple[bool, str]:
     """No run can decide the claim; its `note` says why."""
     raise Untestable("")
 
@@ -220,7 +228,7 @@ def _dominant(margins: Floats, strictly: bool) -> Bools:
 
 
 # Each check, with the keys that its claims must have.
-CHECKS: dict[str, tuple[Callable[[Trial], tuple[bool, str]], tuple[str, ...]]] = {
+CHECKS: dict[str, tuple[Callable[[Evidence], tuple[bool, str]], tuple[str, ...]]] = {
     "order": (order, ("order",)),
     "leads": (leads, ("method",)),
     "differs": (differs, ("method", "count")),

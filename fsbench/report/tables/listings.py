@@ -4,33 +4,35 @@ from collections import Counter
 from collections.abc import Sequence
 
 from fsbench.analysis import labels, stats
+from fsbench.analysis.chaos_controls import map_events
+from fsbench.analysis.comparisons import held_out_test
 from fsbench.analysis.grid import Method
-from fsbench.analysis.samples import Gap
-from fsbench.report.comparisons import held_out_test, outcome_entry
-from fsbench.report.model import Entry, Section, Table
-from fsbench.report.scene import Scene
-from fsbench.report.summaries import run_notes
+from fsbench.analysis.samples import Omission
+from fsbench.report.content import Entry, PageTable, Section
+from fsbench.report.item import ReportItem
+from fsbench.report.tables.significance import outcome_entry
+from fsbench.report.tables.summaries import run_notes
 from fsbench.words import counted, listing
 
 _COLUMNS_NAMED = 10
 
 
-def held_out(scene: Scene) -> list[Table]:
+def held_out(item: ReportItem) -> list[PageTable]:
     """The search's accuracy beside the held-out one and its two baselines."""
-    grid = scene.grid
+    grid = item.grid
     names = ("search_accuracy", "test_accuracy", "all_features_test_accuracy", "majority_test_accuracy", "n_selected")
     measures = [grid.measure(name) for name in names]
     search, test = measures[:2]
     header = ["Data set", "Method", search.label, test.label, "All features, held out", "Majority, held out"]
-    header += ["Subset size", "p, against all features", *(["Paper's accuracy"] if scene.item.published else [])]
-    table = scene.table(f"{search.label} against {test.label.lower()}", header, 2)
+    header += ["Subset size", "p, against all features", *(["Paper's accuracy"] if item.spec.published else [])]
+    table = item.table(f"{search.label} against {test.label.lower()}", header, 2)
     signs: Counter[str] = Counter()
     for row in grid.rows:
         for method in grid.methods:
             sample = method.sample(row)
             outcome = held_out_test(sample, sample, "all_features_test_accuracy") if sample else None
             verdict = outcome_entry(outcome)
-            printed = [scene.printed(row.name, method, "mean", test) or ""] if scene.item.published else []
+            printed = [item.printed(row.name, method, "mean", test) or ""] if item.spec.published else []
             means = (measure.text(method.mean(row, measure)) for measure in measures)
             table.add(row.name, method.label, *means, verdict, *printed, new_block=method is grid.methods[0])
             if outcome and row in grid.distinct().rows:
@@ -43,24 +45,24 @@ def held_out(scene: Scene) -> list[Table]:
     )
     if samples := [sample for sample in grid.samples() if all(len(sample.values(name)) for name in names[:3])]:
         a, b, c = (sum(stats.mean(s.values(name)) for s in samples) / len(samples) for name in names[:3])
-        scene.findings.append(
+        item.findings.append(
             f"{search.label} averages {a:.4f} and {test.label.lower()} {b:.4f}, against {c:.4f} held out with all "
             f"features ({counted(len(samples), 'cell')})."
         )
     if signs:
-        scene.findings.append(
+        item.findings.append(
             f"By the corrected t-test, the chosen columns beat all features in {signs['+']} of "
             f"{counted(signs.total(), 'cell')} and lose to them in {signs['−']}."
         )
     return [table]
 
 
-def columns(scene: Scene) -> list[Table]:
+def columns(item: ReportItem) -> list[PageTable]:
     """How alike the repeats' subsets are, and the columns that they hold most often."""
     header = ["Data set", "Method", "Runs", "Stability", "Columns chosen most often (runs)"]
-    table = scene.table("Stability of the chosen columns", header, 2)
-    for row in scene.grid.distinct().rows:
-        for method in scene.grid.methods:
+    table = item.table("Stability of the chosen columns", header, 2)
+    for row in item.grid.distinct().rows:
+        for method in item.grid.methods:
             if (sample := method.sample(row)) and len(sample.values("n_selected")):
                 subsets = sample.column("selected").tolist()
                 index = stats.nogueira_stability(subsets, sample.first("n_features"))
@@ -72,8 +74,8 @@ def columns(scene: Scene) -> list[Table]:
     return [table]
 
 
-def datasets(scene: Scene) -> list[Table]:
-    paper = scene.paper
+def datasets(item: ReportItem) -> list[PageTable]:
+    paper = item.paper
     header = [
         "Data set",
         "Our id",
@@ -81,8 +83,8 @@ def datasets(scene: Scene) -> list[Table]:
         "Features",
         *(["Paper's rows", "Paper's features", "Comparable"] * bool(paper)),
     ]
-    table = scene.table("Data sets", header, 2)
-    for row in scene.grid.rows:
+    table = item.table("Data sets", header, 2)
+    for row in item.grid.rows:
         shape = labels.record("dataset", row.dataset).get("shape")
         line: list[Entry | str] = [row.name, row.dataset, *map(str, shape or "––")]
         if paper and (stated := paper.sizes.get(row.name)):
@@ -93,9 +95,9 @@ def datasets(scene: Scene) -> list[Table]:
     return [table]
 
 
-def methods(scene: Scene) -> list[Table]:
-    grid = scene.grid
-    table = scene.table("Methods and their settings", ["Method", "Evaluations per run", "Settings", "Source"])
+def methods(item: ReportItem) -> list[PageTable]:
+    grid = item.grid
+    table = item.table("Methods and their settings", ["Method", "Evaluations per run", "Settings", "Source"])
     for method in grid.methods:
         spent = [value for sample in grid.only([method]).samples() for value in sample.values("evaluations")]
         span = "–".join(f"{value:,.0f}" for value in sorted({min(spent), max(spent)})) if spent else "–"
@@ -109,31 +111,22 @@ def methods(scene: Scene) -> list[Table]:
     return [table]
 
 
-def map_events(method: Method) -> str:
-    """What became of a method's chaotic map, if it did not simply run on."""
-    extras = [entry for sample in method.samples.values() for entry in sample.extras]
-    if steps := [entry["map_collapsed_at"] for entry in extras if "map_collapsed_at" in entry]:
-        return f"constant from step {min(steps)}"
-    restarted = sum(bool(entry.get("map_restarts")) for entry in extras)
-    return f"restarted in {restarted} of {counted(len(extras), 'run')}" if restarted else ""
-
-
 def map_findings(methods: Sequence[Method]) -> list[str]:
     events = {method.label: event for method in methods if (event := map_events(method))}
     named = listing((f"{label}: {event}" for label, event in events.items()), 4)
     return [f"Chaotic maps that collapsed or had to be restarted. {named}."] if events else []
 
 
-def gaps_section(gaps: Sequence[Gap]) -> tuple[list[str], list[Section]]:
-    """A warning for the top of the page, and the section that names each gap."""
-    if not gaps:
+def omissions_section(omissions: Sequence[Omission]) -> tuple[list[str], list[Section]]:
+    """A warning for the top of the page, and the section that names each omission."""
+    if not omissions:
         return [], []
     title = "Missing and unused runs"
-    table = Table("missing", title, ["State", "Data set", "Method", "Repeats", "Detail"], 5)
-    for gap in gaps:
-        table.add(gap.state, gap.dataset, labels.method_label(gap.optimizer), gap.repeats, gap.detail)
+    table = PageTable("missing", title, ["State", "Data set", "Method", "Repeats", "Detail"], 5)
+    for left in omissions:
+        table.add(left.state, left.dataset, labels.method_label(left.optimizer), left.repeats, left.detail)
     table.notes.append("Repeats count from 0. None of these is in any table, and nothing was filled in for them.")
-    tally = Counter(gap.state for gap in gaps)
+    tally = Counter(left.state for left in omissions)
     nouns = {"damaged": "damaged file", "unavailable": "unavailable data set"}
     parts = (
         counted(count, nouns[state]) if state in nouns else f"{counted(count, 'cell')} with {state} runs"

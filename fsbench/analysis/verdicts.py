@@ -1,24 +1,21 @@
-"""The papers' printed numbers, and the rule that judges ours against them."""
+"""The rule that judges our means against those that a paper prints."""
 
-import csv
 import math
 from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
-from pathlib import Path
 
 from fsbench.analysis import stats
-from fsbench.analysis.grid import Method, Row
+from fsbench.analysis.grid import GridRow, Method
 from fsbench.analysis.measures import Measure
+from fsbench.analysis.report_spec import Published, Remark, parse, require_known
 from fsbench.arrays import Floats
 from fsbench.errors import located
-from fsbench.report.definition import Published, Remark, parse, require_known
 
-VERDICTS = ("reproduced", "better", "worse", "not comparable", "missing")
-_FOLDER = Path(__file__).parent / "papers"
+MEAN_VERDICTS = ("reproduced", "better", "worse", "not comparable", "missing")
+
 _LEAST_SPREAD = {"fitness": 0.003, "accuracy": 0.003}
-RULE = (
+MEAN_RULE = (
     "A mean is reproduced if it lies within one STD of the paper's (the paper's STD where printed, else ours; at least "
     "0.003 for fitness and accuracy) plus half a unit of the last printed digit. Otherwise ours is better or worse."
 )
@@ -28,7 +25,7 @@ RULE = (
 class Judged:
     """One printed mean beside ours. `errors` is the difference in standard errors."""
 
-    row: Row
+    row: GridRow
     method: Method
     measure: Measure
     printed: str
@@ -43,12 +40,6 @@ class Judged:
         return f"{self.printed} ± {self.printed_std}" if self.printed_std else self.printed
 
 
-@cache
-def records(name: str) -> list[dict[str, str]]:
-    with (_FOLDER / f"{name}.csv").open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def verdict(difference: float, spread: float, decimals: int, measure: Measure) -> str:
     """`difference` is ours less the paper's."""
     tolerance = max(spread, _LEAST_SPREAD.get(measure.printed_as, 0)) + 10**-decimals / 2
@@ -60,13 +51,14 @@ def verdict(difference: float, spread: float, decimals: int, measure: Measure) -
 class Paper:
     """One paper's numbers. `changed` is the reason, if any, why this run of its study compares with none of them."""
 
-    def __init__(self, entry: Published, changed: str = "") -> None:
-        require_known("paper", [entry.paper], {record["paper"] for record in records("datasets")})
-        self.entry, self.changed = entry, changed
-        self.sizes = {record["dataset"]: record for record in records("datasets") if record["paper"] == entry.paper}
+    def __init__(
+        self, entry: Published, records: list[dict[str, str]], sizes: dict[str, dict[str, str]], changed: str = ""
+    ) -> None:
+        self.entry, self.sizes, self.changed = entry, sizes, changed
+        self._optimizers = {entry.methods.get(record["method"], record["method"]) for record in records}
         self._cells: dict[tuple[int, str, str, str], list[dict[str, str]]] = defaultdict(list)
         self._finest: dict[tuple[int, str], int] = defaultdict(int)
-        for record in records(entry.paper):
+        for record in records:
             table, metric = int(record["table"]), record["metric"]
             self._cells[table, record["dataset"], metric, record["statistic"]].append(record)
             if record["statistic"] == "mean":
@@ -81,7 +73,7 @@ class Paper:
     def errata(self, table: int) -> list[str]:
         return [remark.text for remark in self._errata if remark.tables is None or table in remark.tables]
 
-    def obstacle(self, table: int | None, row: Row, method: Method | None = None) -> str:
+    def obstacle(self, table: int | None, row: GridRow, method: Method | None = None) -> str:
         """Why a printed cell, or a whole row, cannot be compared with ours; empty if it can."""
         for remark in self._reasons:
             names = ((table, remark.tables), (row.name, remark.rows), (method and method.optimizer, remark.methods))
@@ -89,7 +81,7 @@ class Paper:
                 return remark.text
         return self.changed
 
-    def judge(self, table: int, row: Row, method: Method, measure: Measure) -> Judged | None:
+    def judge(self, table: int, row: GridRow, method: Method, measure: Measure) -> Judged | None:
         """None if the paper prints no such mean."""
         printed = self.printed(table, row.name, method, measure, "mean")
         if printed is None:
@@ -125,11 +117,10 @@ class Paper:
     def _remarks(self, key: str) -> list[Remark]:
         with located(key):
             remarks = [parse(Remark, values) for values in getattr(self.entry, key)]
-            ids = {self.entry.methods.get(record["method"], record["method"]) for record in records(self.entry.paper)}
             for remark in remarks:
                 require_known("table", remark.tables or (), {table for table, _ in self.metrics})
                 require_known("row", remark.rows or (), self.sizes)
-                require_known("method", remark.methods or (), ids)
+                require_known("method", remark.methods or (), self._optimizers)
         return remarks
 
 

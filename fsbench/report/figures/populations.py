@@ -4,32 +4,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fsbench.analysis import stats
-from fsbench.analysis.grid import Method, Row
-from fsbench.arrays import Floats
-from fsbench.report import canvas
-from fsbench.report.figures import plots
-from fsbench.report.model import Plot
-from fsbench.report.scene import Scene
+from fsbench.analysis.fronts import points
+from fsbench.analysis.grid import GridRow, Method
+from fsbench.report.content import Plot
+from fsbench.report.figures import canvas
+from fsbench.report.item import ReportItem
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def points(method: Method, row: Row) -> dict[int, Floats]:
-    """By repeat, lines of (size, error): the run's front if it has one, else its one subset."""
-    if not (sample := method.sample(row)):
-        return {}
-    results = np.column_stack([sample.column("n_selected"), 1 - sample.column("search_accuracy")])
-    return {
-        int(repeat): stats.settled(sorted([p["size"], p["error"]] for p in extras.get("front", [])) or [result])
-        for repeat, extras, result in zip(sample.column("repeat"), sample.extras, results, strict=True)
-    }
-
-
-def fronts(scene: Scene) -> list[Plot]:
+def fronts(item: ReportItem) -> list[Plot]:
     """One run of each method, since a repeat gives them all the same split."""
-    grid, run = scene.grid.distinct(), scene.item.run or 1
+    grid, run = item.grid.distinct(), item.spec.run or 1
     rows = [
         row for row in grid.rows if any(_stored(m, row, "front") and run - 1 in points(m, row) for m in grid.methods)
     ]
@@ -47,11 +34,11 @@ def fronts(scene: Scene) -> list[Plot]:
         return figure
 
     note = "A line is a front, and a lone mark is a method's one subset. Lower and further left is better."
-    return plots(scene, rows, f"Error against subset size in run {run}", draw, note)
+    return item.plots(rows, f"Error against subset size in run {run}", draw, note)
 
 
-def niches(scene: Scene) -> list[Plot]:
-    grid, key = scene.grid.distinct(), "niche_counts"
+def niches(item: ReportItem) -> list[Plot]:
+    grid, key = item.grid.distinct(), "niche_counts"
     methods = [method for method in grid.methods if any(_stored(method, row, key) for row in grid.rows)]
     rows = [row for row in grid.rows if any(_stored(method, row, key) for method in methods)]
 
@@ -65,9 +52,9 @@ def niches(scene: Scene) -> list[Plot]:
                     panel.plot(np.arange(len(means)) + 1, means, **canvas.look(index, marker=""))
         return figure
 
-    return plots(scene, rows, "Number of niches", draw, "The mean of the runs, at the end of each iteration.")
+    return item.plots(rows, "Number of niches", draw, "The mean of the runs, at the end of each iteration.")
 
 
-def _stored(method: Method, row: Row, key: str) -> list[Any]:
+def _stored(method: Method, row: GridRow, key: str) -> list[Any]:
     sample = method.sample(row)
     return [extras[key] for extras in sample.extras if extras.get(key)] if sample else []

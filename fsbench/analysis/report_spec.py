@@ -45,7 +45,7 @@ class View(Settings):
                 validated("a choice of methods", part, str | dict)
 
 
-class Item(View):
+class ItemSpec(View):
     """A table or a figure."""
 
     name: str
@@ -119,7 +119,7 @@ class Published(Settings):
     errata: list = field(default_factory=list)
 
 
-class Part(Settings):
+class SectionSpec(Settings):
     """A section of the page. Its `experiment` serves the tables and figures that name none."""
 
     title: str
@@ -129,7 +129,7 @@ class Part(Settings):
     figures: list = field(default_factory=list)
 
 
-class Definition(Settings):
+class ReportSpec(Settings):
     notes: list = field(default_factory=list)
     rows: dict = field(default_factory=dict)
     continuity: bool = True

@@ -1,0 +1,150 @@
+"""Tests between two methods: on one data set, on pooled runs, and across data sets."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fsbench.analysis import stats
+from fsbench.analysis.grid import METHOD_GROUPS, Grid, GridRow, Method
+from fsbench.analysis.measures import Measure
+from fsbench.analysis.samples import Sample
+from fsbench.arrays import Floats
+
+SIGNS = "+=−"
+
+
+TESTS = {"rank_sum": "rank-sum", "t_test": "t-test"}
+
+
+class Outcome(NamedTuple):
+    """`lead` is positive if the first method is the better."""
+
+    p: float
+    lead: float
+
+    @property
+    def sign(self) -> str:
+        return "=" if self.p > stats.ALPHA else "+" if self.lead > 0 else "−"
+
+
+class Contrast(NamedTuple):
+    """Two methods across data sets. `leads` has one difference for each, positive where `first` is the better.
+
+    `p` is the signed-rank test's, `holm` the same adjusted for the number of contrasts, and `effect` the
+    rank-biserial correlation.
+    """
+
+    first: Method
+    second: Method
+    leads: Floats
+    p: float
+    effect: float
+    holm: float
+
+    @property
+    def record(self) -> list[int]:
+        """On how many data sets the first is better, tied and worse."""
+        return [int((np.sign(self.leads) == sign).sum()) for sign in (1, 0, -1)]
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(self.holm, self.effect)
+
+
+def compare(
+    grid: Grid, row: GridRow, first: Method, second: Method, measure: Measure, test: str, continuity: bool
+) -> Outcome | None:
+    """None if the runs allow no test. Held-out scores always get the corrected test."""
+    one, other = first.sample(row), second.sample(row)
+    a, b = first.values(row, measure), second.values(row, measure)
+    if not one or not other or min(len(a), len(b)) < 2 or not grid.only([first, second]).comparable(row, measure):
+        return None
+    if measure.name == "test_accuracy":
+        return held_out_test(one, other, "test_accuracy")
+    return compare_values(a, b, measure, test, continuity)
+
+
+def compare_values(a: Floats, b: Floats, measure: Measure, test: str, continuity: bool) -> Outcome | None:
+    if test == "t_test":
+        p = stats.t_test(a, b)
+        return None if p is None else Outcome(p, measure.sign * (stats.mean(b) - stats.mean(a)))
+    return Outcome(stats.rank_sum(a, b, continuity=continuity), measure.sign * stats.dominance(b, a))
+
+
+def held_out_test(one: Sample, other: Sample, column: str) -> Outcome | None:
+    """One sample's held-out accuracy against a column of another, on the splits that both have met."""
+    if any(one.nested_settings.get(key) != other.nested_settings.get(key) for key in ("protocol", "seed", "max_rows")):
+        return None
+    _, mine, theirs = np.intersect1d(one.column("repeat"), other.column("repeat"), return_indices=True)
+    differences = one.column("test_accuracy")[mine] - other.column(column)[theirs]
+    differences = differences[~np.isnan(differences)]
+    if len(differences) < 2:
+        return None
+    p = stats.corrected_t_test(differences, *(stats.mean(one.values(size)) for size in ("n_train_rows", "n_test_rows")))
+    return None if p is None else Outcome(p, stats.mean(differences))
+
+
+def contrasts(grid: Grid, measure: Measure, references: Sequence[Method]) -> list[Contrast]:
+    """Each of `references` against every other method, on one mean for each data set."""
+    grid = grid.distinct()
+    means = {method: [method.mean(row, measure) for row in grid.rows] for method in grid.methods}
+    found = []
+    for a, b in combinations(sorted(grid.methods, key=lambda method: method not in references), 2):
+        if a not in references:
+            break
+        differences = [
+            mine - theirs
+            for row, mine, theirs in zip(grid.rows, means[a], means[b], strict=True)
+            if mine is not None and theirs is not None and grid.only([a, b]).comparable(row, measure)
+        ]
+        found.append((a, b, stats.settled(differences) * -measure.sign))
+    return adjusted_contrasts(found)
+
+
+def adjusted_contrasts(pairs: Sequence[tuple[Method, Method, Floats]]) -> list[Contrast]:
+    """One family of signed-rank tests. A pair with fewer than two leads is left out."""
+    tested = [(*pair, *stats.signed_rank(pair[2])) for pair in pairs if len(pair[2]) > 1]
+    adjusted = stats.holm([test[3] for test in tested]).tolist()
+    return [Contrast(*test, holm) for test, holm in zip(tested, adjusted, strict=True)]
+
+
+def run_differences(first: Method, second: Method, rows: list[GridRow], measure: Measure) -> Floats:
+    """The first's loss less the second's, for each data set and repeat that both have."""
+    parts = [np.empty(0)]
+    for row in rows:
+        if (a := first.sample(row)) and (b := second.sample(row)):
+            _, i, j = np.intersect1d(a.column("repeat"), b.column("repeat"), return_indices=True)
+            parts.append(measure.sign * (a.column(measure.name)[i] - b.column(measure.name)[j]))
+    differences = np.concatenate(parts)
+    return stats.settled(differences[~np.isnan(differences)])
+
+
+def paired(grid: Grid, pairs: Mapping[str, str]) -> list[tuple[Method, Method]]:
+    """Each form of a key's optimizer, with each of its value's that ran under the same fitness and budget."""
+    return [
+        (variant, base)
+        for name, other in pairs.items()
+        for variant in grid.select(name)
+        for base in grid.select(other)
+        if variant is not base and _conditions(variant) == _conditions(base)
+    ]
+
+
+def pooled_tests(grid: Grid, first: Method, second: Method, measure: Measure, continuity: bool) -> list[Outcome | None]:
+    """One outcome for each of `TESTS`."""
+    pools = pooled_values(grid, first, second, measure)
+    return [compare_values(*pools, measure, test, continuity) if pools else None for test in TESTS]
+
+
+def pooled_values(grid: Grid, first: Method, second: Method, measure: Measure) -> tuple[Floats, Floats] | None:
+    """A data set must weigh the same in both pools, or its difficulty would pass for a difference."""
+    both = [(first.values(row, measure), second.values(row, measure)) for row in grid.distinct().rows]
+    kept = [(a, b) for a, b in both if len(a) == len(b) > 0]
+    return (np.concatenate([a for a, _ in kept]), np.concatenate([b for _, b in kept])) if kept else None
+
+
+def _conditions(method: Method) -> dict[str, Any]:
+    own = (*METHOD_GROUPS, "code")
+    return {key: value for key, value in method.settings.items() if key.partition(".")[0] not in own}

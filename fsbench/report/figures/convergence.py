@@ -1,0 +1,65 @@
+"""Figures of the search's progress."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fsbench.analysis import stats
+from fsbench.analysis.curves import best_so_far
+from fsbench.report.content import Plot
+from fsbench.report.figures import canvas
+from fsbench.report.item import ReportItem
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_POINTS = 200  # Along a median curve.
+
+
+def convergence(item: ReportItem) -> list[Plot]:
+    """The median against evaluations or, against iterations, the mean or one `run`."""
+    grid, run, rows = item.grid, item.spec.run, item.rows_with("fitness")
+    averaged = item.spec.kind == "mean_convergence"
+    clock = "iteration" if run or averaged else "evaluation"
+    if run:
+        rows = [row for row in rows if any(run - 1 in sample.column("repeat") for sample in grid.samples(row))]
+
+    def draw() -> "Figure":
+        titles = [row.name for row in rows]
+        figure, axes = canvas.panels(titles, f"{clock.capitalize()}s", "Best fitness so far", legend=item.names)
+        for row, panel in zip(rows, axes, strict=True):
+            for index, method in enumerate(grid.methods):
+                if not (sample := method.sample(row)) or not len(sample.runs):
+                    continue
+                times = np.unique(np.linspace(1, max(1, sample.column(f"{clock}s").max()), _POINTS).round())
+                curves = best_so_far(sample, clock, times)
+                curves = curves[sample.column("repeat") == run - 1] if run else curves
+                if len(curves):
+                    low, middle, high = np.quantile(curves, [0.25, 0.5, 0.75], axis=0)
+                    look = canvas.look(index, marker="") if len(times) > 1 else canvas.look(index)
+                    panel.plot(times, curves.mean(axis=0) if averaged else middle, drawstyle="steps-post", **look)
+                    if clock == "evaluation":
+                        panel.fill_between(times, low, high, step="post", color=look["color"], alpha=0.15, lw=0)
+            _skip_the_first_drop(panel)
+        return figure
+
+    if run:
+        note = "A method that does not iterate is one point. A method that lacks this run is left out."
+        return item.plots(rows, f"Convergence of run {run}", draw, note)
+    if averaged:
+        return item.plots(
+            rows, "Mean convergence", draw, "An iteration costs some methods more evaluations than others."
+        )
+    note = "The median of the runs, with a band between the quartiles. The first 1% may lie above the panel."
+    return item.plots(rows, "Convergence", draw, note)
+
+
+def _skip_the_first_drop(panel: "Axes") -> None:
+    """The first few random subsets would set the scale, and flatten everything after them."""
+    curves = [np.asarray(line.get_xydata()) for line in panel.lines]
+    start = max(curve[-1, 0] for curve in curves) / 100
+    top = max(np.interp(start, *curve.T) for curve in curves)
+    bottom = min(curve[-1, 1] for curve in curves)
+    if stats.settled(top - bottom) > 0:
+        panel.set_ylim(bottom - 0.15 * (top - bottom), top + 0.1 * (top - bottom))

@@ -1,0 +1,69 @@
+"""One table or figure of a report, with the runs that it shows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from fsbench.analysis.grid import Grid, GridRow, Method
+from fsbench.analysis.measures import Measure
+from fsbench.analysis.report_spec import ItemSpec, ReportSpec
+from fsbench.analysis.verdicts import Judged, Paper
+from fsbench.report.content import PageTable, Plot
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass
+class ReportItem:
+    """What a builder of tables or figures works from: `spec` says what to show, and `grid` holds the runs.
+
+    The builder adds to `judged` and `findings` what the top of the page should know.
+    """
+
+    grid: Grid
+    spec: ItemSpec
+    definition: ReportSpec = field(default_factory=ReportSpec)
+    paper: Paper | None = None
+    judged: list[Judged] = field(default_factory=list)
+    findings: list[str] = field(default_factory=list)
+
+    @cached_property
+    def measure(self) -> Measure:
+        return self.grid.measure(self.spec.measure)
+
+    def title(self, subject: str) -> str:
+        """The subject always stands, since it says which accuracy is meant."""
+        return f"{self.spec.title}: {subject[0].lower()}{subject[1:]}" if self.spec.title else subject
+
+    def table(self, subject: str, header: list[str], stub: int = 1) -> PageTable:
+        table = PageTable(self.spec.name, self.title(subject), header, stub, self.spec.folded)
+        table.notes += filter(None, [self.spec.note])
+        return table
+
+    @property
+    def names(self) -> list[str]:
+        return [method.label for method in self.grid.methods]
+
+    def rows_with(self, measure: str | None = None) -> list[GridRow]:
+        """The distinct data sets on which some run has the measure."""
+        grid, name = self.grid.distinct(), measure or self.spec.measure
+        return [row for row in grid.rows if any(len(sample.values(name)) for sample in grid.samples(row))]
+
+    def plots(self, content: Sequence[Any], subject: str, draw: Callable[[], "Figure"], note: str = "") -> list[Plot]:
+        """One figure, or none if there is no `content` to draw."""
+        notes = list(filter(None, [note, self.spec.note]))
+        return [Plot(self.spec.name, self.title(subject), draw, notes)] if content else []
+
+    def printed(self, row: str, method: Method, statistic: str, measure: Measure | None = None) -> str | None:
+        if self.paper is None or self.spec.published is None:
+            return None
+        return self.paper.printed(self.spec.published, row, method, measure or self.measure, statistic)
+
+    def judge(self, row: GridRow, method: Method, measure: Measure) -> Judged | None:
+        if self.paper is None or self.spec.published is None:
+            return None
+        if judged := self.paper.judge(self.spec.published, row, method, measure):
+            self.judged.append(judged)
+        return judged

@@ -1,0 +1,1 @@
+"""Each kind of page: which tables, figures and sentences it holds, and its files."""

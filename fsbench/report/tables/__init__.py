@@ -1,0 +1,1 @@
+"""Each kind of table, and the formats in which tables are written."""

@@ -1,0 +1,133 @@
+"""Tables for a contest of many methods: their standings, ranks by budget, the optimum, and controls for chaos."""
+
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from fsbench.analysis import labels, stats
+from fsbench.analysis.chaos_controls import control_contrasts, control_name, map_events
+from fsbench.analysis.comparisons import Outcome, run_differences
+from fsbench.analysis.grid import GridRow, Method
+from fsbench.analysis.labels import p_text
+from fsbench.analysis.measures import Measure
+from fsbench.analysis.standings import (
+    by_last_rank,
+    mean_ranks,
+    mean_ratio,
+    mean_stability,
+    overall_mean,
+    ranks_by_budget,
+)
+from fsbench.report.content import Entry, PageTable
+from fsbench.report.item import ReportItem
+from fsbench.report.tables.significance import outcome_entry
+from fsbench.report.tables.summaries import run_notes
+from fsbench.words import counted, listing
+
+if TYPE_CHECKING:
+    pass
+
+_WIDE = 30  # With fewer features, there is little to leave out.
+
+
+def standings(item: ReportItem) -> list[PageTable]:
+    """One line for each method, the best mean rank first. Size and time are relative to `reference`."""
+    grid, measure = item.grid.distinct(), item.measure
+    rows, losses = grid.losses(measure)
+    if not rows:
+        return []
+    base = next(iter(grid.select(item.spec.reference or [])), grid.methods[0])
+    averaged = [measure, *map(grid.measure, ("gap", "logistic_test_accuracy", "forest_test_accuracy"))]
+    size, seconds = grid.measure("n_selected"), grid.measure("seconds")
+    wide = [row for row in rows if (grid.samples(row)[0].first("n_features") or 0) >= _WIDE]
+    header = ["Method", "Mean rank", *(m.label for m in averaged), "Size", "Stability", "Time"]
+    table = item.table(f"Standings by {measure.label.lower()}", header)
+    ranks = mean_ranks(grid, measure)
+    for method, rank in ranks.items():
+        timed = [row for row in rows if grid.only([method, base]).comparable(row, seconds)]
+        table.add(
+            method.label,
+            Entry(f"{rank:.2f}", bold=rank == min(ranks.values())),
+            *(m.text(overall_mean(method, rows, m)) for m in averaged),
+            _ratio(method, base, wide, size),
+            size.text(mean_stability(method, rows)),
+            _ratio(method, base, timed, seconds),
+        )
+    table.notes += run_notes(grid)
+    table.notes.append(
+        f"Means over {counted(len(rows), 'data set')}. Size (on the {len(wide)} with {_WIDE} features or more) "
+        f"and CPU time are geometric means of the ratio to {base.label}; times from other machines are left out. "
+        "Stability is Nogueira's index."
+    )
+    if left_out := [row.name for row in grid.rows if row not in rows]:
+        table.notes.append(f"Left out, since not all methods have runs there: {listing(left_out)}.")
+    named = ", ".join(f"{m.label} {rank:.2f}" for m, rank in ranks.items())
+    test = "" if (p := stats.friedman(losses)) is None else f" (Friedman's p = {p_text(p)})"
+    item.findings.append(f"Mean ranks in {measure.label.lower()} on {counted(len(rows), 'data set')}{test}: {named}.")
+    return [table]
+
+
+def optimum(item: ReportItem) -> list[PageTable]:
+    """How near each method's search comes to that of `reference`, which scores every subset."""
+    grid = item.grid
+    best, test = grid.measure("best_fitness"), grid.measure("test_accuracy")
+    known = next(iter(grid.select(item.spec.reference or [])), None)
+    rows = [row for row in grid.rows if known and len(known.values(row, best))]
+    if known is None or not rows:
+        return []
+    header = ["Method", "Runs at the optimum", best.label, test.label]
+    table = item.table(f"Against the optimum, on {listing(row.name for row in rows)}", header)
+    for method in [known, *(method for method in grid.methods if method is not known)]:
+        excess = run_differences(method, known, rows, best)
+        means = (m.text(overall_mean(method, rows, m)) for m in (best, test))
+        table.add(method.label, f"{(excess == 0).sum()} of {len(excess)}", *means, new_block=len(table.lines) < 2)
+    table.notes.append(f"{known.label} has no budget, and so stands outside the ranking.")
+    return [table]
+
+
+def rank_by_budget(item: ReportItem) -> list[PageTable]:
+    ranks = ranks_by_budget(item.grid, item.measure)
+    header = ["Method", *(f"{budget:,} evaluations" for budget in ranks)]
+    table = item.table(f"Mean rank in {item.measure.label.lower()} by budget", header)
+    for optimizer in by_last_rank(ranks):
+        entries = (
+            Entry(f"{own[optimizer]:.2f}", own[optimizer] == min(own.values())) if optimizer in own else Entry("–")
+            for own in ranks.values()
+        )
+        table.add(labels.method_label(optimizer), *entries)
+    table.notes.append("Each budget has runs of its own, since the start of a long run is not a short run.")
+    return [table] if ranks else []
+
+
+def controls(item: ReportItem) -> list[PageTable]:
+    """Each chaotic method against itself with the map replaced, and against its native form."""
+    measure = item.measure
+    found = control_contrasts(item.grid, measure)
+    if not found:
+        return []
+    header = ["Method", "Its map against", "Pairs", "Mean lead", "Effect size", "p", "Holm's p"]
+    table = item.table(f"Maps against their controls, in {measure.label.lower()}", header, 2)
+    signs: dict[str, list[str]] = defaultdict(list)
+    for chaotic, other, leads, p, effect, adjusted in found:
+        name = control_name(chaotic, other)
+        outcome, kind = Outcome(adjusted, effect), chaotic.settings["chaotic_map.kind"]
+        state = ", collapsed" * map_events(chaotic).startswith("constant")
+        label = f"{labels.method_label(chaotic.optimizer)} ({kind}{state})"
+        figures = str(len(leads)), measure.text(stats.mean(leads)), f"{effect:z.2f}", p_text(p)
+        new = not table.lines or table.lines[-1][0].text != label
+        table.add(label, name, *figures, outcome_entry(outcome), new_block=new)
+        signs[name].append(outcome.sign)
+    table.notes.append(
+        "Wilcoxon's signed-rank test on pairs of runs that share a data set and a split, so it speaks of these data "
+        f"sets and splits alone; adjusted for {len(found)} tests. + means that the map is better. Only the shuffled "
+        "values test chaos itself: they lose its order. They are shuffled in blocks of 1,000, so a run that needs "
+        "fewer meets another sample of the same orbit."
+    )
+    tallies = (
+        f"{name}: {own.count('+')} better and {own.count('−')} worse of {len(own)}" for name, own in signs.items()
+    )
+    item.findings.append(f"Significant differences in {measure.label.lower()} of a map from {'; '.join(tallies)}.")
+    return [table]
+
+
+def _ratio(method: Method, base: Method, rows: list[GridRow], measure: Measure) -> str:
+    return "–" if (ratio := mean_ratio(method, base, rows, measure)) is None else f"{ratio:.2f}×"
