@@ -142,13 +142,11 @@ def load_runs(runs_dir: str | os.PathLike[str] = "runs") -> "pd.DataFrame":
         A damaged file is left out, with a warning that names it.
     """
     from fsbench.api.frames import runs_frame
-    from fsbench.store.runs import Store
+    from fsbench.store.runs import Store, read_archive
 
     path = Path(runs_dir).expanduser()
     if path.is_file():
-        import pyarrow.parquet as pq
-
-        return runs_frame(pq.read_table(path))
+        return runs_frame(read_archive(path))
     if not path.is_dir():
         raise InputError(f"runs_dir must be a folder of stored runs, and there is none at {runs_dir}")
     stored = Store(path).read()

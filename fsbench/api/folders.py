@@ -13,7 +13,8 @@ from fsbench.planning import keys
 from fsbench.planning.plan import Plan
 from fsbench.report import folder
 from fsbench.store.cells import Study, runs_of
-from fsbench.store.runs import Store, slug, write_atomically
+from fsbench.store.files import write_atomically
+from fsbench.store.runs import Store, slug
 
 _LOCK = ".fsbench-lock"
 _SOURCE = ".fsbench-source"  # Names the data file whose report a folder holds.
@@ -94,7 +95,7 @@ def _study_folder(study: Study, command: keys.Command, root: Path) -> Path:
     changes = [*map(_plugin_name, command.plugin), *(f"{key}={value}" for key, value in study.overrides.items())]
     changes += [f"reference={command.reference}"] if command.reference else []
     if not changes:
-        archived = Store(archive / "none", [archive]).read(study.cells, columns=[]).runs
+        archived = Store(None, [archive]).read(study.cells, columns=[]).runs
         if not study.missing and len(archived) == len(runs_of(study.cells)):
             return path
     return path.with_name(f"{path.name}-{_short(changes or ['edited'])}")

@@ -1,5 +1,6 @@
 """One command's work, from its keys to its stored runs. The command line and the Python functions both use this."""
 
+from collections import defaultdict
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,6 +73,7 @@ class Job:
             progress.say(f"{path}: {reason}; running it again")
         stored = len(runs_of(self.plan.all_cells)) - len(self.tasks)
         progress.say(f"{counted(len(self.tasks), 'run')} to do, {stored:,} already stored")
+        self._note_use()
         failures: list[FailedRun] = []
         if not self.tasks:
             return failures
@@ -93,6 +95,14 @@ class Job:
         from fsbench.analysis.recommendation import Selection
 
         return Selection.of(cell, self.plan.last_searches[cell.key], self.store)
+
+    def _note_use(self) -> None:
+        """Tell the store which versions of the user's files and plugins are the current ones."""
+        by_file: dict[str | None, list[Cell]] = defaultdict(list)
+        for cell in self.plan.cells:
+            by_file[self.plan.files.get(cell.key)].append(cell)
+        for file, cells in by_file.items():
+            self.store.note_used(cells, {cell.data_checksum: file for cell in cells} if file else {})
 
     def _pool(self) -> "Pool":
         command = self.plan.command

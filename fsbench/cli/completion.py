@@ -12,7 +12,6 @@ from hydra._internal.core_plugins.fish_completion import FishCompletion
 
 from fsbench import catalog
 from fsbench.errors import InputError
-from fsbench.optimizers import registry
 from fsbench.planning import keys, overrides
 from fsbench.planning.interpolation import cell_config
 from fsbench.planning.request import Request
@@ -87,7 +86,7 @@ def _settings(earlier: list[str]) -> list[str]:
     pairs = (word.lstrip("+").partition("=") for word in earlier)
     request = Request(given={key: text.partition(",")[0] for key, _, text in pairs if key in keys.GROUPS})
     _, brought = optimizer_definition(request, None)
-    config = cell_config(request, brought, registry.method_class(brought["method"]))
+    config = cell_config(request, brought, None)
     settable = {group: config[group] or {} for group in keys.GROUPS if group not in ("study", "dataset")}
     return [
         f"{group}.{name}" for group, values in settable.items() for name in values if name not in ("method", "kind")

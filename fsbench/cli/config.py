@@ -6,7 +6,6 @@ import yaml
 
 from fsbench import catalog
 from fsbench.errors import NO_HYDRA_NODE, InputError, unknown
-from fsbench.optimizers import registry
 from fsbench.planning import keys, own_optimizers
 from fsbench.planning.command import split_command
 from fsbench.planning.interpolation import cell_config, resolved_config
@@ -37,8 +36,7 @@ def config_text(words: list[str], which: str, *, resolve: bool, package: str | N
         for row in () if studies else rows:
             request = Request(given=row)
             _, brought = optimizer_definition(request, plugin)
-            kind = registry.method_class(brought["method"], plugin)
-            config = cell_config(request, brought, kind)
+            config = cell_config(request, brought, plugin)
             if resolve:
                 config |= resolved_config(config)
             if row.get("data"):  # What is not stated is decided once the table has been read.

@@ -10,7 +10,7 @@ from rich import box
 from rich.cells import cell_len
 from rich.table import Table
 
-from fsbench.api.variants import swept_values, value_text
+from fsbench.cli.swept_keys import swept_values, value_text
 from fsbench.evaluation.metrics.registry import METRICS
 from fsbench.planning.plan import Plan
 from fsbench.store.cells import Cell

@@ -6,6 +6,7 @@ from typing import Any
 
 from fsbench import catalog
 from fsbench.optimizers import registry
+from fsbench.optimizers.plugins import Plugin
 from fsbench.planning import keys
 from fsbench.planning.request import Request
 
@@ -13,14 +14,14 @@ _NEVER = {*keys.PATH_KEYS, *keys.COLUMN_KEYS, *keys.NAME_LISTS}  # A file or a c
 _PLAIN = (str, int, float, list, tuple, dict, type(None))
 
 
-def interpolated(request: Request, brought: Mapping[str, Any], optimizer: type) -> Request:
-    """`request` with values in place of its interpolations. `brought` is the definition of the `optimizer` class."""
+def interpolated(request: Request, brought: Mapping[str, Any], plugin: Plugin | None) -> Request:
+    """`request` with values in place of its interpolations. `brought` is the definition of its optimizer."""
     layers = {"background": request.background, "given": request.given, "overrides": request.overrides}
     pending = {key for layer in layers.values() for key, value in layer.items() if _is_pending(key, value)}
     files = [choice for choice in _options(request, brought).items() if catalog.is_interpolated(*choice)]
     if not (pending or files):
         return request
-    config = resolved_config(cell_config(request, brought, optimizer))
+    config = resolved_config(cell_config(request, brought, plugin))
 
     def value_of(key: str, written: Any) -> Any:
         group, dot, name = key.partition(".")
@@ -42,14 +43,18 @@ def interpolated(request: Request, brought: Mapping[str, Any], optimizer: type) 
     return replace(request, **changed)
 
 
-def cell_config(request: Request, brought: Mapping[str, Any], optimizer: type) -> dict[str, Any]:
+def cell_config(request: Request, brought: Mapping[str, Any], plugin: Plugin | None) -> dict[str, Any]:
     """The cell's config as Hydra would show it: each group's settings under its name, then the other keys."""
     config: dict[str, Any] = dict.fromkeys(group for group in keys.GROUPS if group != "study")
     for group, option in _options(request, brought).items():
-        values = catalog.values(group, option) if option in catalog.options(group) else {"estimator": option}
-        if group in registry.PARTS and option in catalog.options(group):
-            values = values | _class_defaults(registry.part_class(group, dict(values))) | values
-        config[group] = values
+        if group in registry.PARTS:
+            values = registry.part_definition(group, option, plugin)
+            config[group] = values | _class_defaults(registry.part_class(group, dict(values), plugin)) | values
+        elif group in ("classifier", "regressor") and "." in option:
+            config[group] = {"estimator": option}
+        elif group != "optimizer":
+            config[group] = catalog.values(group, option)
+    optimizer = registry.method_class(brought["method"], plugin)
     config["optimizer"] = {
         name: value
         for name, value in {**brought, **_class_defaults(optimizer), **brought}.items()

@@ -1,16 +1,15 @@
 """The user's optimizers: files named with `plugin=`, and classes or instances passed from Python."""
 
-import tokenize
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from fsbench.errors import InputError
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.base import Optimizer
+from fsbench.optimizers.plugins import Plugin
 from fsbench.planning.sweeps import Sweep
-from fsbench.store.cells import Cell, Plugin
+from fsbench.store.cells import Cell
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,16 +24,19 @@ class Configured:
 
 
 def load(sources: list[Any], sweep: Sweep) -> Plugin | None:
-    """One plugin of `sources` and the classes in `sweep`, whose optimizers become ids or `Configured` instances."""
+    """One plugin of `sources` and of the classes in `sweep`.
+
+    In `sweep`, each class is replaced by its id, and each optimizer instance by a `Configured`.
+    """
     for source in sources:
-        if not isinstance(source, str) and not _is_class(source):
-            raise InputError(f"plugin must be a file or a subclass of fsbench.Optimizer, not {source!r}")
-    objects = [value for value in sweep.get("optimizer", []) if _is_class(value) or isinstance(value, Optimizer)]
-    classes = [value if isinstance(value, type) else type(value) for value in objects]
-    sources = list(dict.fromkeys([*sources, *(kind for kind in classes if not _is_built_in(kind))]))
-    plugin = _load(sources) if sources else None
-    if objects:
-        sweep["optimizer"] = [_identified(value, plugin) for value in sweep["optimizer"]]
+        if not isinstance(source, str | type):
+            raise InputError(f"plugin must be a file or a class, not {source!r}; an instance belongs in optimizer")
+    objects = [value for group in plugins.BASES for value in sweep.get(group, []) if _class_of(value)]
+    objects += [getattr(value, group, None) for value in objects for group in registry.PARTS]
+    classes = [kind for kind in map(_class_of, objects) if kind and not _is_built_in(kind)]
+    plugin = plugins.load([*sources, *classes]) if sources or classes else None
+    for group in sweep.keys() & plugins.BASES:
+        sweep[group] = [_identified(value) for value in sweep[group]]
     return plugin
 
 
@@ -44,32 +46,21 @@ def names(plugin: Plugin | None) -> list[str]:
 
 def require_used(plugin: Plugin | None, cells: Iterable[Cell]) -> None:
     if plugin and not any(cell.plugin for cell in cells):
-        own = ",".join(names(plugin))
-        raise InputError(f"plugin would be ignored; add {own} to optimizer, with -m, or leave optimizer out")
+        if own := ",".join(names(plugin)):
+            raise InputError(f"plugin would be ignored; add {own} to optimizer, with -m, or leave optimizer out")
+        parts = (f"{group}={name}" for group in registry.PARTS for name in plugin.options(group))
+        raise InputError(f"plugin would be ignored; give an optimizer that takes {' or '.join(parts)}, and that key")
 
 
-def _load(sources: list[Any]) -> Plugin:
-    (path,) = sources
-    try:
-        with tokenize.open(Path(path).expanduser()) as file:
-            plugin = Plugin(path, file.read())
-    except (OSError, SyntaxError, UnicodeError) as error:
-        raise InputError(f"plugin {path} cannot be read: {error}") from error
-    for name in plugins.optimizers(plugin).keys() & set(registry.ids()):
-        raise InputError(f"the plugin's optimizer would be called {name}, which is built in; rename its class")
-    return plugin
-
-
-def _identified(value: Any, plugin: Plugin | None) -> Any:
-    if not (_is_class(value) or isinstance(value, Optimizer)):
+def _identified(value: Any) -> Any:
+    if (kind := _class_of(value)) is None:
         return value
-    kind = value if isinstance(value, type) else type(value)
-    if _is_built_in(kind):
-        instance = value() if value is kind else value
-        return Configured(_nearest_id(instance), instance)
-    assert plugin
-    name = next(name for name, own in plugins.optimizers(plugin).items() if own.__name__ == kind.__name__)
-    return name if value is kind else Configured(name, value)
+    if value is kind and not _is_built_in(kind):
+        return plugins.option_id(kind)
+    instance = value() if value is kind else value
+    if not isinstance(instance, Optimizer):
+        return instance
+    return Configured(_nearest_id(instance) if _is_built_in(kind) else plugins.option_id(kind), instance)
 
 
 def _nearest_id(instance: Optimizer) -> str:
@@ -81,8 +72,10 @@ def _nearest_id(instance: Optimizer) -> str:
     return min(ids, key=lambda name: sum(own[k] != v for k, v in registry.make_optimizer(name).as_dict().items()))
 
 
-def _is_class(value: Any) -> bool:
-    return isinstance(value, type) and issubclass(value, Optimizer)
+def _class_of(value: Any) -> type | None:
+    """The class of an optimizer, a chaotic map or a transfer function, given as a class or as an instance."""
+    kind = value if isinstance(value, type) else type(value)
+    return kind if issubclass(kind, tuple(plugins.BASES.values())) else None
 
 
 def _is_built_in(kind: type) -> bool:

@@ -59,11 +59,11 @@ def name_of(data: Any) -> str:
     return table_name(Path(data.replace("openml:", "openml_"))) if isinstance(data, str) else "frame"
 
 
-def source_of(data: Any) -> str:
-    """Where a table came from, in the user's words."""
+def source_of(data: Any, checksum: str = "") -> str:
+    """Where a table came from, in the user's words. A data frame is told from others by its `checksum`."""
     if isinstance(data, NamedTable) and isinstance(data.data, str):
         return data.data
-    return data if isinstance(data, str) else name_of(data)
+    return data if isinstance(data, str) else f"{name_of(data)} {checksum}".strip()
 
 
 def with_distinct_names(cells: Iterable[Cell], origins: dict[Cell, keys.TableKeys]) -> dict[Cell, Cell]:

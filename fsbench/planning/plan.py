@@ -15,6 +15,7 @@ from fsbench.planning.resolve import resolve
 from fsbench.planning.sources import Sources
 from fsbench.planning.sweeps import Sweep
 from fsbench.store.cells import Cell, Study
+from fsbench.store.identity import code_of
 
 __all__ = ["Plan", "make_plan", "split_command"]
 
@@ -97,7 +98,9 @@ def make_plan(
     own = {cell: sources.origins[cell] for cell in plan.cells if cell in sources.origins}
     if not plan.last_searches and any(table.test_data is not None for table in own.values()):
         raise InputError("test_data would be ignored, since a comparison recommends no columns; leave it out")
-    return replace(plan, files={cell.key: own_tables.source_of(table.data) for cell, table in own.items()})
+    return replace(
+        plan, files={cell.key: own_tables.source_of(table.data, cell.data_checksum) for cell, table in own.items()}
+    )
 
 
 def _sweep_plan(command: keys.Command, asked: Mapping[Cell, dict[str, Any]], sources: Sources, recommend: bool) -> Plan:
@@ -130,5 +133,5 @@ def _distinct(cells: list[Cell]) -> list[Cell]:
 
 
 def _on_all_rows(cell: Cell) -> Cell:
-    protocol = cell.settings["protocol"] | {"test_fraction": 0.0}
-    return replace(cell, settings=cell.settings | {"protocol": protocol}, repeats=1)
+    settings = cell.settings | {"protocol": cell.settings["protocol"] | {"test_fraction": 0.0}}
+    return replace(cell, settings=settings, code=code_of(settings, cell.plugin), repeats=1)

@@ -9,6 +9,7 @@ from fsbench.errors import InputError, located
 from fsbench.evaluation.cec2022 import Cec2022
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.base import Optimizer
+from fsbench.optimizers.plugins import Plugin
 from fsbench.planning import keys, own_tables
 from fsbench.planning.interpolation import interpolated
 from fsbench.planning.own_optimizers import Configured
@@ -16,8 +17,8 @@ from fsbench.planning.request import Request
 from fsbench.planning.scoring import resolve_scoring
 from fsbench.planning.sources import Sources
 from fsbench.settings import validated
-from fsbench.store import fingerprint
-from fsbench.store.cells import Cell, Plugin
+from fsbench.store.cells import Cell
+from fsbench.store.identity import code_of
 
 _SUBSET_KEYS = ("protocol", "fitness", "classifier", "max_features", "max_rows")
 # `resolve_scoring` puts these in the settings only where they are used, so that they change no other run's key.
@@ -28,19 +29,17 @@ def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
     """Settings are checked before any data is fetched."""
     name, brought = optimizer_definition(request, plugin)
     method = brought["method"]
-    used = plugin if method.startswith(plugins.PREFIX) else None
-    with plugins.blamed(used):
-        kind = registry.method_class(method, plugin)
-        request = interpolated(request, brought, kind)
+    with plugins.blamed(plugin):
+        request = interpolated(request, brought, plugin)
         brought |= request.interpolated.get(("optimizer", name), {})
         run = keys.RunKeys.build({key: request.get(key) for key in keys.RunKeys.names()}).as_dict()
-        optimizer = _optimizer(request, name, kind, brought, run["budget"])
+        optimizer = _optimizer(request, name, brought, plugin, run["budget"])
     repeats = run.pop("repeats")
     settings: dict[str, Any] = dict.fromkeys(["dataset", *_SUBSET_KEYS])
     settings |= {key: value for key, value in run.items() if key not in _SCORING_KEYS}
     settings |= registry.to_settings(method, optimizer)
-    if used:
-        _require_plain(settings["optimizer"])
+    for group in plugins.classes_named(settings):
+        _require_plain(group, settings[group])
 
     own, dataset, estimator = _table_keys(request), request.option("dataset"), {}
     if own.data is None and "function" in catalog.values("dataset", dataset):
@@ -60,14 +59,13 @@ def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
         else:
             checksum = catalog.values("dataset", dataset)["checksum"]
 
-    code = fingerprint.of_source(used.source) if used else fingerprint.of_method(method)
-    assert code
+    used = plugin.used_by(settings) if plugin else None
     cell = Cell(
         dataset=dataset,
         optimizer=name,
         settings=settings,
         data_checksum=checksum,
-        code=code,
+        code=code_of(settings, used),
         repeats=repeats,
         plugin=used,
         **estimator,
@@ -115,8 +113,9 @@ def _table_keys(request: Request) -> keys.TableKeys:
 
 
 def _optimizer(
-    request: Request, name: str, kind: type[Optimizer], brought: dict[str, Any], budget: int | None
+    request: Request, name: str, brought: dict[str, Any], plugin: Plugin | None, budget: int | None
 ) -> Optimizer:
+    kind = registry.method_class(brought["method"], plugin)
     values = {key: value for key, value in brought.items() if key not in ("method", "fitness", *registry.PARTS)}
     for group in registry.PARTS:
         if f"optimizer.{group}" in request.given:
@@ -132,10 +131,11 @@ def _optimizer(
             part = registry.part_values(chosen)
         else:
             option = validated(group, chosen, str | None)
-            part = request.values(group, option) if option else {}
+            part = registry.part_definition(group, option, plugin) if option else {}
+            part |= request.interpolated.get((group, option), {})
         if part:
             with located(f"optimizer {name}"):
-                values[group] = request.build(registry.part_class(group, part), part)
+                values[group] = request.build(registry.part_class(group, part, plugin), part)
         else:
             request.refuse(group, f"optimizer {name} has no {group} unless {group}=NAME chooses one")
             values[group] = None
@@ -143,13 +143,13 @@ def _optimizer(
         return request.build(kind, values, {"iterations": "budget sets the run's length"} if budget else None)
 
 
-def _require_plain(values: dict[str, Any]) -> None:
+def _require_plain(group: str, values: dict[str, Any]) -> None:
     for name, value in values.items():
         try:
             json.dumps(value, sort_keys=True)
         except TypeError as error:
             raise InputError(
-                f"optimizer.{name} is stored with each run, so it must be a number, text or a tuple of those; "
+                f"{group}.{name} is stored with each run, so it must be a number, text or a tuple of those; "
                 "remove its annotation if it is no setting"
             ) from error
 

@@ -36,8 +36,9 @@ class Sources:
         loaded = (*self._named.values(), *self._own.values())
         return {table.checksum: table for table in loaded if isinstance(table, Table)}
 
-    def named(self, name: str) -> Table | None:
-        if self.needed is not None and name not in self.needed:
+    def named(self, name: str, needed: bool = False) -> Table | None:
+        """A named set, or None if its record is enough. With `needed` it is loaded in any case."""
+        if not needed and self.needed is not None and name not in self.needed:
             return None
         from fsbench.data.named.records import load_named
 

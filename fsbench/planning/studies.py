@@ -8,13 +8,14 @@ from typing import Any
 from fsbench import catalog
 from fsbench.errors import DataUnavailable, InputError, located, unknown
 from fsbench.optimizers import plugins, registry
+from fsbench.optimizers.plugins import Plugin
 from fsbench.planning import keys, own_tables
 from fsbench.planning.request import Request
 from fsbench.planning.resolve import resolve
 from fsbench.planning.sources import Sources
 from fsbench.planning.sweeps import Sweep, listed_values
 from fsbench.settings import validated
-from fsbench.store.cells import Cell, Plugin, Study
+from fsbench.store.cells import Cell, Study
 
 _NARROWING = ("dataset", "optimizer")
 

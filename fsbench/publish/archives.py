@@ -100,4 +100,4 @@ def _alone(command: keys.Command, study: Study) -> Store:
     """A store that holds the study's archive and nothing else."""
     if not (path := _path(command, study)).is_file():
         raise InputError(f"study {study.name} has no archive at {path}")
-    return Store(path / "none", [path])
+    return Store(None, [path])

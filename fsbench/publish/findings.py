@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from fsbench.errors import InputError
-from fsbench.report.formats import as_markdown, markdown_text
-from fsbench.report.model import Report, Table
-from fsbench.store.runs import write_atomically
+from fsbench.report.content import PageTable, Report
+from fsbench.report.tables.plain_text import as_markdown, markdown_text
+from fsbench.store.files import write_atomically
 
 _OPENING = """\
 # Findings
@@ -42,9 +42,9 @@ def _is_paper(report: Report) -> bool:
     return bool(report.tally and any(report.tally.claims.values()))
 
 
-def _papers(reports: Mapping[str, Report]) -> Table:
+def _papers(reports: Mapping[str, Report]) -> PageTable:
     header = ["Study", "Runs", "Means reproduced", "Better", "Worse", "Claims upheld", "Not upheld", "Untestable"]
-    table = Table("studies", "The studies", [*header, "CPU hours"])
+    table = PageTable("studies", "The studies", [*header, "CPU hours"])
     for name, report in reports.items():
         if (tally := report.tally) is None:
             continue

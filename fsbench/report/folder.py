@@ -1,8 +1,6 @@
-"""Write a report's folder: two pages, the tables and the figures."""
+"""A report's folder, in which only files that fsbench wrote are ever replaced or removed."""
 
-import base64
 import hashlib
-import io
 import json
 import re
 from collections.abc import Callable, Iterable
@@ -10,40 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from fsbench.errors import InputError
-from fsbench.report import formats
-from fsbench.report.model import Plot, Report
-from fsbench.store.runs import write_atomically
+from fsbench.report.content import Report
+from fsbench.store.files import write_atomically
 
 _MANIFEST = ".fsbench-report"  # Lists the files that are ours to replace or remove.
 _STAMP = ".fsbench-stamp"
 _SELECTION = "selection.json"
 _SELECTION_ENTRIES = {"data", "optimizer", "columns", "times_chosen"}  # By these a file is known as ours.
 _OURS = re.compile(r"index\.html|README\.md|(tables|figures)/[\w-]+\.\w+")
-_FORMATS = {"md": formats.as_markdown, "csv": formats.as_csv, "tex": formats.as_latex}
 
 
 def write(report: Report, out_dir: Path, *, figures: bool) -> Path:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+    from fsbench.report.pages.render import render
 
-    files: dict[str, bytes] = {}
-    images: dict[str, str] = {}
-    for section in report.sections:
-        for table in section.tables:
-            files |= {f"tables/{table.name}.{kind}": render(table).encode() for kind, render in _FORMATS.items()}
-        for plot in section.plots if figures else ():
-            files |= _drawn(plot)
-            images[plot.name] = base64.b64encode(files[f"figures/{plot.name}.png"]).decode()
-    templates = Environment(
-        loader=PackageLoader("fsbench.report"),
-        autoescape=lambda name: ".html" in (name or ""),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters |= {"md": formats.markdown_text, "md_table": formats.as_markdown}
-    for page in ("README.md", "index.html"):
-        files[page] = templates.get_template(f"{page}.jinja").render(report=report, images=images).encode()
-    _replace(out_dir, files)
+    _replace(out_dir, render(report, figures=figures))
     return out_dir / "index.html"
 
 
@@ -104,18 +82,6 @@ def _refuse_existing(out_dir: Path, names: Iterable[str]) -> None:
 def _listed(out_dir: Path) -> set[str]:
     manifest = out_dir / _MANIFEST
     return set(filter(_OURS.fullmatch, manifest.read_text(encoding="utf-8").splitlines() if manifest.is_file() else []))
-
-
-def _drawn(plot: Plot) -> dict[str, bytes]:
-    from fsbench.report import canvas
-
-    files = {}
-    with canvas.style():
-        figure = plot.draw()
-        for kind, metadata in (("png", {"Software": None}), ("pdf", {"CreationDate": None})):
-            figure.savefig(content := io.BytesIO(), format=kind, metadata=metadata)
-            files[f"figures/{plot.name}.{kind}"] = content.getvalue()
-    return files
 
 
 def _replace(out_dir: Path, files: dict[str, bytes]) -> None:

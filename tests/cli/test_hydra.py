@@ -131,7 +131,8 @@ def test_an_interpolation_follows_the_sweep_wherever_it_is_written(conf):
     conf("experiment/tied", GLOBAL + "chaotic_map:\n  lam: ${optimizer.psi}")
     conf(
         "study/tied",
-        "experiments:\n a: {dataset: sonar, optimizer: cbda_v2, optimizer.psi: [0.2, 0.4], chaotic_map.lam: '${optimizer.psi}'}",
+        "experiments:\n a: {dataset: sonar, optimizer: cbda_v2, optimizer.psi: [0.2, 0.4],"
+        " chaotic_map.lam: '${optimizer.psi}'}",
     )
     swept = "-m optimizer=cbda_v2 optimizer.psi=0.2,0.4"
     expected = [cells(f"optimizer=cbda_v2 optimizer.psi={psi} chaotic_map.lam={psi}")[0].key for psi in (0.2, 0.4)]
