@@ -1,25 +1,40 @@
 """What every optimizer is: its settings, and a `search` that asks a problem for scores."""
 
+import inspect
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, ClassVar
 
 import numpy as np
 
+from fsbench.errors import InputError
 from fsbench.evaluation.problem import BudgetSpent, Problem
+from fsbench.evaluation.subsets import SubsetProblem
+from fsbench.optimizers.operators.binarising import Binarising
+from fsbench.optimizers.transfer import Transfer
 from fsbench.settings import Settings
+
+MAX_POPULATION = 100_000
+MAX_ARRAY_SIZE = 5_000_000  # A step holds up to about twenty such arrays of float64, which is under 1 GB.
+_USUAL_POPULATION = 50
 
 
 class Optimizer(Settings):
-    """Subclass this, declare settings as annotated attributes, and write `search`.
+    """A search method. Subclass it, declare settings as annotated attributes, and write `search`.
 
-    A setting named `chaotic_map` or `transfer` is filled from the config group of that name.
+    A setting named `chaotic_map` or `transfer` is filled from the config group of that name. A continuous method that
+    declares no `transfer` is given one, which turns its positions into bits if it is not None.
 
-    Attributes:
-        continuous: Whether `search` needs only a box, and so runs on CEC 2022 as well as on subsets.
-        spends_budget: False for a method that finishes on its own, such as a filter.
-        display_name: What tables and figures call a plugin, if not its id.
-        revision: A built-in method raises this whenever its results change, which makes its stored runs stale.
+    Attributes
+    ----------
+    continuous : bool
+        Whether `search` needs only a box, and so runs on CEC 2022 as well as on subsets.
+    spends_budget : bool
+        False for a method that finishes on its own, such as a filter.
+    display_name : str or None
+        What tables and figures call a plugin, if not its id.
+    revision : int
+        A built-in method raises this whenever its results change, which makes its stored runs stale.
     """
 
     group = "optimizer"
@@ -27,6 +42,21 @@ class Optimizer(Settings):
     spends_budget: ClassVar[bool] = True
     display_name: ClassVar[str | None] = None
     revision: ClassVar[int] = 1
+    _transfer_is_added: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        annotations = inspect.get_annotations(cls)
+        if "transfer" in annotations:
+            cls._transfer_is_added = False
+        elif cls.continuous and "transfer" not in (*cls.names(), *dir(cls)):
+            cls.__annotations__ = annotations | {"transfer": Transfer | None}
+            cls.transfer, cls._transfer_is_added = None, True  # type: ignore[attr-defined]
+        super().__init_subclass__()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if _population_of(self) > MAX_POPULATION:
+            raise InputError(f"optimizer.population must be at most {MAX_POPULATION:,}, not {_population_of(self):,}")
 
     @classmethod
     def revision_for(cls, settings: Mapping[str, Any]) -> int:
@@ -37,12 +67,35 @@ class Optimizer(Settings):
         """Ask `problem` for scores, drawing from `rng` alone. The problem keeps the best and ends the search."""
         raise NotImplementedError(f"{type(self).__name__} must define search(self, problem, rng)")
 
+    def array_size(self, dim: int) -> int:
+        """The number of entries in the largest array that the population needs on `dim` columns."""
+        return _population_of(self) * dim
+
     def require_fit(self, dim: int, max_features: int, budget: int | None) -> None:
         """Raise `InputError` for a table that this method cannot search. This is asked before any run starts."""
+        # However wide a table is, it can be searched with a usual population.
+        usual = max(_USUAL_POPULATION, _population_of(type(self)))
+        if _population_of(self) > usual and (size := self.array_size(dim)) > MAX_ARRAY_SIZE:
+            raise InputError(
+                f"optimizer.population={_population_of(self):,} on {dim:,} columns needs arrays of {size:,} numbers, "
+                f"and the limit is {MAX_ARRAY_SIZE:,}; lower it"
+            )
 
     def prepare(self) -> None:
         """Import or compile what `search` needs, before the run's clock starts."""
 
     def run(self, problem: Problem, rng: np.random.Generator) -> None:
+        """Search until the method ends or the budget is spent."""
+        if self.display_name:
+            problem.extras["display_name"] = str(self.display_name)
+        transfer = vars(self).get("transfer") if self._transfer_is_added else None
+        if transfer and not isinstance(problem, SubsetProblem):
+            raise InputError("a transfer function gives bits, so it cannot be used on a continuous function")
         with suppress(BudgetSpent):
-            self.search(problem, rng)
+            self.search(Binarising(problem, transfer, rng) if transfer else problem, rng)  # type: ignore[arg-type]
+
+
+def _population_of(optimizer: Any) -> int:
+    """0 for a method that has none. A plugin may mean anything by that name."""
+    population = getattr(optimizer, "population", 0)
+    return population if isinstance(population, int) else 0

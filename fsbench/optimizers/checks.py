@@ -103,7 +103,7 @@ def _check_own_iterations(optimizer: Optimizer) -> None:
 
 
 def _check_box(optimizer: Optimizer) -> None:
-    if optimizer.continuous:
+    if optimizer.continuous and not (optimizer._transfer_is_added and vars(optimizer).get("transfer")):
         _check_search(optimizer, ShiftedSphere(5, 300))
 
 

@@ -85,10 +85,8 @@ def part_values(part: ChaoticMap | Transfer) -> dict[str, Any]:
     kind = type(part)
     if kind is Transfer:
         return part.as_dict()
-    return {
-        "kind": kind.__name__.lower() if kind in MAPS.values() else plugins.PREFIX + kind.__name__,
-        **part.as_dict(),
-    }
+    name = kind.__name__.lower() if kind in MAPS.values() else plugins.PREFIX + kind.__name__
+    return {"kind": name, **part.as_dict()}
 
 
 def to_settings(method: str, optimizer: Optimizer) -> dict[str, Any]:

@@ -30,9 +30,8 @@ def significant(settings: Mapping[str, Any]) -> dict[str, Any]:
 
     The neutral value is the class's default, and at the top level None or an empty list.
     """
-    kept = dict.fromkeys(format_1.TOP_LEVEL) | {
-        key: value for key, value in settings.items() if value not in (None, [])
-    }
+    kept = dict.fromkeys(format_1.TOP_LEVEL)
+    kept |= {key: value for key, value in settings.items() if value not in (None, [])}
     own = plugins.classes_named(settings)
     for group in ("optimizer", "protocol", "fitness", *registry.PARTS):
         if (values := kept[group]) and group not in own:  # A plugin's new setting is a change of its code.

@@ -131,7 +131,7 @@ class Store:
 
     def _file_id(self, file: str) -> str:
         """The same for one file from any working folder, and after the project's folder has moved."""
-        path = os.path.realpath(os.path.expanduser(file))
+        path = os.path.realpath(Path(file).expanduser())
         with suppress(ValueError):  # On another drive.
             path = os.path.relpath(path, os.path.realpath(self.root or "."))
         return _short_hash(ascii(path))

@@ -8,9 +8,9 @@ import pytest
 from fsbench import catalog
 from fsbench.evaluation.problem import Tick
 from fsbench.optimizers.checks import planted_problem
-from fsbench.optimizers.evolutionary.nsga2 import crowding, fronts
 from fsbench.optimizers.operators.bits import tournament, walk
 from fsbench.optimizers.operators.niching import Agents, Niche, absorb, found, merge
+from fsbench.optimizers.operators.pareto import crowding, fronts
 from fsbench.optimizers.registry import make_optimizer
 
 TICK = Tick(2, 0.2, 0.1, 10)

@@ -7,12 +7,14 @@ import math
 
 import numpy as np
 
-from fsbench.arrays import Floats, Ints
+from fsbench.arrays import Array, Floats, Ints
 from fsbench.errors import InputError
 from fsbench.evaluation.subsets import Rows
-from fsbench.optimizers.filters.encoding import classes, numeric
+from fsbench.optimizers.filters.encoding import classes, is_continuous, numeric
 from fsbench.optimizers.filters.ranking import BestPrefix, best_first
 from fsbench.settings import setting
+
+_LARGEST = 50_000_000
 
 
 class Network:
@@ -33,13 +35,16 @@ class Network:
         hidden *= hidden > 0
         return flat, hidden
 
-    def descend(self, X: Floats, y: Ints, rate: float) -> None:
-        """One step down the batch's mean cross-entropy."""
+    def descend(self, X: Floats, y: Array, rate: float) -> None:
+        """One step down the batch's mean cross-entropy. `y` holds labels, or each row's chance of class 1."""
         windows, hidden = self.activations(X)
         logits = hidden @ self.dense + self.bias
         error = np.exp(logits - logits.max(axis=1, keepdims=True))
         error /= error.sum(axis=1, keepdims=True)
-        error[np.arange(len(y)), y] -= 1
+        if is_continuous(y):
+            error -= np.column_stack([1 - y, y])
+        else:
+            error[np.arange(len(y)), y] -= 1
         error *= rate / len(y)
         back = error @ self.dense.T
         back *= hidden > 0
@@ -57,9 +62,15 @@ class ConvolutionRanking(BestPrefix):
 
     def rank(self, rows: Rows, rng: np.random.Generator) -> Ints:
         """By the mean activation at a column's position, over rows and filters."""
-        table, y = numeric(rows), classes(rows.y)
+        table, y = numeric(rows), _quantiles(rows.y) if is_continuous(rows.y) else classes(rows.y)
         X = table.standardised().astype(np.float32)
-        network = Network(X.shape[1], self.filters, y.max() + 1, rng)
+        # No table is too wide for the default of 64 rows a batch and 16 filters.
+        if (per_column := min(self.batch_size, len(y)) * self.filters) > 1024 and per_column * X.shape[1] > _LARGEST:
+            raise InputError(
+                f"a batch would have {per_column * X.shape[1]:,} activations, and the limit is {_LARGEST:,}; "
+                "lower optimizer.batch_size or optimizer.filters"
+            )
+        network = Network(X.shape[1], self.filters, 2 if is_continuous(y) else y.max() + 1, rng)
         cuts = range(self.batch_size, len(y), self.batch_size)
         with np.errstate(over="ignore", invalid="ignore"):
             for _ in range(self.epochs):
@@ -69,6 +80,12 @@ class ConvolutionRanking(BestPrefix):
         if not np.isfinite(summed).all():
             raise InputError(f"the network diverged; set optimizer.learning_rate below {self.learning_rate}")
         return best_first(table.total(np.reshape(summed, (-1, self.filters)).sum(axis=1)) / np.bincount(table.owner))
+
+
+def _quantiles(y: Floats) -> Floats:
+    """Each value's middle rank in [0, 1]. Unlike a squared loss on the values, this cannot diverge on a wide table."""
+    ordered = np.sort(y)
+    return (ordered.searchsorted(y) + ordered.searchsorted(y, side="right")) / (2 * len(y))
 
 
 def _glorot(shape: tuple[int, int], fans: int, rng: np.random.Generator) -> Floats:

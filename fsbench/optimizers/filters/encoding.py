@@ -31,8 +31,7 @@ class Numeric(NamedTuple):
         return np.bincount(self.owner, values).astype(float)
 
     def standardised(self) -> Floats:
-        spread = self.X.std(axis=0)
-        return (self.X - self.X.mean(axis=0)) / np.where(spread > 0, spread, 1)
+        return standardised(self.X)
 
 
 def numeric(rows: Rows) -> Numeric:
@@ -50,9 +49,20 @@ def numeric(rows: Rows) -> Numeric:
     return Numeric(np.hstack(blocks) if len(blocks) > 1 else X, np.concatenate(owners))
 
 
+def is_continuous(y: Array) -> bool:
+    """A regression target comes as floats, and class labels as whole-number codes."""
+    return y.dtype.kind == "f"
+
+
+def standardised(values: Floats) -> Floats:
+    """With mean 0 and variance 1 in each column; a constant column becomes 0."""
+    spread = values.std(axis=0)
+    return (values - values.mean(axis=0)) / np.where(spread > 0, spread, 1)
+
+
 def classes(y: Array) -> Ints:
-    """Codes 0, 1, ... with none unused. A regression target, which comes as floats, is cut at its quantiles."""
-    return np.unique(binned(y, _TARGET_BINS) if y.dtype.kind == "f" else y, return_inverse=True)[1]
+    """Codes 0, 1, ... with none unused. A continuous target is cut at its quantiles."""
+    return np.unique(binned(y, _TARGET_BINS) if is_continuous(y) else y, return_inverse=True)[1]
 
 
 def binned(values: Array, bins: int) -> Ints:

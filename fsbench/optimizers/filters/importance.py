@@ -1,15 +1,16 @@
 """Rankings that practitioners use, each cut where the fitness is best.
 
-L1 logistic regression: Tibshirani, J. R. Stat. Soc. B 58, 1996. Forest importance: Breiman, Mach. Learn. 45, 2001.
+The L1 penalty: Tibshirani, J. R. Stat. Soc. B 58, 1996. Forest importance: Breiman, Mach. Learn. 45, 2001.
 """
 
+import math
 import warnings
 
 import numpy as np
 
-from fsbench.arrays import Ints
+from fsbench.arrays import Floats, Ints
 from fsbench.evaluation.subsets import Rows
-from fsbench.optimizers.filters.encoding import classes, numeric, sampled
+from fsbench.optimizers.filters.encoding import classes, is_continuous, numeric, sampled, standardised
 from fsbench.optimizers.filters.ranking import BestPrefix, best_first
 from fsbench.optimizers.filters.relief import prepare_relieff, relieff
 from fsbench.settings import setting
@@ -27,7 +28,10 @@ class ReliefRanking(BestPrefix):
 
 
 class LassoRanking(BestPrefix):
-    """By the size of a standardised column's coefficients, with each class fitted against the rest."""
+    """By the size of a standardised column's coefficients under an L1 penalty, which a larger `c` weakens.
+
+    Each class is fitted against the rest by logistic regression, and a continuous target by the lasso.
+    """
 
     c: float = setting(1.0, above=0)
     fit_rows: int = setting(10_000, low=2)
@@ -37,37 +41,58 @@ class LassoRanking(BestPrefix):
 
     def rank(self, rows: Rows, rng: np.random.Generator) -> Ints:
         from sklearn.exceptions import ConvergenceWarning
-        from sklearn.linear_model import LogisticRegression
 
         rows = sampled(rows, self.fit_rows, rng)
-        table, y = numeric(rows), classes(rows.y)
+        table = numeric(rows)
         X = table.standardised()
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            weight, slope = self._regress(X, rows.y) if is_continuous(rows.y) else self._classify(X, rows.y, rng)
+        # Columns with no weight follow in order of the loss's slope: the nearest to entering the model comes first.
+        return np.lexsort((-table.total(slope), -table.total(weight)))
+
+    def _regress(self, X: Floats, target: Floats) -> tuple[Floats, Floats]:
+        from sklearn.linear_model import Lasso
+
+        y = standardised(target)
+        # 1/√n is the size of a chance correlation, so at c = 1 most irrelevant columns get no weight.
+        model = Lasso(alpha=1 / (self.c * math.sqrt(len(y))), fit_intercept=False).fit(X, y)
+        return np.abs(model.coef_), np.abs((y - model.predict(X)) @ X)
+
+    def _classify(self, X: Floats, labels: Ints, rng: np.random.Generator) -> tuple[Floats, Floats]:
+        from sklearn.linear_model import LogisticRegression
+
+        y = classes(labels)
         model = LogisticRegression(C=self.c, solver="liblinear", tol=1e-3, random_state=int(rng.integers(2**31)))
         # scikit-learn 1.8 replaced `penalty` by `l1_ratio`.
         model.set_params(**{"penalty": "l1"} if model.get_params().get("penalty") == "l2" else {"l1_ratio": 1})
-        weight, pull = np.zeros((2, X.shape[1]))
+        weight, slope = np.zeros((2, X.shape[1]))
         for label in range(1 if y.max() < 2 else 0, y.max() + 1):
-            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                model.fit(X, y == label)
+            model.fit(X, y == label)
             weight += np.abs(model.coef_[0])
-            pull += np.abs(((y == label) - model.predict_proba(X)[:, 1]) @ X)
-        # Columns with no weight follow in order of the loss's slope: the nearest to entering the model comes first.
-        return np.lexsort((-table.total(pull), -table.total(weight)))
+            slope += np.abs(((y == label) - model.predict_proba(X)[:, 1]) @ X)
+        return weight, slope
 
 
 class ForestRanking(BestPrefix):
     """By the mean decrease in impurity."""
 
-    trees: int = setting(100, low=1)
+    trees: int = setting(100, low=1, high=5000)
     fit_rows: int = setting(10_000, low=2)
 
     def prepare(self) -> None:
         import sklearn.ensemble  # noqa: F401
 
     def rank(self, rows: Rows, rng: np.random.Generator) -> Ints:
-        from sklearn.ensemble import RandomForestClassifier
+        from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
         rows = sampled(rows, self.fit_rows, rng)
         table = numeric(rows)
-        forest = RandomForestClassifier(self.trees, random_state=int(rng.integers(2**31)))
-        return best_first(table.total(forest.fit(table.X, classes(rows.y)).feature_importances_))
+        seed, dim = int(rng.integers(2**31)), table.X.shape[1]
+        if is_continuous(rows.y):
+            # Breiman's third of the columns at each split, but fewer on a wide table, where that takes minutes.
+            tried = math.ceil(min(dim / 3, 3 * math.sqrt(dim)))
+            forest = RandomForestRegressor(self.trees, max_features=tried, min_samples_leaf=5, random_state=seed)
+            forest.fit(table.X, standardised(rows.y))
+        else:
+            forest = RandomForestClassifier(self.trees, random_state=seed).fit(table.X, classes(rows.y))
+        return best_first(table.total(forest.feature_importances_))

@@ -1,4 +1,5 @@
-"""Methods that rest on the mutual information of discretised columns.
+"""Methods that rest on the mutual information of discretised columns. A continuous target is discretised too,
+except by CFS.
 
 Information gain: Quinlan, Mach. Learn. 1, 1986. CFS: Hall, PhD thesis, University of Waikato, 1999. FCBF: Yu and Liu,
 ICML 2003. mRMR: Peng, Long and Ding, IEEE Trans. Pattern Anal. Mach. Intell. 27, 2005.
@@ -6,7 +7,7 @@ ICML 2003. mRMR: Peng, Long and Ding, IEEE Trans. Pattern Anal. Mach. Intell. 27
 
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 import numpy as np
@@ -14,12 +15,15 @@ import numpy as np
 from fsbench.arrays import Array, Floats, Ints
 from fsbench.evaluation.subsets import Rows
 from fsbench.optimizers.base import Optimizer
-from fsbench.optimizers.filters.encoding import binned, categories, classes
+from fsbench.optimizers.filters.encoding import binned, categories, classes, is_continuous, numeric, standardised
 from fsbench.optimizers.filters.ranking import BestPrefix, Filter, TopShare, best_first
 from fsbench.settings import setting
 
 _DIGITS = 12  # Values that are equal but for rounding must tie, and independence must give exactly 0.
 _CELLS = 1 << 18  # Cells counted at once.
+
+# Each column's association with the target, and a function from a column to its association with every column.
+Associations = tuple[Floats, Callable[[int], Floats]]
 
 
 class Information:
@@ -92,9 +96,7 @@ class CorrelationSubset(Filter, Discretising):
 
     def choose(self, rows: Rows, rng: np.random.Generator) -> Ints:
         """Forward best-first search. The queue holds only the best unexpanded child of each expanded subset."""
-        table = Information(rows, self.bins)
-        relevance = table.uncertainty(table.y, table.columns)
-        overlap = cache(lambda j: table.uncertainty(table.codes[j], table.columns))
+        relevance, overlap = _correlations(rows) if is_continuous(rows.y) else self._uncertainties(rows)
         queue: list[tuple[float, tuple[int, ...], Iterator[tuple[float, tuple[int, ...]]]]] = []
         expanded: set[frozenset[int]] = set()
 
@@ -125,6 +127,23 @@ class CorrelationSubset(Filter, Discretising):
             expanded.add(frozenset(subset))
             offer(children(subset))
         return np.array(best)
+
+    def _uncertainties(self, rows: Rows) -> Associations:
+        table = Information(rows, self.bins)
+        overlap = cache(lambda j: table.uncertainty(table.codes[j], table.columns))
+        return table.uncertainty(table.y, table.columns), overlap
+
+
+def _correlations(rows: Rows) -> Associations:
+    """Absolute correlations, as Hall (ICML 2000) has for a continuous target. Categories count by their frequency."""
+    table = numeric(rows)
+    Z, weight = table.standardised(), np.where(table.share < 1, table.X.mean(axis=0), 1.0)
+
+    def with_all(values: Floats) -> Floats:
+        return table.total(weight * np.abs(values @ Z) / len(Z)).round(_DIGITS)
+
+    overlap = cache(lambda j: sum(weight[i] * with_all(Z[:, i]) for i in np.flatnonzero(table.owner == j)))
+    return with_all(standardised(rows.y)), overlap
 
 
 class MinimumRedundancy(BestPrefix, Discretising):

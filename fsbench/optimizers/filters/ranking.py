@@ -27,6 +27,8 @@ class Filter(Optimizer):
 
 
 class TopShare(Filter):
+    """Scores each column, and keeps the best share of them."""
+
     keep: float = setting(0.5, above=0, high=1)  # The CBDA paper does not say how many columns its rankers keep.
 
     def scores(self, rows: Rows, rng: np.random.Generator) -> Floats:
@@ -36,6 +38,12 @@ class TopShare(Filter):
     def choose(self, rows: Rows, rng: np.random.Generator) -> Ints:
         order = best_first(self.scores(rows, rng))
         return order[: max(1, math.ceil(round(self.keep * len(order), 9)))]
+
+    def search(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
+        if getattr(problem, "exact_size", None):
+            problem.evaluate_one(best_first(self.scores(problem.rows, rng)).argsort() < problem.exact_size)
+        else:
+            super().search(problem, rng)
 
 
 class BestPrefix(Optimizer):
@@ -50,7 +58,8 @@ class BestPrefix(Optimizer):
 
     def search(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
         place = self.rank(problem.rows, rng).argsort()
-        for sizes in in_batches(prefix_sizes(problem.max_features, affordable(problem, self.prefixes))):
+        lengths = prefix_sizes(problem.max_features, affordable(problem, self.prefixes))
+        for sizes in in_batches([problem.exact_size] if getattr(problem, "exact_size", None) else lengths):
             problem.evaluate(place < np.array(sizes)[:, None])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from fsbench.arrays import Floats
 from fsbench.evaluation.subsets import Rows
-from fsbench.optimizers.filters.encoding import classes, numeric, sampled
+from fsbench.optimizers.filters.encoding import categories, classes, is_continuous, numeric, sampled, standardised
 from fsbench.optimizers.filters.ranking import TopShare
 from fsbench.settings import setting
 
@@ -16,7 +16,12 @@ _SAME_ROW = 1e-9  # A squared distance that is only rounding.
 
 class FisherScore(TopShare):
     def scores(self, rows: Rows, rng: np.random.Generator) -> Floats:
-        """The spread between classes over that within them. A constant column comes last."""
+        """The spread between classes over that within them. A constant column comes last.
+
+        For a continuous target it is the share of its variance that the column explains, which ranks as F does.
+        """
+        if is_continuous(rows.y):
+            return _explained_share(rows)
         table, y = numeric(rows), classes(rows.y)
         centre = table.X.mean(axis=0)
         between, within = np.zeros((2, len(centre)))
@@ -56,3 +61,15 @@ class Spectrum(TopShare):
         roughness = table.total(reach @ squares - (X * (graph @ X)).sum(axis=0))
         spread = table.total(degree @ squares - (degree @ X) ** 2 / degree.sum())
         return np.divide(-roughness, spread, out=np.full(len(spread), -np.inf), where=spread > 0)
+
+
+def _explained_share(rows: Rows) -> Floats:
+    """R² of a line in each column, or of a mean for each category, adjusted for the number of parameters."""
+    y, n = standardised(rows.y), len(rows.y)
+    explained, parameters = (y @ standardised(rows.X) / n) ** 2, np.full(rows.X.shape[1], 2)
+    for column in np.flatnonzero(rows.categorical):
+        codes = categories(rows.X[:, column])
+        explained[column] = (np.bincount(codes, y) ** 2 / np.bincount(codes)).sum() / n
+        parameters[column] = codes.max() + 1
+    adjusted = 1 - (1 - explained) * (n - 1) / np.maximum(n - parameters, 1)
+    return np.where(np.ptp(rows.X, axis=0) > 0, adjusted, -np.inf)

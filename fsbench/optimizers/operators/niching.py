@@ -58,12 +58,16 @@ class Niching(Optimizer):
     population: int = setting(30, low=2)
     iterations: int = setting(100, low=1)
     niches: bool = False
-    patience: int = setting(5, low=1)
+    patience: int = setting(5, low=1, high=1000)  # An agent that has not gained for so many iterations starts a niche.
     tolerance: float = setting(1e-4, above=0)  # The paper gives none.
     roaming: float = setting(0.9, low=0)  # The loudness of the main group's walks.
 
     def ignored(self) -> dict[str, str]:
         return {} if self.niches else dict.fromkeys(["patience", "tolerance", "roaming"], "niches is off")
+
+    def array_size(self, dim: int) -> int:
+        # There may be a niche for every two agents, and each has its distance to the agents outside all niches.
+        return self.population * max(dim, self.population // 2 if self.niches else 0)
 
     def equip(self, x: Bools, f: Floats) -> Agents:
         """The first population, with whatever else `step` keeps for each agent."""

@@ -7,13 +7,12 @@ the height above it. Tabulating that costs O(T), and each draw O(1), where walki
 """
 
 import math
-from contextlib import suppress
 
-import numba
 import numpy as np
 from numba.extending import register_jitable
 
 from fsbench.arrays import Floats
+from fsbench.compiling import standalone
 
 
 @register_jitable
@@ -70,7 +69,7 @@ def _tabulate(t: int, steps: int, enough: float) -> tuple[Floats, Floats]:
     return edges[:count], readings[:count]
 
 
-@numba.njit(error_model="numpy")
+@standalone("(int64, int64, float64[::1])", error_model="numpy")
 def walk_readings(t: int, steps: int, uniforms: Floats) -> Floats:
     """For each uniform number in [0, 1), the point after `t` of `steps` ±1 steps, on a scale from lowest to highest."""
     edges, readings = _tabulate(t, steps, uniforms.max())
@@ -88,7 +87,3 @@ def walk_readings(t: int, steps: int, uniforms: Floats) -> Floats:
             entry += 1
         drawn[i] = readings[entry]
     return drawn
-
-
-with suppress(RuntimeError):  # No folder for the cache can be written.
-    walk_readings.enable_caching()

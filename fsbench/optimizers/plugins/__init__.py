@@ -109,9 +109,8 @@ def option_id(kind: type) -> str:
 
 def classes_named(settings: Mapping[str, Any]) -> dict[str, str]:
     """For each group in which a run's settings name a class of the user's, its `plugin:Class`."""
-    names = {
-        group: (settings.get(group) or {}).get("method" if group == "optimizer" else "kind", "") for group in BASES
-    }
+    entries = {"optimizer": "method", "chaotic_map": "kind", "transfer": "kind"}
+    names = {group: (settings.get(group) or {}).get(entry, "") for group, entry in entries.items()}
     return {group: name for group, name in names.items() if name.startswith(PREFIX)}
 
 

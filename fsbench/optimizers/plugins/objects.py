@@ -124,9 +124,7 @@ class _Walk:
             return [value.__func__]
         if isinstance(value, cached_property):
             return [value.func]
-        if callable(value) and "__wrapped__" in getattr(
-            value, "__dict__", ()
-        ):  # Such as numba.njit or functools.cache.
+        if callable(value) and "__wrapped__" in getattr(value, "__dict__", ()):  # As after numba.njit.
             return [value.__wrapped__]
         return _state(value)
 
@@ -196,9 +194,7 @@ def _own_imports(steps: list[dis.Instruction], package: str | None) -> Iterator[
         with suppress(ImportError, ValueError):  # The function may never reach that line.
             name = importlib.util.resolve_name("." * level.argval + step.argval, package)
             spec = importlib.util.find_spec(name.partition(".")[0])
-            path = spec and (
-                spec.origin if spec.has_location else next(iter(spec.submodule_search_locations or ()), "")
-            )
-            if path and is_own_path(path):
+            paths = spec and ([spec.origin or ""] if spec.has_location else spec.submodule_search_locations)
+            if paths and all(map(is_own_path, paths)):
                 __import__(name, fromlist=names.argval or ())
                 yield sys.modules[name]

@@ -25,9 +25,8 @@ def imports(source: str, package: str = "") -> Iterator[str]:
             parts = [*start[: len(start) + 1 - node.level], *filter(None, [node.module])]
             yield from filter(None, [".".join(parts)])
             yield from (".".join([*parts, alias.name]) for alias in node.names)
-        elif isinstance(node, ast.Call) and node.args and isinstance(name := getattr(node.args[0], "value", None), str):
-            if getattr(node.func, "attr", getattr(node.func, "id", "")) in ("import_module", "__import__"):
-                yield name
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("import_module", "__import__")):
+            yield from (str(name.value) for name in node.args[:1] if isinstance(name, ast.Constant))
 
 
 def _outline(node: Any) -> str:

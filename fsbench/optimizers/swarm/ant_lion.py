@@ -5,18 +5,26 @@ from bisect import bisect_left
 import numpy as np
 
 from fsbench.arrays import Floats
+from fsbench.errors import InputError
 from fsbench.evaluation.problem import Problem
 from fsbench.optimizers.operators.chaotic_schedule import Swinging
 from fsbench.optimizers.operators.steps import clipped, roulette, survivors, uniform_positions
 
-_STAGES = (0.1, 0.5, 0.75, 0.9, 0.95)
+_STAGES = (0.1, 0.5, 0.75, 0.9, 0.95)  # The shares of the run at which the walks shrink tenfold.
+_LONGEST_WALK = 250_000  # The table of a walk's outcomes takes about 700 bytes for each step.
 
 
 class AntLion(Swinging):
-    def prepare(self) -> None:
-        from fsbench.optimizers.operators.random_walks import walk_readings
+    def require_fit(self, dim: int, max_features: int, budget: int | None) -> None:
+        super().require_fit(dim, max_features, budget)
+        if (steps := budget // self.population if budget else self.iterations) > _LONGEST_WALK:
+            raise InputError(
+                f"the ant lion's walks have a step for each iteration, and at most {_LONGEST_WALK:,}, not {steps:,}; "
+                f"lower {'budget' if budget else 'optimizer.iterations'}"
+            )
 
-        walk_readings(1, 1, np.zeros(1))
+    def prepare(self) -> None:
+        import fsbench.optimizers.operators.random_walks  # noqa: F401
 
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
         from fsbench.optimizers.operators.random_walks import walk_readings

@@ -1,12 +1,12 @@
 """The ant colony's compiled loops. Each move of an ant depends on the one before, so arrays cannot do this quickly."""
 
 import numpy as np
-from numba import njit
 
 from fsbench.arrays import Bools, Floats, Ints
+from fsbench.compiling import standalone
 
 
-@njit("(float64[:, ::1], int64[::1], float64[:, ::1])", cache=True)
+@standalone("(float64[:, ::1], int64[::1], float64[:, ::1])")
 def tours(pheromone: Floats, sizes: Ints, draws: Floats) -> tuple[Ints, Bools]:
     """Each ant's columns in order, and as a mask. The first is uniform; `draws` holds a uniform number per move."""
     dim = len(pheromone)
@@ -32,7 +32,7 @@ def tours(pheromone: Floats, sizes: Ints, draws: Floats) -> tuple[Ints, Bools]:
     return paths, masks
 
 
-@njit("(float64[:, ::1], int64[::1], float64)", cache=True)
+@standalone("(float64[:, ::1], int64[::1], float64)")
 def lay(pheromone: Floats, path: Ints, amount: float) -> None:
     for move in range(len(path)):
         pheromone[path[move - 1], path[move]] += amount

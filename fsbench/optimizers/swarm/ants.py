@@ -23,6 +23,7 @@ class AntColony(Optimizer):
     evaporation: float = setting(0.2, low=0, below=1)
 
     def require_fit(self, dim: int, max_features: int, budget: int | None) -> None:
+        super().require_fit(dim, max_features, budget)
         if dim > _WIDEST:
             raise InputError(
                 f"aco keeps pheromone for each pair of columns and takes at most {_WIDEST:,} columns, "

@@ -27,6 +27,9 @@ class Grasshopper(Optimizer):
     # Of SFECGOA we know only that its bridging is sinusoidal; the squared cosine is our reading.
     bridging: Literal["linear", "sinusoidal"] = "linear"
 
+    def array_size(self, dim: int) -> int:
+        return self.population**2 * dim  # The difference between each pair of agents.
+
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
         x = uniform_positions(problem, self.population, rng)
         problem.evaluate(x)

@@ -35,6 +35,9 @@ class Hummingbird(Optimizer):
     population: int = setting(30, low=2)
     iterations: int = setting(1000, low=1)
 
+    def array_size(self, dim: int) -> int:
+        return self.population * max(dim, self.population)  # The visit table is square.
+
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
         n = self.population
         x = uniform_positions(problem, n, rng)
