@@ -131,7 +131,7 @@ def _search(user_folders: tuple[Path, ...]) -> None:
 @cache
 def _load(group: str, option: str) -> dict[str, Any]:
     config = read_yaml(path(group, option))
-    if "defaults" in config:
+    if isinstance(config.get("defaults"), list):
         config = _extended(group, option, config)
     return resolve_own_keys(config) if group == "study" else config
 

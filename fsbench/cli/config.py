@@ -1,48 +1,56 @@
 """`--cfg job`: the config that a command would run with."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import yaml
 
 from fsbench import catalog
 from fsbench.errors import NO_HYDRA_NODE, InputError, unknown
-from fsbench.planning import keys, own_optimizers
+from fsbench.planning import keys, own_optimizers, own_tables
 from fsbench.planning.command import split_command
-from fsbench.planning.interpolation import cell_config, resolved_config
+from fsbench.planning.interpolation import cell_config, chosen_options, resolved_config
 from fsbench.planning.plan import make_plan
 from fsbench.planning.request import Request
 from fsbench.planning.resolve import optimizer_definition
-from fsbench.planning.sweeps import combinations
+from fsbench.planning.resolve import resolve as resolve_cell
+from fsbench.planning.sources import Sources
+from fsbench.planning.sweeps import Sweep
 
 
 def config_text(words: list[str], which: str, *, resolve: bool, package: str | None) -> str:
-    """One YAML document, or one for each combination of a sweep. No table is read."""
+    """One YAML document for each study, or for each combination of a sweep. The user's table is not read."""
     if which == "hydra":
         raise InputError(NO_HYDRA_NODE)
     command, sweep = split_command(words)
-    documents = []
-    with catalog.searching(command.config_dirs):
-        plugin = own_optimizers.load(command.plugin, sweep)
-        studies = [name for name in sweep.get("study", []) if name is not None]
-        if "optimizer" not in sweep and own_optimizers.names(plugin):
-            sweep = sweep | {"optimizer": own_optimizers.names(plugin)}
-        rows = list(combinations(sweep))
-        if studies or not any(row.get("data") for row in rows):
-            plan = make_plan(command, sweep, needed=())
-        shared = {key: getattr(command, key) for key in keys.COMMAND_KEYS}
-        shared["plugin"] = ",".join(command.plugin) or None
-        if studies:
-            documents = [{"study": study.definition, **study.overrides, **shared} for study in plan.studies]
-        for row in () if studies else rows:
-            request = Request(given=row)
-            _, brought = optimizer_definition(request, plugin)
-            config = cell_config(request, brought, plugin)
-            if resolve:
-                config |= resolved_config(config)
-            if row.get("data"):  # What is not stated is decided once the table has been read.
-                config |= {g: None for g in ("dataset", "classifier") if not (g in row or request.settings(g))}
-            documents.append(config | shared)
-    return yaml.safe_dump_all([_node(config, package) for config in documents], sort_keys=False, allow_unicode=True)
+    shared = {key: getattr(command, key) for key in keys.COMMAND_KEYS} | {"plugin": ",".join(command.plugin) or None}
+    if any(sweep.get("study", [])):
+        studies = make_plan(command, sweep, needed=()).studies
+        configs = [(f"study={study.name}", {"study": study.definition, **study.overrides}) for study in studies]
+    else:
+        with catalog.searching(command.config_dirs):
+            configs = list(_cell_configs(command, sweep, resolve))
+    return "---\n".join(
+        f"# {options}\n{yaml.safe_dump(_node(config | shared, package), sort_keys=False, allow_unicode=True)}"
+        for options, config in configs
+    )
+
+
+def _cell_configs(command: keys.Command, sweep: Sweep, resolve: bool) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each cell's options as they would be typed, and its config."""
+    plugin = own_optimizers.load(command.plugin, sweep)
+    for row in own_tables.rows(own_optimizers.as_default(plugin, sweep)):
+        request = Request(given=row)
+        _, brought = optimizer_definition(request, plugin)
+        config, options = cell_config(request, brought, plugin), chosen_options(request, brought)
+        if row.get("data") is None:
+            resolve_cell(request, Sources(command.data_folder, needed=()), plugin)  # Refuses what a run would.
+        else:  # Unless it is stated, the model is chosen once the table has been read.
+            for group in ("dataset", "classifier"):
+                if not (request.stated(group) or request.settings(group)):
+                    config[group], options[group] = None, ""
+        typed = " ".join(f"{group}={option}" for group, option in options.items() if option)
+        yield typed, resolved_config(config) if resolve else config
 
 
 def _node(config: dict[str, Any], package: str | None) -> Any:

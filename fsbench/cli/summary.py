@@ -108,16 +108,14 @@ def _print_sweep(plan: Plan, runs: dict[str, Runs]) -> None:
         if len(texts := set(leading[name]) - {""}) <= 1:
             shared[name] = "".join(texts)
             del leading[name]
-    title = f"{shared.get('optimizer', 'Sweep')}" + (f" on {shared['dataset']}" if "dataset" in shared else "")
-    title += f", {shared['runs']} run{'s' * (shared['runs'] != '1')} each" if "runs" in shared else ""
-    print_prose(
-        f"{title}: mean ± standard deviation" + (f"; scores are {shared['metric']}" if shared.get("metric") else "")
-    )
-
     width = min(_WIDTH, out.width)
     for measures in _layouts(own):
         if _width(leading | measures) <= width:
             break
+    title = shared.get("optimizer", "Sweep") + (f" on {shared['dataset']}" if "dataset" in shared else "")
+    title += f", {shared['runs']} run{'s' * (shared['runs'] != '1')} each" if "runs" in shared else ""
+    title += ": mean ± standard deviation" if "±" in repr(measures) else ": means"
+    print_prose(title + (f"; scores are {shared['metric']}" if shared.get("metric") else ""))
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
     for heading in leading:
         table.add_column(heading, overflow="fold")

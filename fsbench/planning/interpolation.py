@@ -18,7 +18,7 @@ def interpolated(request: Request, brought: Mapping[str, Any], plugin: Plugin | 
     """`request` with values in place of its interpolations. `brought` is the definition of its optimizer."""
     layers = {"background": request.background, "given": request.given, "overrides": request.overrides}
     pending = {key for layer in layers.values() for key, value in layer.items() if _is_pending(key, value)}
-    files = [choice for choice in _options(request, brought).items() if catalog.is_interpolated(*choice)]
+    files = [choice for choice in chosen_options(request, brought).items() if catalog.is_interpolated(*choice)]
     if not (pending or files):
         return request
     config = resolved_config(cell_config(request, brought, plugin))
@@ -46,7 +46,7 @@ def interpolated(request: Request, brought: Mapping[str, Any], plugin: Plugin | 
 def cell_config(request: Request, brought: Mapping[str, Any], plugin: Plugin | None) -> dict[str, Any]:
     """The cell's config as Hydra would show it: each group's settings under its name, then the other keys."""
     config: dict[str, Any] = dict.fromkeys(group for group in keys.GROUPS if group != "study")
-    for group, option in _options(request, brought).items():
+    for group, option in chosen_options(request, brought).items():
         if group in registry.PARTS:
             values = registry.part_definition(group, option, plugin)
             config[group] = values | _class_defaults(registry.part_class(group, dict(values), plugin)) | values
@@ -71,7 +71,8 @@ def resolved_config(config: dict[str, Any]) -> dict[str, Any]:
     return config | catalog.resolved({key: value for key, value in config.items() if key not in _NEVER})
 
 
-def _options(request: Request, brought: Mapping[str, Any]) -> dict[str, str]:
+def chosen_options(request: Request, brought: Mapping[str, Any]) -> dict[str, str]:
+    """The option of each group that has one, by name."""
     chosen = {group: request.peek(group, brought) for group in keys.GROUPS if group != "study"}
     return {group: option for group, option in chosen.items() if isinstance(option, str)}
 

@@ -40,13 +40,15 @@ def load(sources: list[Any], sweep: Sweep) -> Plugin | None:
     return plugin
 
 
-def names(plugin: Plugin | None) -> list[str]:
-    return list(plugins.optimizers(plugin)) if plugin else []
+def as_default(plugin: Plugin | None, sweep: Sweep) -> Sweep:
+    """`sweep` with the plugin's optimizers, unless it names optimizers itself."""
+    own = list(plugins.optimizers(plugin)) if plugin else []
+    return sweep | {"optimizer": own} if own and "optimizer" not in sweep else sweep
 
 
 def require_used(plugin: Plugin | None, cells: Iterable[Cell]) -> None:
     if plugin and not any(cell.plugin for cell in cells):
-        if own := ",".join(names(plugin)):
+        if own := ",".join(plugins.optimizers(plugin)):
             raise InputError(f"plugin would be ignored; add {own} to optimizer, with -m, or leave optimizer out")
         parts = (f"{group}={name}" for group in registry.PARTS for name in plugin.options(group))
         raise InputError(f"plugin would be ignored; give an optimizer that takes {' or '.join(parts)}, and that key")

@@ -87,8 +87,7 @@ def make_plan(
             cells = _distinct([cell for study in expanded for cell in study.cells])
             plan = Plan(command, cells, sources.tables, studies=expanded)
         else:
-            joining = {"optimizer": names} if (names := own_optimizers.names(plugin)) else {}
-            rows = own_tables.rows(sweep if "optimizer" in sweep else sweep | joining)
+            rows = own_tables.rows(own_optimizers.as_default(plugin, sweep))
             asked = {resolve(Request(given=row), sources, plugin): row for row in rows}
             own_optimizers.require_used(plugin, asked)
             plan = _sweep_plan(command, asked, sources, recommend)

@@ -113,6 +113,11 @@ def _read(name: str, added: list[Any]) -> tuple[str, dict[str, Any]]:
         path = Path(name).expanduser()
         definition = catalog.read_yaml(path)
         with located(f"study {name}"):
+            if isinstance(definition.get("defaults"), list):  # It extends a study beside it, or a built-in one.
+                from fsbench import defaults_lists
+
+                folders = [path.resolve().parent, *(folder / "study" for folder in catalog.folders())]
+                definition = defaults_lists.merged(defaults_lists.compose(folders, path.name, []).files)
             definition = catalog.resolve_own_keys(definition)
     else:
         path, definition = catalog.path("study", name), catalog.load("study", name)

@@ -86,6 +86,11 @@ def test_an_own_dataset_and_an_own_study(cli, conf, tmp_path, no_figures):
     }
 
 
+def test_a_study_file_extends_a_built_in_study(conf, tmp_path):
+    (tmp_path / "mine.yaml").write_text("defaults: [nbba]\nsettings: {seed: 5}")
+    assert [cell.key for cell in cells("study=mine.yaml")] == [cell.key for cell in cells("study=nbba seed=5")]
+
+
 def test_an_experiment_counts_as_typed_and_the_command_line_overrides_it(conf):
     conf(
         "experiment/a",
