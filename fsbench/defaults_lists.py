@@ -4,6 +4,7 @@ Hydra's own `compose` returns only the merged values. The files are kept apart h
 stated is treated differently from an equal one that is a default.
 """
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,7 +59,9 @@ def compose(folders: Sequence[Path], primary: str, overrides: Sequence[str]) -> 
     repository = CachingConfigRepository(ConfigRepository(search_path))
     try:
         parsed = OverridesParser.create().parse_overrides(list(overrides))
-        found = create_defaults_list(repository, primary, parsed, prepend_hydra=False, skip_missing=True)
+        with warnings.catch_warnings():  # Without `_self_` a file overrides its defaults, which is what users mean.
+            warnings.filterwarnings("ignore", message=".*missing `_self_`")
+            found = create_defaults_list(repository, primary, parsed, prepend_hydra=False, skip_missing=True)
         files, interpolated = [], False
         for entry in found.defaults:
             loaded = repository.load_config(str(entry.config_path))

@@ -136,7 +136,7 @@ def _swept(key: str, override: Override) -> Iterator[Any]:
 
 def _range(key: str, sweep: RangeSweep) -> Iterator[Any]:
     """In decimal arithmetic, so that range(0.1,0.5,0.1) holds the 0.3 that a user would type."""
-    bounds = sweep.start, sweep.stop, sweep.step
+    bounds: tuple[Any, ...] = sweep.start, sweep.stop, sweep.step
     if not sweep.step or not all(map(math.isfinite, bounds)):
         raise InputError(f"the range of {key} needs finite bounds and a step other than 0")
     kind = int if all(isinstance(bound, int) for bound in bounds) else float

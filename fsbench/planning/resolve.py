@@ -43,7 +43,7 @@ def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
 
     own, dataset, estimator = _table_keys(request), request.option("dataset"), {}
     if own.data is None and "function" in catalog.values("dataset", dataset):
-        settings |= _function_settings(request, dataset, name, optimizer)
+        settings |= _function_settings(request, dataset, name, optimizer, run["budget"])
         checksum = ""
     else:
         if any(key.startswith("dataset.") for key in request.given):
@@ -124,7 +124,7 @@ def _optimizer(
             request.refuse(group, f"optimizer {name} takes no {group}")
             continue
         # An override of a whole study gives no map to an optimizer that has none. A plugin declares its own.
-        chosen = (
+        chosen: Any = (
             request.get(group, brought) if group in request.given or group in brought else getattr(kind, group, None)
         )
         if hasattr(chosen, "as_dict"):
@@ -154,8 +154,10 @@ def _require_plain(group: str, values: dict[str, Any]) -> None:
             ) from error
 
 
-def _function_settings(request: Request, dataset: str, name: str, optimizer: Optimizer) -> dict[str, Any]:
-    for key in (*_SUBSET_KEYS, *_SCORING_KEYS, "regressor"):
+def _function_settings(
+    request: Request, dataset: str, name: str, optimizer: Optimizer, budget: int | None
+) -> dict[str, Any]:
+    for key in (*_SUBSET_KEYS, *_SCORING_KEYS, "regressor", "transfer"):
         request.refuse(key, f"{dataset} is a function and not a table")
     if not optimizer.continuous:
         raise InputError(f"optimizer {name} chooses subsets and cannot run on {dataset}; try a continuous one, as pso")
@@ -163,4 +165,5 @@ def _function_settings(request: Request, dataset: str, name: str, optimizer: Opt
         raise InputError("write dataset=cec2022_fN to choose a function")
     task = request.build(Cec2022, request.values("dataset", dataset))
     task.require_library()
+    optimizer.require_fit(task.dimension, task.dimension, budget)
     return {"dataset": task.as_dict(), "max_features": None, "max_rows": None}

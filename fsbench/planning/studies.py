@@ -150,7 +150,8 @@ def _part(part: dict[str, Any], where: str, folder: Path) -> dict[str, Any]:
         _require_run_key(key, where)
     if "optimizer" not in part:
         raise InputError(f"{where} must list its optimizer")
-    named, files = [], []
+    named: list[str] = []
+    files: list[str] = []
     for key in ("dataset", "data"):
         for value in listed_values(key, part.pop(key)) if part.get(key) else ():
             value = validated(f"{key} in {where}", value, str)

@@ -71,6 +71,7 @@ import pytest
         ("optimizer=cbda optimizer.psi=${optimizer.psi}", "optimizer.psi cannot be resolved"),
         ("-m optimizer=cbda,random reference=pso", "unknown reference among this command's optimizers 'pso'"),
         ("-m data=*.csv", "no file of a table matches"),
+        ("dataset=cec2022_f1 optimizer=pso transfer=s1", "is a function and not a table"),
         ("study=cbdaa", "did you mean 'cbda'?"),
         ("study=cbda dataset=madelon", "unknown dataset in this study 'madelon'"),
         ("study=cbda dataset=sonar optimizer.pssi=1", "optimizer.pssi would be ignored by every run"),
