@@ -1,3 +1,4 @@
+from datetime import datetime, timedelta
 from decimal import Decimal
 
 import numpy as np
@@ -6,6 +7,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from fsbench.data import encode_features
+from fsbench.data.cleaning.column_types import Columns
+from fsbench.data.opening import read_source
 from fsbench.errors import InputError
 
 NAN = np.nan
@@ -96,3 +99,54 @@ def test_encode_features():
     assert categorical.tolist() == [False, True, True, True, False, False]
     with pytest.raises(InputError, match="column 'a', row 1: inf"):
         encode_features(pd.DataFrame({"a": [0, np.inf]}))
+
+
+def test_one_word_among_few_numbers_is_a_level(load):
+    table = load(pd.DataFrame({"cylinders": [4, 6, 8] * 20 + ["rotary"], "label": np.arange(61) % 2}))
+    assert (table.X[-4:, 0].tolist(), table.categorical.tolist()) == ([0, 1, 2, 3], [True])
+    assert "'rotary' among its numbers" in table.notes[0]
+
+
+@pytest.mark.parametrize("distinct", [60])
+def test_ticket_codes_are_left_out(load, distinct):
+    numbers = np.random.default_rng(0).integers(10_000, 99_999, distinct)
+    tickets = np.resize([f"PC/{n % 7} {n}" if n % 4 == 0 else str(n) for n in numbers], 60)
+    table = load(pd.DataFrame({"w": 7, "booking": tickets, "label": np.arange(60) % 2}))
+    assert table.columns == ("w",) and "'booking'" in table.notes[0]
+
+
+def test_qualified_numbers_are_not_taken_for_codes(refusal):
+    ages = [*range(20, 60), "<18", ">90", "ca. 30", "45y"]
+    assert "'<18' does not fit" in refusal(pd.DataFrame({"age": ages, "label": np.arange(44) % 2}))
+
+
+def test_numbers_that_are_dates(load):
+    frame = pd.DataFrame({"seen": [20240131, 20231201], "visit_date": [45322, 45261], "update": [45322, 45261]})
+    assert load(pd.concat([frame.assign(label=[0, 1])] * 6)).columns == ("update",)
+
+
+def days(cells):
+    _, sheet = read_source(pd.DataFrame({"when": cells}))
+    return Columns(sheet, {0: "when"}).days(0)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *("%Y-%m-%dT%H:%M:%SZ", "%Y/%m/%d %H:%M", "%d/%m/%Y %H:%M", "%m/%d/%y %I:%M %p", "%d.%m.%Y %H:%M:%S"),
+        *("%d-%b-%y", "%a, %d %b %Y %H:%M", "%B %d, %Y", "%d%b%Y:%H:%M:%S", "%Y%m%d", "%Y-%m", "%b %Y"),
+    ],
+)
+def test_written_dates_give_days_since_1970(form):
+    moments = [
+        datetime(1999, 1, 1) + timedelta(minutes=int(n)) for n in np.random.default_rng(0).integers(10**6, size=30)
+    ]
+    cells = [moment.strftime(form) for moment in moments]
+    expected = [(datetime.strptime(cell, form) - datetime(1970, 1, 1)) / timedelta(days=1) for cell in cells]
+    assert_array_equal(days([*cells, "NA"]), [*expected, NAN])
+
+
+def test_dates_that_read_two_ways_give_an_order_only_if_it_is_plain():
+    assert np.diff(days(["01/11/2020", "01/12/2020", "02/01/2020"])).tolist() == [1, 20]
+    with pytest.raises(InputError, match="either number could be the day"):
+        days(["03/04/2020", "01/12/2020", "02/01/2020", "05/02/2020"])

@@ -27,6 +27,7 @@ _REGIONS = {"EU", "EMEA", "APAC", "LATAM", "OC", "US", "GB", "UK", "DE", "FR", "
 _FEW_LEVELS = 10
 _DAY = np.timedelta64(1, "D")
 _DURATION = re.compile(r"-?\d{1,5} days?,? \+?\d\d?:[0-5]\d:[0-5]\d(\.\d+)?")  # As pandas writes one.
+_DATE_NAME = re.compile(r"(?i:(?<![a-z])(date|datum|fecha)(?![a-z]))|[a-z]Date(?![a-z])")
 _WORD = re.compile(r"[^\W\d_]{2,}([ -][^\W\d_]+)*")
 _QUALIFIED_NUMBER = re.compile(
     r"[<>~≤≥].*|[\d.,]+ ?[a-z+?*]+|[a-z.]+ [\d.,]+|\d{1,3} ?- ?\d{1,3}"
@@ -93,7 +94,7 @@ class Columns:
         values |= read_numbers(self._sheet, column, self._parsed, texts(), self._place)
         values |= {position: self._text(position) for position in positions if position not in values}
         for position, numbers in values.items():
-            if numbers.dtype == float and position not in self._as_written and compact_dates(numbers) is not None:
+            if numbers.dtype == float and position not in self._as_written and self._are_dates(position, numbers):
                 self.dates.append(position)
         if self._read_as_missing:
             self.notes.append(
@@ -174,6 +175,15 @@ class Columns:
         if position not in self._as_written:
             spelling = self._merge_spellings(position, spelling, counts)
         return _each_level(cells, spelling.get)
+
+    def _are_dates(self, position: int, numbers: Floats) -> bool:
+        """Numbers such as 20240131, or under a date's name a spreadsheet's count of days, from 1954 to 2064."""
+        if (
+            _DATE_NAME.search(self._names[position])
+            and 20_000 < np.fmin.reduce(numbers) < np.fmax.reduce(numbers) < 60_000
+        ):
+            return True
+        return compact_dates(numbers) is not None
 
     def _written_dates(self, position: int, *, order_only: bool = False) -> Array:
         cells = [None if cell is None or is_missing(cell) else cell for cell in self._cells(position).to_pylist()]

@@ -19,7 +19,7 @@ from fsbench.data.readers.table_file import TableFile, lines_of
 from fsbench.errors import InputError
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_TOKEN = re.compile(rf"""{_QUOTED}|%.*|[{{}},]|[^\s,{{}}%'"][^\s,{{}}%]*|['"]""")
+_TOKEN = re.compile(rf"""{_QUOTED}|%.*|[{{}},]|[^\s,{{}}%'"][^\s,{{}}%]*|['"].*""")
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _SPECIAL = re.compile(r"""['"{}%]""")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
@@ -148,7 +148,7 @@ def _row(line: str, omitted: list[str]) -> tuple[list[str], bool]:
 
 def _tokens(text: str) -> list[str]:
     tokens = _TOKEN.findall(text)
-    if "'" in tokens or '"' in tokens:
+    if tokens and tokens[-1][0] in "'\"" and not re.fullmatch(_QUOTED, tokens[-1]):
         raise InputError(f"a quotation mark is not closed in {text[:60]!r}")
     return tokens[:-1] if tokens and tokens[-1].startswith("%") else tokens
 

@@ -76,7 +76,7 @@ def read_dates(cells: Sequence[str | None], place: Callable[[int], str], *, orde
     if order_only:
         steps = [np.diff(as_days(dates[known])) for dates in (by_day, by_month)]
         in_order = [(step >= 0).all() or (step <= 0).all() for step in steps]
-        same_order = np.array_equal(*(np.argsort(dates[known], kind="stable") for dates in (by_day, by_month)))
+        same_order = (by_day[known].argsort(kind="stable") == by_month[known].argsort(kind="stable")).all()
         if same_order or any(in_order):
             return by_day if same_order or in_order[0] else by_month
     row = int(differs.argmax())

@@ -50,7 +50,7 @@ def _dialect(lines: Iterable[str], delimiters: list[str]) -> tuple[str, str]:
         delimiter, quote, _ = _most_even(head, delimiters)
     else:
         found = clevercsv.Detector().detect("".join(sample), delimiters=delimiters)
-        delimiter, quote = (found.delimiter, found.quotechar) if found else ("", "")
+        delimiter, quote = (found.delimiter or "", found.quotechar or "") if found else ("", "")
     if not delimiter:
         raise InputError("no one separator divides its rows into columns; use commas, semicolons or tabs")
     return delimiter, quote or '"'

@@ -24,9 +24,9 @@ def is_series_matrix(lines: list[str]) -> bool:
 def read_series_matrix(file: TableFile) -> list[Sheet]:
     """A row for each sample. Its characteristics, such as `status: case`, are columns, and features only if kept."""
     file.check_shape(file.height, file.first_lines[-1].count("\t"))
-    rows = enumerate(csv.reader(lines_of(file.utf8()), delimiter="\t"), 1)
+    rows = enumerate(csv.reader((line.strip(" \n") for line in lines_of(file.utf8())), delimiter="\t"), 1)
     about = _characteristics(cells for _, cells in rows)
-    table = [(number, cells) for number, cells in rows if cells]
+    table = [(number, cells) for number, cells in rows if any(cells)]
     if not table or table[-1][1][0].lower() != _END:
         raise InputError(f"this GEO series matrix lacks {_END}; it was cut short")
     if len(table) < 3:

@@ -147,7 +147,11 @@ def _find_start(rows: list[list[str]], expect_header: bool) -> tuple[int, bool]:
     counts_up = len(labels) > 2 and labels == [str(n) for n in range(len(labels))]  # As pandas names columns.
     if unlike or counts_up or not alike:
         return start, True
-    words = [sample[start][j] for j in range(len(columns)) if j not in numeric and columns[j]]
+    words = [
+        sample[start][j]
+        for j, seen in enumerate(columns)
+        if j not in numeric and seen.total() >= 0.9 * (len(sample) - start - 1)
+    ]
     if any(columns[j][sample[start][j]] > 1 for j in repeating):
         return start, False
     return start, names_columns([[cells[j] for j in numeric] for cells in sample[start:]], unnamed_text="" in words)

@@ -32,7 +32,8 @@ def _check_contents(file: TableFile, stream: IO[bytes], parquet: pq.ParquetFile)
         check_bytes(sizes.total(), what.rstrip(","))
         check_expansion(file.size, what, text=sizes.total())
 
-    texts, by_prefix = [], []
+    texts: list[str] = []
+    by_prefix: list[str] = []
     for position in range(metadata.num_columns):
         column = schema.column(position)
         if "BYTE_ARRAY" not in column.physical_type and not column.max_repetition_level:

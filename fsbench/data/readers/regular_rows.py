@@ -19,7 +19,7 @@ from fsbench.data.readers.locate_table import Row, may_be_footer
 from fsbench.data.readers.sheet import Sheet, trimmed
 
 _LINE_END = re.compile(rb"\r\n?|\n")
-_PLAIN_NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+_PLAIN_NUMBER = re.compile(r"-?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _MISSING = ["", "?", "NA", "N/A", "#N/A", "NaN", "nan", "NULL"]  # Any other word sends a column the way of text.
 _TYPE_SAMPLE_CELLS = 20_000
 _BLOCK_BYTES = 1 << 20

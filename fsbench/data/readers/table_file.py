@@ -75,8 +75,10 @@ class TableFile:
         """The first lines that are not blank, good enough to tell the layout by: only their ASCII is right."""
         with self.open() as stream:
             start = stream.read(_CHUNK_BYTES // 4)
-            if len(start.splitlines()) < 4:
-                start += stream.read(3 * limits.MAX_LINE_BYTES // 2)
+            while (
+                len(start.splitlines()) < 4 and len(start) < limits.MAX_LINE_BYTES and (more := stream.read(len(start)))
+            ):
+                start += more
             whole = not stream.read(1)
         lines = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").splitlines()
         return [line.decode("latin-1") for line in (lines if whole else lines[:-1] or lines) if line.strip()]

@@ -6,8 +6,11 @@ import numpy as np
 import pyarrow as pa
 
 from fsbench.data.readers.header import USUAL_TARGETS, Header, tidy
+from fsbench.data.readers.numerals import is_number
 from fsbench.data.readers.sheet import Sheet, trimmed
 from fsbench.errors import InputError
+
+_SAMPLE_ROWS = 200
 
 
 def oriented(sheet: Sheet, target: str | None, transpose: bool) -> Sheet:
@@ -67,16 +70,23 @@ def _name(cell: object) -> str:
 
 
 def _names_position(sheet: Sheet, positions: list[int]) -> int | None:
-    """The column that names the rows: a data frame's index, or else the first, unless it holds measurements."""
+    """The column that names the rows: a data frame's index, or else the first or last, unless it holds measurements."""
     index = [j for j in positions if sheet.names is not None and sheet.names[j] in sheet.identifiers]
-    first = (index or positions)[0]
-    cells = sheet.column(first)
+    return next((j for j in (*index, positions[0], positions[-1]) if _holds_names(sheet, j)), None)
+
+
+def _holds_names(sheet: Sheet, position: int) -> bool:
+    """Text, or whole numbers as genes have, that differs in most rows."""
+    if position in sheet.numbers and (sheet.numbers[position] % 1 > 0).any():
+        return False
+    cells = sheet.column(position)
     if cells.type != pa.string() and not pa.types.is_dictionary(cells.type):
-        return None
-    try:
-        return None if (cells.cast(pa.string()).cast(pa.float64()).to_numpy(False) % 1 > 0).any() else first
-    except pa.ArrowInvalid:
-        return first
+        return False
+    sample = [cell for cell in cells[:_SAMPLE_ROWS].cast(pa.string()).to_pylist() if cell]
+    if all(map(str.isdecimal, sample)):  # Counts would repeat.
+        return len(set(sample)) == len(sample) > 0
+    measured = sum(is_number(cell) and not cell.isdecimal() for cell in sample)
+    return 2 * len(set(sample)) > len(sample) > 2 * measured
 
 
 def _target_names_a_row(sheet: Sheet, target: str | None) -> bool:
