@@ -1,0 +1,67 @@
+"""Linear discriminant analysis."""
+
+import numpy as np
+
+from fsbench.arrays import Array, Floats, Ints, Split
+from fsbench.errors import InputError
+from fsbench.evaluation.evaluator import Rows
+from fsbench.evaluation.linear.algebra import narrowed, solve_scatter
+from fsbench.evaluation.linear.backend import LinearEvaluator, checked
+from fsbench.evaluation.linear.design import Categories, Design, group_means, group_variances
+from fsbench.evaluation.metrics import Scorer
+
+NEGLIGIBLE = 1e-8  # Without shrinkage, a direction in which standardised columns have less variance is left out.
+MAX_UNSHRUNK_CATEGORIES = 2000
+
+
+class LdaEvaluator(LinearEvaluator):
+    """scikit-learn's `LinearDiscriminantAnalysis`, with the train rows' class shares as priors.
+
+    Args:
+        shrinkage: None for the default solver, or a number from 0 to 1 as for the solvers `lsqr` and `eigen`.
+        scales: (splits, columns). Each split sees its numeric columns multiplied by these.
+    """
+
+    def __init__(
+        self,
+        rows: Rows,
+        splits: list[Split],
+        scorer: Scorer,
+        *,
+        shrinkage: float | None = None,
+        scales: Floats | None = None,
+    ) -> None:
+        super().__init__(rows, splits, scorer, scales)
+        self.shrinkage = None if shrinkage is None else checked("shrinkage", shrinkage, 0, 1)
+        if not shrinkage:  # The pseudo-inverse of a covariance needs a dense decomposition.
+            self._dense_cells = np.inf
+            if len(rows.X) > MAX_UNSHRUNK_CATEGORIES and Categories.of(rows).counts.sum() > MAX_UNSHRUNK_CATEGORIES:
+                raise InputError(
+                    f"without shrinkage, linear discriminant analysis takes at most {MAX_UNSHRUNK_CATEGORIES:,} "
+                    "categories in all. Set a shrinkage above 0, or leave out the text columns with the most categories"
+                )
+
+    def _fit(self, design: Design, y: Array, classes: Ints) -> Floats:
+        priors = np.bincount(y) / len(y)
+        variances = priors @ group_variances(design, y, group_means(design.train, y))
+        if self.shrinkage is None:
+            factors = np.divide(1, np.sqrt(variances), out=np.zeros(len(variances)), where=variances > 0)
+            design = Design(design.train * factors, design.test * factors, len(factors))
+        design = narrowed(design)
+        means = group_means(design.train, y)
+        centre = priors @ means
+        offsets = (means - centre).T
+        if self.shrinkage is None:
+            within = design.train - means[y]
+            spreads, axes = np.linalg.eigh(within.T @ within / len(y))
+            kept = spreads > NEGLIGIBLE
+            weights = axes[:, kept] / spreads[kept] @ (axes[:, kept].T @ offsets)
+        elif not variances.any():
+            weights = np.zeros(offsets.shape)
+        elif self.shrinkage == 1:
+            weights = offsets / variances.mean()
+        else:
+            unit = len(y) / (1 - self.shrinkage)
+            weights = unit * solve_scatter(design, y, means, unit * self.shrinkage * variances.mean(), offsets)
+        intercepts = np.log(priors) - (offsets * weights).sum(axis=0) / 2 - centre @ weights
+        return (design.test @ weights + intercepts).T

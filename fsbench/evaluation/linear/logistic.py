@@ -1,0 +1,111 @@
+"""Logistic regression with an L2 penalty, for two classes or more."""
+
+from functools import partial
+
+import numpy as np
+
+from fsbench.arrays import Array, Floats, Ints, Split
+from fsbench.errors import InputError
+from fsbench.evaluation.evaluator import Rows
+from fsbench.evaluation.linear.algebra import COLLINEAR, conjugate_gradients, narrowed
+from fsbench.evaluation.linear.backend import LinearEvaluator, checked
+from fsbench.evaluation.linear.design import Design, Matrix
+from fsbench.evaluation.metrics import Scorer
+
+_MAX_NEWTON_STEPS = 200
+
+
+class LogisticEvaluator(LinearEvaluator):
+    """scikit-learn's `LogisticRegression`, fitted until it has converged.
+
+    Args:
+        C: The inverse of the L2 penalty. It may be infinite: a trace of a penalty keeps separable classes finite.
+        class_weight: A weight for each class code, or "balanced" for weights that make a split's classes equal.
+        scales: (splits, columns). Each split sees its numeric columns multiplied by these.
+    """
+
+    def __init__(
+        self,
+        rows: Rows,
+        splits: list[Split],
+        scorer: Scorer,
+        *,
+        C: float = 1.0,
+        class_weight: Floats | str | None = None,
+        scales: Floats | None = None,
+    ) -> None:
+        super().__init__(rows, splits, scorer, scales)
+        self.C = checked("C", C, 1e-100, np.inf)
+        self._balanced = isinstance(class_weight, str) and class_weight == "balanced"
+        self._weights = np.ones(scorer.n_classes)
+        if class_weight is not None and not self._balanced:
+            given = np.asarray(class_weight)
+            if given.shape != self._weights.shape or not (np.isfinite(given).all() and given.min() >= 0 < given.max()):
+                raise InputError(f"class_weight must be 'balanced', or a weight for each class, not {class_weight!r}")
+            self._weights[:] = given
+
+    def _counted(self, train: Ints) -> Ints:
+        weighted = train[self._weights[self.rows.y[train]] > 0]
+        return weighted if len(weighted) else train[:1]
+
+    def _fit(self, design: Design, y: Array, classes: Ints) -> Floats:
+        class_weights = len(y) / len(classes) / np.bincount(y) if self._balanced else self._weights[classes]
+        train, test, _ = narrowed(design)
+        weights = _Loss(train, y, class_weights[y], 1 / self.C).minimum()
+        return _logits(test, weights).T
+
+
+def _logits(rows: Matrix, weights: Floats) -> Floats:
+    return rows @ weights[1:] + weights[0]
+
+
+class _Loss:
+    """The penalised loss of weights (1 + columns, classes), whose first line holds the intercepts."""
+
+    def __init__(self, train: Matrix, y: Ints, row_weights: Floats, penalty: float) -> None:
+        self._train, self._squares, self._y, self._row_weights = train, train * train, y, row_weights[:, None]
+        self._truth = y[:, None] == np.arange(y.max() + 1)
+        penalties = np.maximum(penalty, COLLINEAR * row_weights.mean() * self._squares.sum(axis=0))
+        # Two classes have opposite weights, and scikit-learn penalises their difference.
+        self._penalties = np.r_[0, penalties][:, None] * (2 if y.max() == 1 else 1)
+
+    def minimum(self) -> Floats:
+        """Newton's method, with each step solved by conjugate gradients and halved until it lowers the loss."""
+        weights = np.zeros((len(self._penalties), self._truth.shape[1]))
+        weights[0] = np.log((self._truth * self._row_weights).sum(axis=0))
+        weights[0] -= weights[0].mean()
+        loss, shares = self._at(weights)
+        accuracy = 0.1
+        for _ in range(_MAX_NEWTON_STEPS):
+            gradient = _summed(self._train, self._row_weights * (shares - self._truth)) + self._penalties * weights
+            gradient -= gradient.mean(axis=1, keepdims=True)
+            curvatures = (self._row_weights * shares * (1 - shares)).mean(axis=1, keepdims=True)
+            diagonal = _summed(self._squares, curvatures) + self._penalties
+            diagonal[diagonal == 0] = 1
+            step = conjugate_gradients(partial(self._times_hessian, shares), -gradient, diagonal, accuracy)
+            change, promised = np.abs(_logits(self._train, step)).max(), -np.vdot(gradient, step)
+            if not (change > 1e-7 and promised > 1e-20):
+                return weights + step
+            # So near the minimum that rounding hides the gain, a whole step is safe.
+            while (trial := self._at(weights + step))[0] > loss and change > 1e-3:
+                step, change = step / 2, change / 2
+            weights, (loss, shares), accuracy = weights + step, trial, np.clip(change / 10, 1e-5, 0.1)
+        return weights
+
+    def _at(self, weights: Floats) -> tuple[float, Floats]:
+        """The loss, and each train row's probabilities."""
+        logits = _logits(self._train, weights)
+        logits -= logits.max(axis=1, keepdims=True)
+        totals = (odds := np.exp(logits)).sum(axis=1)
+        losses = np.log(totals) - logits[self._truth]
+        return losses @ self._row_weights[:, 0] + (self._penalties * weights**2).sum() / 2, odds / totals[:, None]
+
+    def _times_hessian(self, shares: Floats, step: Floats) -> Floats:
+        changes = shares * _logits(self._train, step)
+        changes -= shares * changes.sum(axis=1, keepdims=True)
+        return _summed(self._train, self._row_weights * changes) + self._penalties * step
+
+
+def _summed(rows: Matrix, values: Floats) -> Floats:
+    """The products of `values` with a column of ones, and with each column of `rows`."""
+    return np.vstack([values.sum(axis=0), rows.T @ values])

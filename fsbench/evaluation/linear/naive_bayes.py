@@ -1,0 +1,52 @@
+"""Gaussian naive Bayes."""
+
+import numpy as np
+
+from fsbench.arrays import Array, Floats, Ints, Split
+from fsbench.evaluation.evaluator import Rows
+from fsbench.evaluation.linear.backend import LinearEvaluator, checked
+from fsbench.evaluation.linear.design import Design, dense, group_means, group_variances
+from fsbench.evaluation.metrics import Scorer
+
+_LEAST_SMOOTHING = 1e-100  # Keeps the density finite in a class where a column is constant.
+
+
+class NaiveBayesEvaluator(LinearEvaluator):
+    """scikit-learn's `GaussianNB`, with the train rows' class shares as priors.
+
+    Args:
+        var_smoothing: The share of the subset's largest variance that is added to every variance.
+        scales: (splits, columns). Each split sees its numeric columns multiplied by these.
+    """
+
+    _dense_cells = 0
+
+    def __init__(
+        self,
+        rows: Rows,
+        splits: list[Split],
+        scorer: Scorer,
+        *,
+        var_smoothing: float = 1e-9,
+        scales: Floats | None = None,
+    ) -> None:
+        super().__init__(rows, splits, scorer, scales)
+        self.var_smoothing = max(checked("var_smoothing", var_smoothing, 0, 1e100), _LEAST_SMOOTHING)
+
+    def _fit(self, design: Design, y: Array, classes: Ints) -> Floats:
+        priors, n = np.bincount(y) / len(y), design.n_numeric
+        means = np.hstack([group_means(dense(design.train[:, :n]), y), group_means(design.train[:, n:], y)])
+        variances = group_variances(design, y, means)
+        overall = priors @ (variances + (means - means[0] - priors @ (means - means[0])) ** 2)
+        # A column that is constant on the train rows would add the same to every class.
+        variances = np.where(overall > 0, variances + self.var_smoothing * overall.max(), 1.0)
+        precisions = (overall > 0) / variances
+        numbers = dense(design.test[:, :n])
+        distances = np.array([(numbers - means[c, :n]) ** 2 @ precisions[c, :n] for c in range(len(classes))])
+        # An indicator adds share² × precision where it is 0, and (1 - share)² × precision where it is 1.
+        shares, weights, indicators = means[:, n:], precisions[:, n:], design.test[:, n:]
+        certain = (shares == 1).any(axis=0)  # Their precision is so high that the sum below would lose the rest.
+        for c, (share, weight) in enumerate(zip(shares, weights * ~certain, strict=True)):
+            distances[c] += share**2 @ weight + indicators @ ((1 - 2 * share) * weight)
+            distances[c] += (dense(indicators[:, certain]) - share[certain]) ** 2 @ weights[c, certain]
+        return (np.log(priors) - np.log(variances).sum(axis=1) / 2)[:, None] - distances / 2
