@@ -15,26 +15,40 @@ _NUMBERS = {"decimal", "empty", "floating", "integer", "mixed-integer-float"}
 
 
 def encode_features(frame: "pd.DataFrame") -> tuple[Floats, Bools]:
-    """The frame as float64 with NaN for gaps, and which of its columns are categorical.
+    """The frame as float64 with NaN for missing values, and which of its columns are categorical.
 
     Text, category and boolean columns are categorical, with codes 0, 1, ... in the sorted order of the levels that
     occur. Dates become days since 1970 and durations days. An infinite value is refused.
     """
-    X = np.empty(frame.shape)
-    categorical = np.zeros(frame.shape[1], dtype=bool)
-    for position, (_, column) in enumerate(frame.items()):
-        X[:, position], categorical[position] = _encode_column(column)
+    X, levels = encode_frame(frame)
+    return X, np.isin(np.arange(X.shape[1]), list(levels))
+
+
+def encode_frame(frame: "pd.DataFrame") -> tuple[Floats, dict[int, tuple[str, ...]]]:
+    """The matrix of `encode_features`, and the levels of each categorical column by its position."""
+    plain = np.array([isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in frame.dtypes], dtype=bool)
+    levels = {}
+    if plain.all():
+        X = np.array(frame.to_numpy(dtype=float), order="C")
+    else:
+        by_column = np.empty(frame.shape[::-1])
+        by_column[plain] = frame.iloc[:, plain].to_numpy(dtype=float).T
+        for position in np.flatnonzero(~plain).tolist():
+            by_column[position], found = encode_column(frame.iloc[:, position])
+            if found is not None:
+                levels[position] = found
+        X = np.ascontiguousarray(by_column.T)
     if np.isinf(X).any():
         row, position = np.argwhere(np.isinf(X))[0]
         raise InputError(
             f"column {frame.columns[position]!r}, row {frame.index[row]}: {X[row, position]} is not a finite number; "
             "put a number there or leave it empty"
         )
-    return X, categorical
+    return X, levels
 
 
 def encode_levels(values: Any) -> tuple[Ints, tuple[str, ...]]:
-    """Each value's position among the sorted levels, or -1 for a gap, and those levels as text."""
+    """Each value's position among the sorted levels, or -1 if it is missing, and those levels as text."""
     import pandas as pd
 
     codes, distinct = pd.factorize(values)
@@ -51,20 +65,21 @@ def as_text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
 
 
-def _encode_column(column: "pd.Series") -> tuple[Floats, bool]:
+def encode_column(column: "pd.Series") -> tuple[Floats, tuple[str, ...] | None]:
+    """One column of `encode_features`, and its levels if it is categorical."""
     import pandas as pd
 
     if column.dtype == object:
         column = column.infer_objects()
     if column.dtype.kind in "Mm":
         elapsed = column if column.dtype.kind == "m" else pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
-        return (elapsed / pd.Timedelta(days=1)).to_numpy(dtype=float, na_value=np.nan), False
+        return (elapsed / pd.Timedelta(days=1)).to_numpy(dtype=float, na_value=np.nan), None
     if column.dtype.kind == "c":
         raise InputError(f"column {column.name!r} holds complex numbers; give their real and imaginary parts apart")
     if column.dtype.kind in "iuf" or (column.dtype == object and pd.api.types.infer_dtype(column) in _NUMBERS):
-        return column.to_numpy(dtype=float, na_value=np.nan), False
-    codes, _ = encode_levels(column.astype(str).where(column.notna()) if _holds_containers(column) else column)
-    return np.where(codes < 0, np.nan, codes), True
+        return column.to_numpy(dtype=float, na_value=np.nan), None
+    codes, levels = encode_levels(column.astype(str).where(column.notna()) if _holds_containers(column) else column)
+    return np.where(codes < 0, np.nan, codes), levels
 
 
 def _holds_containers(column: "pd.Series") -> bool:

@@ -3,39 +3,88 @@
 import hashlib
 import json
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats, Ints
+from fsbench.arrays import Array, Bools, Floats, Ints
 
+Task = Literal["classification", "regression"]
 _CELLS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Table:
-    """Features and labels, in the source's row order.
+    """Features and target, in the source's row order.
 
-    Attributes:
-        X: (rows, features). A gap is NaN; a category is its code 0, 1, ...
-        y: (rows,) positions in `classes`, which is sorted.
-        categorical: (features,) true where the codes have no order. Named sets mark none, as the papers do.
-        target: The name of the label's column.
-        groups: (rows,) codes of the groups that a split must not cut, or None.
-        notes: What the user should be told, such as the rows and columns left out.
+    Attributes
+    ----------
+    X : ndarray of shape (rows, features)
+        A missing value is NaN; a category is its code 0, 1, ...
+    y : ndarray of shape (rows,)
+        Positions in `classes`, or the values of a continuous target as float64.
+    classes : tuple of str
+        Sorted, and empty for a continuous target.
+    categorical : ndarray of shape (features,)
+        True where the codes have no order. Named sets mark none, as the papers do.
+    levels : mapping of str to tuple of str
+        By column name, the category that each code stands for.
+    target : str
+        The name of the target's column.
+    groups : ndarray of shape (rows,) or None
+        Codes of the units that every split keeps whole: stated groups, subjects, and copies of a row.
+    time : ndarray of shape (rows,) or None
+        Each row's time, if splits must go forward in it.
+    persistence : int
+        For how many rows, in time order, the target stays correlated with itself.
+    group_columns : tuple of str
+        The columns behind `groups`. Copies need none.
+    time_column : str or None
+        The column behind `time`.
+    as_written : tuple of str
+        The columns that were read without corrections, as `keep=` asks.
+    warnings : tuple of str
+        What puts the result in doubt, such as a likely leak. To be shown before anything else.
+    notes : tuple of str
+        What was done to the data, such as the rows and columns left out.
     """
 
     name: str
     X: Floats
-    y: Ints
+    y: Array
     columns: tuple[str, ...]
     classes: tuple[str, ...]
     categorical: Bools
+    levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     target: str = "class"
     groups: Ints | None = None
+    time: Floats | None = None
+    persistence: int = 0
+    group_columns: tuple[str, ...] = ()
+    time_column: str | None = None
+    as_written: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+
+    @property
+    def task(self) -> Task:
+        return "classification" if self.classes else "regression"
+
+    def without(self, names: Collection[str]) -> "Table":
+        """The table less the features with these names."""
+        stay = [j for j, name in enumerate(self.columns) if name not in names]
+        if len(stay) == len(self.columns):
+            return self
+        return replace(
+            self,
+            X=self.X.take(stay, axis=1),
+            columns=tuple(self.columns[j] for j in stay),
+            categorical=self.categorical[stay],
+            levels={name: levels for name, levels in self.levels.items() if name not in names},
+        )
 
     @cached_property
     def checksum(self) -> str:
@@ -44,9 +93,14 @@ class Table:
         for rows in np.array_split(self.X, 1 + self.X.size // _CELLS_AT_ONCE):
             # NaN and zero each have more than one bit pattern.
             digest.update(np.where(np.isnan(rows), np.nan, rows + 0.0).astype("<f8", copy=False).tobytes())
-        for codes in (self.y, self.groups):
+        if not self.classes:
+            digest.update(b"continuous" + (self.y + 0.0).astype("<f8").tobytes())
+        for codes in (self.y if self.classes else None, self.groups):
             if codes is not None:
                 digest.update(np.ascontiguousarray(codes, dtype="<i8").data)
+        if self.time is not None:  # Splits depend on the order of the times alone.
+            order = np.unique(self.time, return_inverse=True)[1]
+            digest.update(f"time {self.persistence}".encode() + order.astype("<i8").tobytes())
         return digest.hexdigest()[:16]
 
 

@@ -1,208 +1,267 @@
-"""The user's own table: which column is the label, and which rows and columns take part."""
+"""The user's own table: which column is the target, and which rows and columns take part."""
 
-import re
+import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from difflib import get_close_matches
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from fsbench.arrays import Array, Ints
+from fsbench.arrays import Array, Floats, Ints
+from fsbench.data.cleaning import structure
 from fsbench.data.cleaning.column_types import Columns
-from fsbench.data.cleaning.screening import perfect_predictors, why_identifier
-from fsbench.data.frames import encode_features, encode_levels
-from fsbench.data.named.local_copies import openml_sheet
-from fsbench.data.readers.files import read_sheets
+from fsbench.data.cleaning.screening import why_identifier
+from fsbench.data.cleaning.subjects import Candidate
+from fsbench.data.cleaning.targets import encode_target
+from fsbench.data.frames import encode_frame, encode_levels
+from fsbench.data.opening import read_source
+from fsbench.data.outside import with_test_data
 from fsbench.data.readers.header import Header
-from fsbench.data.readers.sheet import Sheet, cited, listed
-from fsbench.data.table import Table
+from fsbench.data.readers.limits import MIN_ROWS
+from fsbench.data.readers.sheet import Sheet, cited
+from fsbench.data.table import Table, Task
 from fsbench.errors import InputError, located
 
-MIN_ROWS = 10
+__all__ = ["load_table", "with_test_data"]
+
 _EMPTY = "no values"
+_MOST_LISTED = 6
 
 
 def load_table(
-    source: str,
+    source: object,
     *,
     target: str | None = None,
     groups: str | None = None,
+    time: str | None = None,
     drop: Sequence[str] = (),
     keep: Sequence[str] = (),
+    encoding: str | None = None,
+    transpose: bool = False,
+    task: Task | None = None,
+    infer: bool = True,
     data_dir: Path | None = None,
 ) -> Table:
-    """Reads a file, one sheet of a workbook (`book.xlsx#Sheet`) or `openml:ID`.
+    """Read a user's table. Columns are given by name in any letter case, or else by position from 0.
 
-    Columns are given by name in any letter case, or else by position from 0.
+    Parameters
+    ----------
+    source : str, path or data frame
+        A file, one sheet of a workbook (`book.xlsx#Sheet`), `openml:ID`, or a data frame.
+    target : str, optional
+        What to predict. By default the one column named class, label, target or y.
+    groups : str, optional
+        Rows that share a value in this column stay on one side of every split. By default subjects and copies do;
+        "none" switches that off.
+    time : str, optional
+        Splits go forward in this column of dates or numbers. By default they do in a date along which rows share
+        their target; "none" switches that off.
+    drop : sequence of str
+        Columns to leave out, beside identifiers and dates.
+    keep : sequence of str
+        Columns to take as they are written, whatever they look like. A target named here holds classes.
+    encoding : str, optional
+        That of a text file.
+    transpose : bool, default=False
+        Whether the source has a row for each feature.
+    task : {"classification", "regression"}, optional
+        By default the target's values decide.
+    infer : bool, default=True
+        Whether to look for copies, subjects and time. Stated `groups` and `time` hold either way.
+    data_dir : path, optional
+        Searched for a copy of an OpenML set before the network is tried.
 
-    Args:
-        target: The labels. By default the one column named class, label, target or y.
-        groups: Rows that share a value in this column stay on one side of every split.
-        drop: Columns to leave out, beside identifiers and dates.
-        keep: Columns to take as they are written, whatever they look like.
-        data_dir: Searched for a copy of an OpenML set before the network is tried.
+    Returns
+    -------
+    Table
     """
-    with located(source):
-        if source.lower().startswith("openml:"):
-            if not (match := re.fullmatch(r"\s*([0-9]{1,9})\s*", source[len("openml:") :])):
-                raise InputError("an OpenML set is named by its number, as in openml:61")
-            name, sheet = f"openml_{int(match[1])}", openml_sheet(int(match[1]), data_dir)
-        else:
-            path, title = _locate(source)
-            name = f"{path.stem}_{title}" if title else path.stem
-            sheet = _choose_sheet(read_sheets(path), title, target)
-        table = _build(name, sheet, target, groups, drop, keep)
-    del sheet
+    with located(source if isinstance(source, str | os.PathLike) else "the data frame"):
+        name, sheet = read_source(source, target=target, encoding=encoding, transpose=transpose, data_dir=data_dir)
+        roles = _Roles(sheet, target, groups, time, drop, keep)
+        table = roles.table(
+            name,
+            task,
+            infer_groups=infer and not structure.is_switched_off(groups),
+            infer_time=infer and not structure.is_switched_off(time),
+        )
+    del sheet, roles
     pa.default_memory_pool().release_unused()  # Arrow would hold on to the text's memory, twice the table's.
     return table
 
 
-def _locate(source: str) -> tuple[Path, str | None]:
-    try:
-        path = Path(source).expanduser()
-        if path.is_file():
-            return path, None
-        book = re.fullmatch(r"(.+\.xls[xm])#(.+)", str(path), re.IGNORECASE)
-        if book and Path(book[1]).is_file():
-            return Path(book[1]), book[2]
-        if path.exists():
-            raise InputError("it is not a file; name one file")
-        beside = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
-    except (OSError, RuntimeError) as error:
-        raise InputError(f"it cannot be opened ({error})") from error
-    nearest = get_close_matches(path.name, beside, n=1, cutoff=0.8)
-    raise InputError("no such file" + (f"; did you mean {nearest[0]!r}?" if nearest else ""))
+class _Roles:
+    """A sheet's columns, each with the part that the user's settings give it."""
 
+    def __init__(
+        self,
+        sheet: Sheet,
+        target: str | None,
+        groups: str | None,
+        time: str | None,
+        drop: Sequence[str],
+        keep: Sequence[str],
+    ) -> None:
+        self._sheet, self._header = sheet, Header(sheet)
+        self._names, find = self._header.names, self._header.find
+        self._target = self._header.find_target(target)
+        self._group = None if groups is None or structure.is_switched_off(groups) else find("groups", groups)
+        self._time = None if time is None or structure.is_switched_off(time) else find("time", time)
+        self._dropped = {find("drop", column) for column in drop}
+        self._kept = {find("keep", column) for column in keep}
+        for clash, settings in (
+            ({self._target} & {self._group}, "target and groups"),
+            ({self._target} & {self._time}, "target and time"),
+            ({self._target} & self._dropped, "target and drop"),
+            (self._kept & self._dropped, "keep and drop"),
+        ):
+            if clash:
+                raise InputError(f"column {self._names[min(clash)]!r} is named by both {settings}")
+        self._columns = Columns(sheet, self._names, as_written=self._kept)
 
-def _choose_sheet(sheets: list[Sheet], title: str | None, target: str | None) -> Sheet:
-    titles = listed(sheet.title for sheet in sheets)
-    if title is not None:
-        for sheet in sheets:
-            if sheet.title.casefold() == title.casefold():
-                return sheet
-        raise InputError(f"it has no sheet {title!r} with a table; there is {titles}")
-    if len(sheets) == 1:
-        return sheets[0]
-    fitting = []
-    for sheet in sheets:
-        with suppress(InputError):
-            Header(sheet).find_target(target)
-            fitting += [sheet] * (len(sheet.rows) >= MIN_ROWS)
-    if len(fitting) != 1:
-        raise InputError(
-            f"{'several' if fitting else 'none'} of its sheets ({titles}) have rows and the target column; "
-            f"name one, as in FILE.xlsx#{(fitting or sheets)[0].title}"
-        )
-    fitting[0].notes.insert(0, f"read sheet {fitting[0].title!r}, the only table with the target column")
-    return fitting[0]
-
-
-def _build(
-    name: str, sheet: Sheet, target: str | None, groups: str | None, drop: Sequence[str], keep: Sequence[str]
-) -> Table:
-    header = Header(sheet)
-    names = header.names
-    label = header.find_target(target)
-    group = None if groups is None else header.find("groups", groups)
-    dropped = {header.find("drop", column) for column in drop}
-    kept = {header.find("keep", column) for column in keep}
-    for clash, settings in (
-        ({label} & {group}, "target and groups"),
-        ({label} & dropped, "target and drop"),
-        (kept & dropped, "keep and drop"),
-    ):
-        if clash:
-            raise InputError(f"column {names[min(clash)]!r} is named by both {settings}")
-
-    notes = list(sheet.notes)
-    columns = Columns(sheet, names, as_written=kept)
-    unlabelled = columns.gaps(label)
-    if unlabelled.any():
-        notes.append(f"left out {cited('row', sheet.rows[unlabelled].tolist())}: no label in {names[label]!r}")
-    columns.choose_rows(~unlabelled)
-    if len(columns.rows) < MIN_ROWS:
-        raise InputError(
-            f"it has {len(columns.rows)} rows with a label in {names[label]!r}; at least {MIN_ROWS} are needed"
+    def table(self, name: str, task: Task | None, *, infer_groups: bool, infer_time: bool) -> Table:
+        names, columns = self._names, self._columns
+        notes = [*self._sheet.notes, *self._choose_labelled_rows()]
+        taken = {self._target, self._group, *self._dropped} | ({self._time} - self._kept)
+        offered = [j for j in self._header.positions if j not in taken]
+        declared = [j for j in offered if names[j] in self._sheet.identifiers and j not in self._kept]
+        values = columns.read([self._target, *(j for j in offered if j not in declared)])
+        y, classes = self._encode_target(values.pop(self._target), task)
+        left_out = self._unfit(values) | ({"marked as no feature": declared} if declared else {})
+        unused = {j for positions in left_out.values() for j in positions}
+        features = {names[j]: column for j, column in values.items() if j not in unused}
+        self._require_features(features, left_out)
+        X, levels = encode_frame(pd.DataFrame(features, index=columns.rows, copy=False))
+        feature_names = tuple(features)
+        table = Table(
+            name=name,
+            X=X,
+            y=y,
+            columns=feature_names,
+            classes=classes,
+            categorical=np.isin(np.arange(len(features)), list(levels)),
+            levels={feature_names[j]: found for j, found in levels.items()},
+            target=names[self._target],
+            groups=None if self._group is None else self._stated_groups(self._group),
+            group_columns=() if self._group is None else (names[self._group],),
+            as_written=tuple(names[j] for j in sorted(self._kept)),
         )
 
-    candidates = [j for j in header.positions if j not in (label, group) and j not in dropped]
-    declared = [j for j in candidates if names[j] in sheet.identifiers and j not in kept]
-    values = columns.read([label, *(j for j in candidates if j not in declared)])
-    y, classes = _classes(names[label], values.pop(label), vouched=label in kept)
-    left_out = _unfit(values, header, columns.dates, kept) | ({"marked as no feature": declared} if declared else {})
-    unused = {j for positions in left_out.values() for j in positions}
-    features = {names[j]: column for j, column in values.items() if j not in unused}
-    reasons = [f"left out {cited('column', [names[j] for j in found])}: {why}" for why, found in left_out.items()]
-    if not features:
-        raise InputError("; ".join([f"no column is left to select from beside {names[label]!r}", *reasons]))
-    X, categorical = encode_features(pd.DataFrame(features, index=columns.rows, copy=False))
+        others, dates = self._clues(values, unused) if infer_groups or infer_time else ([], {})
+        if infer_groups:
+            table, codes = structure.with_groups(table, others)
+            table = table.without(set(codes) - set(table.as_written))
+            left_out = {
+                why: rest
+                for why, found in left_out.items()
+                if (rest := [j for j in found if names[j] not in table.group_columns])
+            }
+            self._require_features(table.columns, left_out)
+        if self._time is not None:
+            table = structure.with_stated_time(table, names[self._time], self._stated_time(self._time), others)
+        elif infer_time:
+            table = structure.with_inferred_time(table, dates, others)
 
-    if dropped:
-        notes.append(f"left out {cited('column', [names[j] for j in sorted(dropped)])}: named in drop=")
-    notes += [reason + ("" if reason.endswith(_EMPTY) else "; keep= brings a column back") for reason in reasons]
-    notes += columns.notes
-    feature_names = tuple(features)
-    if perfect := [feature_names[j] for j in perfect_predictors(X, y, categorical)]:
-        notes.append(
-            f"{cited('column', perfect)} alone predict{'s' * (len(perfect) == 1)} {names[label]!r} perfectly; "
-            "use drop= if that is known only after the label"
+        if self._dropped:
+            notes.append(f"left out {cited('column', [names[j] for j in sorted(self._dropped)])}: named in drop=")
+        notes += [why + ("" if why.endswith(_EMPTY) else "; keep= brings a column back") for why in self._why(left_out)]
+        return structure.with_leak_warning(
+            replace(table, notes=(*notes, *columns.notes, *table.notes, *_imputed(table)))
         )
-    return Table(
-        name=name,
-        X=X,
-        y=y,
-        columns=feature_names,
-        classes=classes,
-        categorical=categorical,
-        target=names[label],
-        groups=None if group is None else _groups(columns, group, names[group]),
-        notes=tuple(notes),
-    )
 
+    def _choose_labelled_rows(self) -> list[str]:
+        name, unlabelled = self._names[self._target], self._columns.missing(self._target)
+        self._columns.choose_rows(~unlabelled)
+        if (count := len(self._columns.rows)) < MIN_ROWS:
+            raise InputError(f"it has {count} rows with a label in {name!r}; at least {MIN_ROWS} are needed")
+        rows = self._sheet.rows[unlabelled].tolist()
+        return [f"left out {cited('row', rows)}: no label in {name!r}"] if rows else []
 
-def _unfit(values: dict[int, Array], header: Header, dates: list[int], kept: set[int]) -> dict[str, list[int]]:
-    """The columns to leave out, by reason."""
-    unfit = defaultdict(list)
-    for position, column in values.items():
-        if pd.isna(column[0]) and pd.isna(column).all():
-            unfit[_EMPTY].append(position)
-        elif position in kept:
-            continue
-        elif position in dates:
-            unfit["dates"].append(position)
-        elif why := why_identifier(header.written.get(position), column, leading=position == header.positions[0]):
-            unfit[why].append(position)
-    return dict(unfit)
-
-
-def _classes(name: str, labels: Array, *, vouched: bool) -> tuple[Ints, tuple[str, ...]]:
-    y, classes = encode_levels(labels)
-    count = len(classes)
-    if count < 2:
-        raise InputError(f"target {name!r} has only the class {listed(classes)}; at least two are needed")
-    if labels.dtype.kind == "f" and not vouched:
-        if np.isinf(labels).any():
-            raise InputError(f"target {name!r} holds an infinite value; mend it or leave the cell empty")
-        whole = not (labels % 1).any()
-        numbered = labels.min() in (0, 1) and np.ptp(labels) == count - 1 and np.bincount(y).min() > 1
-        if 2 * count > len(y) or (count > 20 and not numbered if whole else count > 10):
+    def _encode_target(self, values: Array, task: Task | None) -> tuple[Array, tuple[str, ...]]:
+        name = self._names[self._target]
+        y, classes = encode_target(name, values, task or ("classification" if self._target in self._kept else None))
+        if 2 * len(classes) > len(y):
+            advice = "; it looks continuous, so use a regressor" if values.dtype == float else ""
             raise InputError(
-                f"target {name!r} looks continuous, with {count} different numbers in {len(y)} rows; "
-                "cut it into classes, or name it in keep= if these are classes"
+                f"target {name!r} has {len(classes)} classes in {len(y)} rows, too few of each to learn from{advice}"
             )
-    if 2 * count > len(y):
-        raise InputError(f"target {name!r} has {count} classes in {len(y)} rows, too few rows of each to learn from")
-    return y, classes
+        return y, classes
+
+    def _unfit(self, values: dict[int, Array]) -> dict[str, list[int]]:
+        """The columns to leave out, by reason."""
+        unfit, header = defaultdict(list), self._header
+        for position, column in values.items():
+            if pd.isna(column[0]) and pd.isna(column).all():
+                unfit[_EMPTY].append(position)
+            elif position in self._kept:
+                continue
+            elif position in self._columns.dates:
+                unfit["dates"].append(position)
+            elif position in self._columns.codes:
+                unfit["an identifier"].append(position)
+            elif why := why_identifier(header.written.get(position), column, leading=position == header.positions[0]):
+                unfit[why].append(position)
+        return dict(unfit)
+
+    def _why(self, left_out: dict[str, list[int]]) -> list[str]:
+        return [
+            f"left out {cited('column', [self._names[j] for j in found])}: {why}" for why, found in left_out.items()
+        ]
+
+    def _require_features(self, features: Collection[str], left_out: dict[str, list[int]]) -> None:
+        if not features:
+            refusal = f"no column is left to select from beside {self._names[self._target]!r}"
+            raise InputError("; ".join([refusal, *self._why(left_out)]))
+
+    def _clues(self, values: dict[int, Array], unused: set[int]) -> tuple[list[Candidate], dict[str, Floats]]:
+        """The columns that are no features but may mark subjects, and the dates. Dropping one hides no dependence."""
+        columns, names = self._columns, self._names
+        said = len(columns.notes)
+        others, dates = [], {}
+        for j in sorted((unused | self._dropped | set(columns.dates)) - {self._target, self._group, self._time}):
+            with suppress(InputError):
+                column = values[j] if j in values else columns.read([j])[j]
+                if j in columns.dates:
+                    dates[names[j]] = columns.days(j)
+                elif column.dtype == object:
+                    codes = pd.factorize(column)[0]
+                    others.append(Candidate(names[j], np.where(codes < 0, np.nan, codes), categorical=True))
+                elif not (column != np.rint(column))[~np.isnan(column)].any():
+                    others.append(Candidate(names[j], column, categorical=False))
+        del columns.notes[said:]  # How a dropped column was read is of no interest.
+        return others, dates
+
+    def _stated_groups(self, position: int) -> Ints:
+        name, missing = self._names[position], self._columns.missing(position)
+        if missing.any():
+            raise InputError(
+                f"column {name!r}, row {self._columns.rows[missing.argmax()]}: no group; give every row one"
+            )
+        codes, levels = encode_levels(self._columns.identities(position))
+        if len(levels) < 2:
+            raise InputError(f"groups column {name!r} holds one group, so no rows could be held out")
+        return codes
+
+    def _stated_time(self, position: int) -> Floats:
+        name, time = self._names[position], self._columns.days(position)
+        if not (known := np.isfinite(time)).all():
+            raise InputError(f"column {name!r}, row {self._columns.rows[known.argmin()]}: no time; give every row one")
+        if time.min() == time.max():
+            raise InputError(f"time column {name!r} holds one time, so no later rows could be held out")
+        return time
 
 
-def _groups(columns: Columns, position: int, name: str) -> Ints:
-    if (gaps := columns.gaps(position)).any():
-        raise InputError(f"column {name!r}, row {columns.rows[gaps.argmax()]}: no group; give every row one")
-    codes, levels = encode_levels(columns.identities(position))
-    if len(levels) < 2:
-        raise InputError(f"groups column {name!r} holds one group, so no rows could be held out")
-    return codes
+def _imputed(table: Table) -> list[str]:
+    """Which columns have missing values, how many, and what will stand in for them."""
+    counts, notes = np.isnan(table.X).sum(axis=0), []
+    for kind, how in ((~table.categorical, "median"), (table.categorical, "commonest category")):
+        found = [j for j in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)] if kind[j]]
+        parts = [f"{table.columns[j]!r} ({counts[j]:,} of {len(table.y):,} rows)" for j in found[:_MOST_LISTED]]
+        if rest := found[_MOST_LISTED:]:
+            parts.append(f"and {len(rest):,} more (at most {counts[rest[0]]:,} each)")
+        if parts:
+            notes.append(f"imputed missing values with the {how} in {', '.join(parts)}")
+    return notes

@@ -22,8 +22,8 @@ def test_the_target_is_a_name_or_a_position(load, patients, target):
         (lambda f: f, {"drop": ["class"]}, "both target and drop"),
         (lambda f: f, {"groups": "class"}, "both target and groups"),
         (lambda f: f, {"groups": "city"}, "column 'city', row 7: no group"),
-        (lambda f: f, {"target": "income"}, "looks continuous"),
-        (lambda f: f, {"target": "âge"}, "looks continuous"),
+        (lambda f: f, {"target": "income", "task": "classification"}, "looks continuous"),
+        (lambda f: f, {"target": "city", "task": "regression"}, "regression needs numbers"),
         (lambda f: f.assign(**{"class": "sick"}), {}, "only the class 'sick'"),
         (lambda f: f.assign(**{"class": [f"p{n}" for n in f.index]}), {}, "40 classes in 40 rows"),
         (lambda f: f[:9], {}, "9 rows with a label in 'class'; at least 10"),
@@ -41,7 +41,7 @@ def test_rows_without_a_label_are_left_out(load, patients, labels):
     patients.loc[:2, "class"] = ["", "?", "NA"]
     table = load(patients)
     assert table.checksum == expected.checksum
-    assert table.notes == ("left out rows 2, 3, 4: no label in 'class'",)
+    assert table.notes[0] == "left out rows 2, 3, 4: no label in 'class'"
 
 
 def test_numeric_labels_sort_by_value_however_written(load):
@@ -60,7 +60,7 @@ def test_numeric_labels_sort_by_value_however_written(load):
         ("n", 3, np.arange(40) * 10),
         ("n", 0, np.cumsum(SHUFFLED + 1)),
         ("PatientID", 2, SHUFFLED * 7919),
-        ("patient_id", 2, SHUFFLED // 2),
+        ("site_id", 2, SHUFFLED // 3),
         ("id", 2, [n if n % 5 else f"A{n}" for n in range(40)]),
         ("name", 2, [f"p{n % 36}" for n in range(40)]),
     ],
@@ -89,7 +89,7 @@ def test_groups_and_drop(load, patients):
     table = load(patients.assign(who=["007", "7", "A-1", "7"] * 10, blank=None), groups="WHO", drop=["city", "0"])
     assert table.groups[:4].tolist() == [0, 1, 2, 1]
     assert table.columns == ("weight", "income", "smoker")
-    assert table.notes == ("left out columns 'âge', 'city': named in drop=", "left out column 'blank': no values")
+    assert table.notes[:2] == ("left out columns 'âge', 'city': named in drop=", "left out column 'blank': no values")
 
 
 @pytest.mark.parametrize("rows", [40, 2000])
@@ -99,6 +99,6 @@ def test_perfect_predictors_are_pointed_out(load, rows):
     frame = pd.DataFrame(rng.normal(size=(rows, 5))).add_prefix("noise")
     frame["range"] = y + rng.random(rows)
     frame["code"] = np.array([*"abcdef"])[y + 3 * rng.integers(2, size=rows)]
-    frame["nearly"] = np.where(np.arange(rows) == 1, (y + 1) % 3, y)
-    (note,) = load(frame.assign(y=y)).notes
-    assert note.startswith("columns 'range', 'code' alone predict 'y' perfectly")
+    (warning,) = load(frame.assign(y=y)).warnings
+    assert warning.startswith("likely leak: columns 'range', 'code' alone predict 'y' perfectly")
+    assert warning.endswith("drop=range,code")

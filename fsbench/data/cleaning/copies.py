@@ -1,0 +1,68 @@
+"""Finds rows that are copies of each other, as repeated exports and oversampling make them."""
+
+import numpy as np
+
+from fsbench.arrays import Array, Floats, Ints
+
+_BLOCKS = 4
+_FIRST_LOOK_COLUMNS = 8
+_CELLS_AT_ONCE = 100_000
+_COMMON = 5  # A row that independent columns would produce this often is no sign of copying.
+
+
+def find_copies(X: Floats, y: Array) -> Ints | None:
+    """A code for each row, which copies share; None if there are none, or if equal rows are as common as chance has it.
+
+    Rows that are equal by chance come with many that are nearly equal, and copies do not. So the columns are cut into
+    blocks, and the pairs of rows that differ in just one block tell how many should agree in that block too.
+    """
+    n = len(X)
+    columns = np.setdiff1d(np.arange(X.shape[1]), _row_labels(X))
+    if len(columns) < 2 or _times(row_hashes(X, columns[:: 1 + len(columns) // _FIRST_LOOK_COLUMNS])).max() == 1:
+        return None
+    blocks = [row_hashes(X, block) for block in np.array_split(columns, min(_BLOCKS, len(columns)))]
+    whole = np.sum(blocks, axis=0)
+    _, first, pattern, counts = np.unique(whole, return_index=True, return_inverse=True, return_counts=True)
+    equal = counts[pattern]
+    shares = [_times(block) / n for block in blocks]
+    unusual = (n * np.prod(shares, axis=0) < _COMMON) & (5 * equal <= n)
+    copied = unusual & (equal > 1)
+    if not copied.any():
+        return None
+    by_chance = 0.0
+    for block, share in zip(blocks, shares, strict=True):
+        agree = (n * share - equal)[unusual].sum() / max((n - equal)[unusual].sum(), 1)
+        if agree < 0.9:  # A block that is all but constant says too little.
+            by_chance = max(by_chance, (_times(whole - block) - equal)[unusual].sum() * agree / (1 - agree))
+    pairs = (equal[copied] - 1).sum()  # Like `by_chance`, this counts each pair twice.
+    # Correlated columns make equal rows a few times as common as estimated. Unlike copies, those differ in the target.
+    same_target = np.mean((y == y[first][pattern])[copied]) > 0.9
+    if pairs <= (2 if same_target else 10) * by_chance + 4 * np.sqrt(2 * by_chance):
+        return None
+    return np.unique(np.where(copied, first[pattern], np.arange(n)), return_inverse=True)[1]
+
+
+def row_hashes(X: Floats, columns: Ints) -> Array:
+    """For each row, 64 bits that depend on its values in these columns. Hashes of separate columns add up."""
+    weights = np.random.default_rng(0).integers(2**63, size=X.shape[1], dtype=np.uint64)[columns] * 2 + 1
+    hashes = []
+    for rows in np.array_split(X, 1 + len(X) * len(columns) // _CELLS_AT_ONCE):
+        values = rows.take(columns, axis=1) + 0.0  # NaN and zero each have more than one bit pattern.
+        values[np.isnan(values)] = np.nan
+        bits = values.view(np.uint64)
+        hashes.append((bits ^ (bits >> 32)) @ weights)
+    return np.concatenate(hashes)
+
+
+def _times(keys: Array) -> Ints:
+    """For each row, how many rows have its key."""
+    _, level, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    return counts[level]
+
+
+def _row_labels(X: Floats) -> Ints:
+    """The one or two columns of whole numbers that differ in every row, and so would hide copies. More are data."""
+    first = X[:1000]
+    whole = np.flatnonzero((first == np.rint(first)).all(axis=0))
+    labels = whole[np.diff(np.sort(first[:, whole], axis=0), axis=0).all(axis=0)]
+    return labels if len(labels) <= 2 and X.shape[1] > 3 * len(labels) else labels[:0]

@@ -1,0 +1,165 @@
+"""Finds the columns that mark repeated subjects, such as a patient with several visits."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from fsbench.arrays import Bools, Floats, Ints
+from fsbench.data.cleaning.screening import has_identifier_name
+from fsbench.data.cleaning.targets import ranks
+from fsbench.data.table import Table
+
+FEWEST_UNITS = 8  # Fewer could not fill a test set and five folds.
+_MANY_GROUPS = 20
+_SMALL_GROUP = 20
+# The intraclass correlations from which rows count as far more alike than chance. Neighbourhoods stay below both.
+_ALIKE_TARGET, _ALIKE_FEATURES = 0.7, 0.5
+_FALSE_ALARMS = 1e-3  # For a whole table.
+_MOST_ROWS, _MOST_COLUMNS = 2000, 40
+_SUBJECT = re.compile(
+    r"(.*[\W_])?(patient|subject|subj|participant|respondent|person|individual|donor|animal|mouse|speaker|customer"
+    r"|client|user|student|employee|household|mrn)([\W_]?(id|no|nr|code|key|name|ref)\.?)?|[uv]?subjid|p(a?t)?id"
+    r"|(patient|subject|participant|customer|account)[\W_]?(num|number)",
+    re.IGNORECASE,
+)
+
+
+class Candidate(NamedTuple):
+    """A column that may mark subjects: its numbers or category codes, and its place if it is a feature."""
+
+    name: str
+    values: Floats
+    categorical: bool
+    position: int | None = None
+
+
+def is_named(name: str) -> bool:
+    return has_identifier_name(name) or _names_a_subject(name)
+
+
+def _names_a_subject(name: str) -> bool:
+    """Such as `patient` or `study_subject_no`, but not `visits_per_patient`."""
+    match = _SUBJECT.fullmatch(name)
+    return match is not None and (match[1] is None or match[3] is not None)
+
+
+def candidates(table: Table, others: Sequence[Candidate]) -> list[Candidate]:
+    """The columns of categories or whole numbers: `others`, which are no features, and those of the table."""
+    first = table.X[:200]
+    whole = np.flatnonzero(((first == np.rint(first)) | np.isnan(first)).all(axis=0)).tolist()
+    # In a wide table of counts, a column of codes has a telling name or stands near an edge.
+    edges = {*whole[: _MOST_COLUMNS // 2], *whole[-_MOST_COLUMNS // 2 :]}
+    chosen = [j for j in whole if j in edges or table.categorical[j] or is_named(table.columns[j])]
+    return [*others, *(Candidate(table.columns[j], table.X[:, j], bool(table.categorical[j]), j) for j in chosen)]
+
+
+def find_subjects(table: Table, columns: Sequence[Candidate], copies: Ints | None) -> Iterator[tuple[Candidate, Ints]]:
+    """Each column that marks subjects, the surest first, with a code for each row's subject.
+
+    It makes many small groups, and either is named as an identifier or has groups whose rows are far more alike than
+    chance. Large or few groups must show both signs, unless the name itself says "patient" or the like.
+    """
+    sized = []
+    for column in columns:
+        ordered = np.sort(column.values)
+        ordered = ordered[: np.searchsorted(ordered, np.nan)]
+        sizes = np.diff(np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]])))
+        if len(sizes) >= FEWEST_UNITS and 1 < sizes.max() <= len(table.y) / 4:
+            sized.append((column, ordered, sizes))
+    likeness = _Likeness(table, tests=2 * len(sized))
+    explained = copies  # The units whose rows are known to be alike.
+    for column, ordered, sizes in sorted(sized, key=lambda c: (not is_named(c[0].name), -len(c[2]))):
+        many, small = len(sizes) >= _MANY_GROUPS, np.median(sizes) <= _SMALL_GROUP
+        named, person = is_named(column.name), _names_a_subject(column.name)
+        if not (many and (person or (named and small))):
+            if not person and not (many and 2 * sizes[sizes > 1].sum() >= len(table.y)):
+                continue
+            if not (small or named or column.categorical):
+                continue
+            target, features = likeness.within(column, ordered, explained)
+            if not ((target or features) if small or named else (target and features)):
+                continue
+        codes = np.unique(column.values, return_inverse=True, equal_nan=False)[1]
+        if explained is copies:
+            explained = codes
+        yield column, codes
+
+
+def looks_like_code(column: Candidate) -> bool:
+    """Whether the column says nothing but who the subject is. A subject's income marks it too, yet is a feature."""
+    if column.categorical or is_named(column.name):
+        return True
+    values = np.unique(column.values[~np.isnan(column.values)])
+    return bool(np.ptp(values) < 1.2 * len(values) or len(f"{values[0]:.0f}") == len(f"{values[-1]:.0f}") > 3)
+
+
+class _Likeness:
+    """Compares pairs of rows from one group with pairs drawn at random, in the target and in the features."""
+
+    def __init__(self, table: Table, tests: int) -> None:
+        self._table = table
+        self._critical = np.sqrt(2 * np.log(max(tests, 1) / _FALSE_ALARMS))  # Bonferroni, with a normal tail bound.
+        self._columns = np.arange(0, table.X.shape[1], 1 + table.X.shape[1] // _MOST_COLUMNS)
+
+    def within(self, column: Candidate, ordered: Floats, explained: Ints | None) -> tuple[bool, bool]:
+        """Whether rows that share a value are far more alike than chance: in the target, and in the other features."""
+        rng = np.random.default_rng(0)
+        last = min(len(ordered) - 1, max(_MOST_ROWS, 2 * _MANY_GROUPS * len(ordered) // len(np.unique(ordered))))
+        rows = rng.permutation(np.flatnonzero(column.values <= ordered[last]))[: 2 * _MOST_ROWS]
+        level = np.unique(column.values[rows], return_inverse=True)[1]
+        if explained is not None:  # Visits of one patient share an age, which does not make age a subject.
+            once = np.sort(np.unique(explained[rows] * len(rows) + level, return_index=True)[1])
+            rows, level = rows[once], level[once]
+        order = np.argsort(level, kind="stable")
+        rows, same = rows[order], np.diff(level[order]) == 0
+        if not same.any() or same.all():
+            return False, False
+        # Steps from one value to the next, beside a value that repeats.
+        steps = ~same & (np.append(same[1:], False) | np.append(False, same[:-1]))
+        strangers = rng.integers(len(self._table.y), size=min(2 * len(self._table.y), _MOST_ROWS))
+        measured = not column.categorical and not is_named(column.name)
+
+        def alike(near: Floats, far: Floats, needed: float) -> bool:
+            inside, chance = near[same].mean(), far.mean()
+            # Rows of the same age are alike too, but so are those a year apart. Codes next to each other are unrelated.
+            if measured and near[steps].mean() < max(chance / 2, inside / (1 - needed)):
+                return False
+            return bool(
+                inside < (1 - needed) * chance and (chance - inside) * np.sqrt(same.sum()) > self._critical * far.std()
+            )
+
+        others = self._columns != column.position
+        return (
+            alike(self._target_steps(rows), self._target_steps(strangers), _ALIKE_TARGET),
+            alike(self._feature_steps(rows, others), self._feature_steps(strangers, others), _ALIKE_FEATURES),
+        )
+
+    @cached_property
+    def _target(self) -> Floats:
+        return self._table.y if self._table.classes else ranks(self._table.y)
+
+    @cached_property
+    def _spread(self) -> tuple[Floats, Floats, Floats]:
+        """Each column's 2nd and 98th percentiles, and the standard deviation of its values cut to those."""
+        sample = self._table.X[:: 1 + len(self._target) // _MOST_ROWS, self._columns]
+        sample = np.sort(sample, axis=0)
+        known = np.maximum((~np.isnan(sample)).sum(axis=0), 1)
+        low, high = np.nan_to_num(np.take_along_axis(sample, np.array([known // 50, known - 1 - known // 50]), axis=0))
+        cut = np.clip(sample, low, high)
+        deviation = np.sqrt(np.nansum((cut - np.nansum(cut, axis=0) / known) ** 2, axis=0) / known)
+        return low, high, np.where(deviation > 0, deviation, 1)
+
+    def _target_steps(self, rows: Ints) -> Floats:
+        """The distance from each of these rows to the next."""
+        steps = np.diff(self._target[rows])
+        return (steps != 0).astype(float) if self._table.classes else steps**2
+
+    def _feature_steps(self, rows: Ints, used: Bools) -> Floats:
+        low, high, deviation = self._spread
+        values = self._table.X[np.ix_(rows, self._columns)]
+        numeric = (np.diff(np.clip(values, low, high), axis=0) / deviation) ** 2 / 2
+        steps = np.where(self._table.categorical[self._columns], np.abs(np.diff(values, axis=0)) > 0, numeric)
+        return np.nansum(steps[:, used], axis=1)
