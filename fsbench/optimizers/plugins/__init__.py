@@ -36,11 +36,6 @@ class Plugin:
     """The user's code. It travels with each run, so workers need no shared disk."""
 
     origins: tuple[Origin, ...]
-    source: Any = None  # Until planning calls `load`.
-
-    def __post_init__(self) -> None:
-        if self.source is not None:
-            object.__setattr__(self, "origins", load([str(self.origins)]).origins)
 
     def options(self, group: str) -> dict[str, type]:
         """The classes of a config group by id: `HillClimber` is `hill_climber`. A file's `_Names` are left out."""

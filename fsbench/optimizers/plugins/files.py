@@ -11,7 +11,7 @@ import importlib.util
 import linecache
 import sys
 import tokenize
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -114,12 +114,29 @@ class _Importer:
 
     def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         top = name.partition(".")[0]
+        if top == "importlib" and not level:
+            module = builtins.__import__(name, globals, locals, fromlist)
+            return _RedirectedImportlib(self._import_module) if module is importlib else module
         # A helper may import the main file. If the main file imports its own name, it means a library of that name.
         from_helper = (globals or {}).get("__name__") != f"{self._package}.{self._main}"
         if level or not (top in self._own or (top == self._main and from_helper)):
             return builtins.__import__(name, globals, locals, fromlist, level)
         module = builtins.__import__(f"{self._package}.{name}", globals, locals, fromlist)
         return module if fromlist else sys.modules[f"{self._package}.{top}"]
+
+    def _import_module(self, name: str, package: str | None = None) -> ModuleType:
+        own = name.partition(".")[0] in self._own
+        return importlib.import_module(f"{self._package}.{name}" if own else name, package)
+
+
+class _RedirectedImportlib:
+    """What a plugin gets for `importlib`, whose `import_module` would otherwise bypass the plugin's text."""
+
+    def __init__(self, import_module: Callable[..., ModuleType]) -> None:
+        self.import_module = import_module
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(importlib, name)
 
 
 def _find(name: str, folder: str, parent: ModuleText | None) -> ModuleText | None:

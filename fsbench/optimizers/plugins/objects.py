@@ -34,13 +34,18 @@ class PluginClass:
 
     @classmethod
     def of(cls, kind: type) -> "PluginClass":
+        from fsbench.optimizers.plugins.pickling import dumps
+
         for base in kind.__mro__:  # A worker cannot look up annotations that are text: it has no notebook.
             if is_own_module(base.__module__) and any(isinstance(hint, str) for hint in base.__annotations__.values()):
                 hints = get_type_hints(base)
                 base.__annotations__ = {name: hints[name] for name in base.__annotations__}
         walk = _Walk()
         digest = walk.digest(kind)[:16]
-        return cls(digest, frozenset(walk.paths), _pickled(kind, walk.modules), kind)
+        try:
+            return cls(digest, frozenset(walk.paths), dumps(kind, walk.modules), kind)
+        except (TypeError, pickle.PicklingError) as error:
+            raise InputError(f"{kind.__name__} uses something that cannot be sent to a worker: {error}") from error
 
     @property
     def label(self) -> str:
@@ -63,21 +68,6 @@ def digest_of(value: Any) -> str:
 
 def _restored(digest: str, paths: frozenset[str], pickled: bytes) -> PluginClass:
     return PluginClass(digest, paths, pickled, pickle.loads(pickled))
-
-
-def _pickled(kind: type, modules: set[str]) -> bytes:
-    import cloudpickle
-
-    names = (modules & sys.modules.keys()) - cloudpickle.list_registry_pickle_by_value()
-    for name in names:
-        cloudpickle.register_pickle_by_value(sys.modules[name])
-    try:
-        return bytes(cloudpickle.dumps(kind))
-    except (TypeError, pickle.PicklingError) as error:
-        raise InputError(f"{kind.__name__} uses something that cannot be sent to a worker: {error}") from error
-    finally:
-        for name in names:
-            cloudpickle.unregister_pickle_by_value(sys.modules[name])
 
 
 class _Walk:
