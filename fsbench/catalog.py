@@ -11,9 +11,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
+import yaml
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
-from yaml import YAMLError
+from omegaconf._utils import get_yaml_loader
 
 from fsbench.errors import InputError, unknown
 
@@ -81,8 +82,11 @@ def defaults() -> dict[str, Any]:
 def read_yaml(file: Path) -> dict[str, Any]:
     """The file's keys and values, with interpolations as they are written."""
     try:
-        config = OmegaConf.to_container(OmegaConf.load(file))
-    except (OSError, ValueError, YAMLError, OmegaConfBaseException) as error:
+        if file.is_relative_to(CONF):
+            config = yaml.load(file.read_bytes(), _quick_loader()) or {}
+        else:
+            config = OmegaConf.to_container(OmegaConf.load(file))
+    except (OSError, ValueError, yaml.YAMLError, OmegaConfBaseException) as error:
         raise InputError(f"{file} cannot be read: {' '.join(str(error).split())}") from error
     if not isinstance(config, dict):
         raise InputError(f"{file} must hold keys and values, not a list")
@@ -104,7 +108,8 @@ def resolve_own_keys(config: dict[str, Any], *, top_level: bool = False) -> dict
             return [escaped(entry) for entry in value]
         return reference.sub(r"\\${", value) if isinstance(value, str) else value
 
-    return resolved(escaped(config))
+    copy = escaped(config)  # It also parts what YAML's aliases share.
+    return resolved(copy) if "${" in repr(config) else copy
 
 
 def resolved(config: dict[str, Any]) -> dict[str, Any]:
@@ -118,6 +123,13 @@ def resolved(config: dict[str, Any]) -> dict[str, Any]:
     except (OmegaConfBaseException, RecursionError) as error:
         where = getattr(error, "full_key", None) or "an interpolation"
         raise InputError(f"{where} cannot be resolved: {str(error).splitlines()[0]}") from error
+
+
+@cache
+def _quick_loader() -> Any:
+    """OmegaConf's reading of scalars, such as 1e-5, on libyaml. A study reads dozens of files before it starts."""
+    base = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
+    return type("Loader", (base,), {"yaml_implicit_resolvers": get_yaml_loader().yaml_implicit_resolvers})
 
 
 def _search(user_folders: tuple[Path, ...]) -> None:

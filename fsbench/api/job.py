@@ -45,7 +45,7 @@ class Job:
     def prepare(cls, command: Command, sweep: Sweep, *, recommend: bool = True) -> Self:
         """Check everything and read the data. Nothing is run or written."""
         is_study = any(sweep.get("study", []))
-        store = Store(command.runs_folder, command.archives if is_study else [])
+        store = Store(command.runs_folder, command.archives_for(sweep.get("study", [])))
         sources = Sources(command.data_folder)
         plan = make_plan(command, sweep, () if is_study else None, recommend=recommend, sources=sources)
         _check_reports(plan)

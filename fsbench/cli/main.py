@@ -1,5 +1,6 @@
 """The commands: `fsbench`, `python -m fsbench.report` and `python -m fsbench.publish`."""
 
+import gc
 import io
 import os
 import sys
@@ -82,7 +83,7 @@ def report_command(words: list[str]) -> int:
 
     command, sweep = split_command(words)
     plan = make_plan(command, sweep, needed=(), recommend=False) if sweep else None
-    store = Store(command.runs_folder, command.archives if plan and plan.studies else [])
+    store = Store(command.runs_folder, command.archives_for(sweep.get("study", [])))
     if not ((store.root and store.root.is_dir()) or store.archives):
         raise InputError(f"runs_dir must be a folder of stored runs, and there is none at {command.runs_dir}")
     if command.reports_folder is None:
@@ -159,6 +160,7 @@ def _exit_with(command: Callable[[list[str]], int]) -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):  # As Python does for stderr: a name that it cannot encode is escaped.
         sys.stdout.reconfigure(errors="backslashreplace")
     status = status_of(command, sys.argv[1:])
+    gc.freeze()  # The last collection at exit would take a tenth of a stored command's time.
     if status in (2, 130) and background.any_running():
         os._exit(status)  # An orderly exit would wait for the evaluation or the connection that was given up.
     sys.exit(status)

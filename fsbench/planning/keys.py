@@ -78,6 +78,11 @@ class Command(Settings):
     def archives(self) -> list[Path]:
         return sorted(Path(self.archives_dir).expanduser().glob(f"*/{ARCHIVE}")) if self.archives_dir else []
 
+    def archives_for(self, studies: list[Any]) -> list[Path]:
+        """None without a study. The studies' own come first, so that the others need not be opened."""
+        names = {Path(str(study)).stem for study in studies if study is not None}
+        return sorted(self.archives, key=lambda path: path.parent.name not in names) if names else []
+
     @property
     def runs_folder(self) -> Path | None:
         return Path(self.runs_dir).expanduser() if self.runs_dir else None

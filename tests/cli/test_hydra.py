@@ -227,3 +227,8 @@ def test_a_range_holds_the_numbers_that_one_would_type():
 )
 def test_class_weights_as_typed_or_as_the_shell_splits_them(weights):
     assert split_command(weights.split())[1] == {"classifier.class_weight": [{0: 1, 1: 5}]}
+
+
+def test_every_built_in_file_is_read_as_omegaconf_reads_it():
+    for path in catalog.CONF.rglob("*.yaml"):
+        assert catalog.read_yaml(path) == OmegaConf.to_container(OmegaConf.load(path)), path
