@@ -87,7 +87,7 @@ def parse_values(key: str, text: str) -> list[Any]:
         if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" and text[0] not in text[1:-1]:
             return [text[1:-1]]
         if key in ("data", "plugin", "study") and "," in text and not _is_file_with_a_comma(text):
-            return list(_names(text))
+            return [name for name in _names(text) if name] or [text]
         return [None if text == "null" else text]
     try:
         override = OverridesParser.create().parse_override(f"{key}={text}")

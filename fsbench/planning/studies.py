@@ -16,6 +16,7 @@ from fsbench.planning.sources import Sources
 from fsbench.planning.sweeps import Sweep, listed_values
 from fsbench.settings import validated
 from fsbench.store.cells import Cell, Study
+from fsbench.words import listing
 
 _NARROWING = ("dataset", "optimizer")
 
@@ -72,7 +73,7 @@ def expand(names: list[Any], sweep: Sweep, sources: Sources, plugin: Plugin | No
     for entry in listed:
         _declare(entry.part, entry.dataset)
     changed = {key: [getattr(v, "name", v) for v in values] for key, values in only.items()} | overrides
-    changed |= {"data": [own_tables.source_of(data) for data in added]} if added else {}
+    changed |= {"data": listing(map(own_tables.source_of, added), most=4)} if added else {}
     return [
         Study(
             name=name,
