@@ -10,7 +10,7 @@ import numpy as np
 from fsbench.errors import InputError
 from fsbench.evaluation.problem import BudgetSpent, Problem
 from fsbench.evaluation.subsets import SubsetProblem
-from fsbench.optimizers.operators.binarising import Binarising
+from fsbench.optimizers.binarising import Binarising
 from fsbench.optimizers.transfer import Transfer
 from fsbench.settings import Settings
 
@@ -46,6 +46,8 @@ class Optimizer(Settings):
 
     def __init_subclass__(cls) -> None:
         annotations = inspect.get_annotations(cls)
+        if "display_name" not in (*vars(cls), *cls.names()):  # A variant must not pass for the method that it extends.
+            cls.display_name = None
         if "transfer" in annotations:
             cls._transfer_is_added = False
         elif cls.continuous and "transfer" not in (*cls.names(), *dir(cls)):

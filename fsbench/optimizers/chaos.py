@@ -1,4 +1,8 @@
-"""Chaotic maps, with the formulas and starts of Mirjalili and Gandomi (Appl. Soft Comput. 53, 2017)."""
+"""Chaotic maps, with the formulas and starts of Mirjalili and Gandomi (Appl. Soft Comput. 53, 2017).
+
+A map is a function that is applied to its own result again and again. That sequence, its orbit, replaces a method's
+random numbers or its schedule.
+"""
 
 import math
 from collections.abc import Iterator
@@ -21,7 +25,7 @@ class ChaoticMap(Settings):
     """
 
     group = "chaotic_map"
-    floor: ClassVar[float] = 0.0
+    floor: ClassVar[float] = 0.0  # The lower end of the map's domain; the upper is 1.
     span: ClassVar[tuple[float, float]] = (0.0, 1.0)  # The long-run range of the values.
     tau0: float = setting(0.7, low=0, high=1)
     control: Literal["none", "shuffled", "uniform", "mean"] = "none"
@@ -38,7 +42,7 @@ class ChaoticMap(Settings):
         """Values without end, the start first.
 
         A state that leaves the domain is redrawn, and so is one that has stuck, unless `restart` is false.
-        `log` gets `map_restarts`, or `map_collapsed_at`: the step from which a kept orbit is constant.
+        `log` gets `map_restarts`, or `map_collapsed_at`: the step from which the orbit is constant.
         """
         rng = rng.spawn(1)[0]  # The optimizer's own draws stay the same whatever the map does.
         orbit = self._orbit(rng, log, restart)

@@ -56,6 +56,11 @@ def check_optimizer(optimizer: Optimizer) -> None:
     The same seed gives the same search; the budget is never exceeded, and is spent exactly unless `spends_budget` is
     false; the subset returned was scored, is not empty and keeps to the cap. The cases include one feature, two
     features, a budget of 1 or 3, and a fitness that is the same everywhere.
+
+    Parameters
+    ----------
+    optimizer : Optimizer
+        An instance, with the settings to check.
     """
     optimizer.prepare()
     for name, case in CASES.items():

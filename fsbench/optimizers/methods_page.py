@@ -27,7 +27,14 @@ This page is written from the files in `conf/` by `python -m fsbench.optimizers.
 
 Except under the mark *paper*, a citation may be from memory. Evaluations are per iteration unless stated, for N agents
 and d columns, and leave out the first population. A method that runs on a box also takes the CEC 2022 functions; on a
-table it selects the columns whose coordinate exceeds 0.5."""
+table it selects the columns whose coordinate exceeds 0.5, unless it has a [transfer function](#transfer-functions).
+
+A population may have up to 100,000 agents. One above 50 and above the method's default is refused if an array would
+hold more than 5,000,000 numbers: N · d, or N² for a method that relates all pairs of agents.
+
+With a continuous target, `f_score` ranks by adjusted R², `cfs` uses correlations, `relieff` is RReliefF, `l1_logistic`
+is the lasso with a penalty of 1/(c√n) on n rows, `forest_importance` grows regression trees, and `cnn_cnn` learns the
+target's quantile. `ig`, `fcbf` and `mrmr` cut the target into five equally full bins."""
 
 _MAPS = """\
 ## Chaotic maps
@@ -41,7 +48,13 @@ _TRANSFERS = """\
 ## Transfer functions
 
 Choose one with `transfer=ID`. It turns a step v into a probability, with which a bit becomes 1 (the `set` rule) or is
-inverted (the `flip` rule). σ is the logistic function."""
+inverted (the `flip` rule). σ is the logistic function.
+
+A method that runs on a box takes one too, as in `optimizer=gwo transfer=v2`, in place of the threshold at 0.5. Each
+position is then replaced by the bits drawn from it. Papers differ on what v is for such methods; ours is the same for
+all of them. Under `set`, v is the position with [0, 1] stretched to [−6, 6]. Under `flip`, v is the step from the best
+subset so far, whose bits are inverted, and only the first positions are cut at 0.5. A method whose steps are tiny, such
+as `goa`, hardly moves under `flip`."""
 
 
 def page() -> str:

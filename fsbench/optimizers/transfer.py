@@ -30,7 +30,7 @@ class Transfer(Settings):
     time_varying: bool = False
 
     def probability(self, step: Floats, p: float) -> Floats:
-        """`p` is the share of the run done."""
+        """Each bit's chance, given its step and the share `p` of the run done. A subclass overrides this."""
         tau = 4 * (1 - p) + 0.01 * p if self.time_varying else 1.0  # Mafarja et al., Knowl.-Based Syst. 161, 2018
         return _SHAPES[self.shape](step * (self.slope / tau))
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fsbench.optimizers.plugins.objects import digest_of
+from fsbench.optimizers.plugins.from_objects import digest_of
 
 
 def of_estimator(estimator: Any) -> str:

@@ -1,7 +1,7 @@
 """Earlier names for `identity.code_of`."""
 
 from fsbench.optimizers.methods import METHODS
-from fsbench.optimizers.plugins.files import ModuleText, PluginFile
+from fsbench.optimizers.plugins.from_files import ModuleText, PluginFile
 from fsbench.store import identity
 
 

@@ -12,7 +12,7 @@ from fsbench.evaluation.fitness import Fitness
 from fsbench.evaluation.protocols import Protocol
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.methods import METHODS
-from fsbench.optimizers.plugins.files import PluginFile
+from fsbench.optimizers.plugins.from_files import PluginFile
 from fsbench.optimizers.plugins.syntax import imports, outline
 from fsbench.settings import Settings
 from fsbench.store import format_1

@@ -16,8 +16,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fsbench.errors import InputError
+from fsbench.store.atomic import write_atomically
 from fsbench.store.cells import Cell, runs_of
-from fsbench.store.files import FORMAT_VERSION, Damaged, RunFile, encode, require_known_format, write_atomically
+from fsbench.store.run_files import FORMAT_VERSION, Damaged, RunFile, encode, require_known_format
 from fsbench.store.schema import SCHEMA
 from fsbench.store.staleness import Use, stale_keys
 

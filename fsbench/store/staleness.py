@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from fsbench import catalog
 from fsbench.optimizers import plugins
 from fsbench.optimizers.methods import METHODS
 from fsbench.store.cells import EVALUATION_VERSION
@@ -72,7 +73,7 @@ def _replaced_code(cells: list[dict[str, Any]], uses_of: dict[tuple[str, str], l
 def _replaced_data(cells: list[dict[str, Any]], uses_of: dict[tuple[str, str], list[Use]]) -> list[str]:
     # One file gives other tables under other protocols or tasks, so only like is compared with like.
     rivals: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    for cell in cells:
+    for cell in (cell for cell in cells if not _is_named_set(cell["dataset"], cell["data_checksum"])):
         settings = significant(cell["settings"])
         protocol = (settings["protocol"] or {}) | {"test_fraction": None}  # With the search on all rows.
         rivals[json.dumps([cell["dataset"], protocol, "regressor" in settings], sort_keys=True)].append(cell)
@@ -92,6 +93,11 @@ def _replaced_data(cells: list[dict[str, Any]], uses_of: dict[tuple[str, str], l
         }
         replaced += [cell["key"] for cell in group if cell["data_checksum"] not in current]
     return replaced
+
+
+def _is_named_set(dataset: str, checksum: str) -> bool:
+    """A user's file may have the name of one, and does not replace it."""
+    return dataset in catalog.options("dataset") and catalog.load("dataset", dataset).get("checksum", "") == checksum
 
 
 def _finished(cell: dict[str, Any]) -> float:

@@ -4,8 +4,8 @@ import pytest
 from fsbench import Optimizer, check_optimizer
 from fsbench.errors import InputError
 from fsbench.optimizers import registry
+from fsbench.optimizers.binarising import Binarising
 from fsbench.optimizers.checks import ShiftedSphere, planted_problem
-from fsbench.optimizers.operators.binarising import Binarising
 
 _BY_METHOD = {registry.definition(name)["method"]: name for name in registry.ids()}
 CONTINUOUS = [name for name in _BY_METHOD.values() if registry.make_optimizer(name).continuous]

@@ -77,8 +77,8 @@ def test_wolf_takes_the_mean_of_three_pulls(scripted):
 
 @pytest.mark.parametrize(("stretch", "first"), [(True, (0.7 - 0.487) / (0.9194 - 0.487)), (False, 0.7)])
 def test_a_map_is_stretched_to_the_unit_range(box, stretch, first):
-    swings = make("cgwo", chaotic_map="sinusoidal", stretch=stretch).swings(box, np.random.default_rng(0))
-    assert next(swings) == approx(first)
+    values = make("cgwo", chaotic_map="sinusoidal", stretch=stretch).chaotic_values(box, np.random.default_rng(0))
+    assert next(values) == approx(first)
 
 
 @pytest.mark.parametrize(("t", "steps"), [(1, 1), (1, 2), (3, 7), (4, 12), (11, 11)])

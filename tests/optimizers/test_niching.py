@@ -9,7 +9,7 @@ from fsbench import catalog
 from fsbench.evaluation.problem import Tick
 from fsbench.optimizers.checks import planted_problem
 from fsbench.optimizers.operators.bits import tournament, walk
-from fsbench.optimizers.operators.niching import Agents, Niche, absorb, found, merge
+from fsbench.optimizers.operators.niching import Agents, Niche, absorb, merge, start_niches
 from fsbench.optimizers.operators.pareto import crowding, fronts
 from fsbench.optimizers.registry import make_optimizer
 
@@ -28,7 +28,7 @@ def placed(name, text, **settings):
     """A problem whose answer is 1001..., and one niche of these agents."""
     x, optimizer = bits(text), make_optimizer(name, **settings)
     problem, _ = planted_problem(x.shape[1], None)
-    agents = optimizer.equip(x, problem.evaluate(x))
+    agents = optimizer.make_agents(x, problem.evaluate(x))
     return optimizer, problem, agents, Niche.of(np.arange(len(x)), agents)
 
 
@@ -135,7 +135,7 @@ def test_an_agent_joins_the_nearest_niche_that_it_is_strictly_inside():
 
 def test_a_stagnant_agent_founds_a_niche_with_its_nearest_and_the_last_stays():
     agents, niches = grouped("0000 1111 0001", [2, 2, 1])
-    assert found(niches, agents, np.arange(3), np.ones(3, dtype=bool)).tolist() == [1]
+    assert start_niches(niches, agents, np.arange(3), np.ones(3, dtype=bool)).tolist() == [1]
     assert [(niche.members.tolist(), niche.fitness, niche.radius) for niche in niches] == [([0, 2], 1, 1)]
 
 

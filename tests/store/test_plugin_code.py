@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from fsbench import Optimizer
 from fsbench.errors import InputError
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.checks import planted_problem
@@ -113,6 +114,16 @@ def test_files_and_classes_run_on_a_worker_without_the_files(tmp_path, monkeypat
 def test_an_error_in_a_helper_shows_its_line(tmp_path):
     with pytest.raises(InputError, match=r"ZeroDivisionError.*deep\.py, line 1: NUMBER = 1 / 0"):
         plugins.load([write(tmp_path, "1 / 0", "import helper")])
+
+
+def test_a_display_name_is_not_inherited():
+    class Named(Optimizer):
+        display_name = "Named"
+
+    class Ablation(Named):
+        pass
+
+    assert (Named().display_name, Ablation().display_name) == ("Named", None)
 
 
 PARTS = """

@@ -14,6 +14,8 @@ from fsbench.settings import setting
 
 
 class RingHarmony(Optimizer):
+    """Alternates between mixing the bits of all members and adding members to each other modulo 2."""
+
     population: int = setting(20, low=1)
     iterations: int = setting(100, low=1)
     mutation: float = setting(0.2, low=0, high=1)

@@ -16,6 +16,8 @@ from fsbench.settings import setting
 
 
 class Nsga2(Breeding):
+    """A genetic algorithm that ranks subsets by Pareto front, and within a front by how isolated they are."""
+
     population: int = setting(20, low=4)  # A front has up to four extremes, and all must survive.
     iterations: int = setting(100, low=1)
     crossover: float = setting(0.9, low=0, high=1)

@@ -14,8 +14,7 @@ _MOST_CATEGORIES = 20  # More would make a column of identifiers look informativ
 class Numeric(NamedTuple):
     """Columns scaled to [0, 1]. One of three or more unordered codes becomes an indicator for each code.
 
-    Attributes:
-        owner: For each column of `X`, the table's column that it came from.
+    `owner` gives, for each column of `X`, the table's column that it came from.
     """
 
     X: Floats

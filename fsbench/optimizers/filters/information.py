@@ -78,6 +78,8 @@ class InformationGain(TopShare, Discretising):
 
 
 class FastCorrelation(Filter, Discretising):
+    """FCBF: keeps each relevant column unless a better one says more about it than it says about the target."""
+
     def choose(self, rows: Rows, rng: np.random.Generator) -> Ints:
         table = Information(rows, self.bins)
         relevance = table.uncertainty(table.y, table.columns)
@@ -92,6 +94,8 @@ class FastCorrelation(Filter, Discretising):
 
 
 class CorrelationSubset(Filter, Discretising):
+    """CFS: the subset whose columns are most associated with the target and least with each other."""
+
     patience: int = setting(5, low=1)
 
     def choose(self, rows: Rows, rng: np.random.Generator) -> Ints:
@@ -113,7 +117,7 @@ class CorrelationSubset(Filter, Discretising):
                 heapq.heappush(queue, (-child[0], child[1], siblings))
 
         offer(children(()))
-        best, highest, stale = queue[0][1], -math.inf, 0
+        best, highest, stalls = queue[0][1], -math.inf, 0
         while queue:
             negated, subset, siblings = heapq.heappop(queue)
             offer(siblings)
@@ -121,8 +125,8 @@ class CorrelationSubset(Filter, Discretising):
                 continue
             # A child that beats the best so far leads the queue, so this tells whether the last expansion gained.
             if -negated > highest:
-                best, highest, stale = subset, -negated, 0
-            elif (stale := stale + 1) == self.patience:
+                best, highest, stalls = subset, -negated, 0
+            elif (stalls := stalls + 1) == self.patience:
                 break
             expanded.add(frozenset(subset))
             offer(children(subset))
@@ -149,7 +153,7 @@ def _correlations(rows: Rows) -> Associations:
 class MinimumRedundancy(BestPrefix, Discretising):
     """Each next column has the most information on the class, less its mean information on those before it."""
 
-    # Each greedy place costs a pass over the table. Later places follow the criterion as it then stands.
+    # How many columns are chosen one by one, each for a pass over the table. The rest are sorted by their last scores.
     depth: int = setting(100, low=1)
 
     def rank(self, rows: Rows, rng: np.random.Generator) -> Ints:

@@ -1,4 +1,4 @@
-"""Two ways from an order of the columns to a subset: keep its head, or let the fitness choose among its prefixes."""
+"""Two ways from a ranking of the columns to a subset: keep a fixed share, or let the fitness choose how many."""
 
 import math
 
@@ -47,7 +47,7 @@ class TopShare(Filter):
 
 
 class BestPrefix(Optimizer):
-    """Ranks the columns from the rows alone, and scores at most `prefixes` heads of that ranking."""
+    """Ranks the columns from the rows alone, and scores at most `prefixes` subsets of its first columns."""
 
     spends_budget = False
     prefixes: int = setting(500, low=1)

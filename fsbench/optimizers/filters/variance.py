@@ -34,6 +34,8 @@ class FisherScore(TopShare):
 
 
 class Spectrum(TopShare):
+    """SPEC: prefers columns that vary little between similar rows. It does not use the target."""
+
     graph_rows: int = setting(4000, low=2, high=20_000)  # The graph joins all pairs, so a longer table is sampled.
 
     def scores(self, rows: Rows, rng: np.random.Generator) -> Floats:

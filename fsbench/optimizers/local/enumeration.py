@@ -1,4 +1,4 @@
-"""Two yardsticks that do not search: all the columns, and all the subsets."""
+"""Two baselines that do not search: all the columns, and all the subsets."""
 
 import math
 from itertools import chain, combinations

@@ -1,4 +1,4 @@
-"""Uniform random search: the yardstick that any method should beat."""
+"""Uniform random search: the baseline that any method should beat."""
 
 import numpy as np
 

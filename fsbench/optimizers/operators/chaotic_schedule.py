@@ -10,21 +10,22 @@ from fsbench.optimizers.chaos import ChaoticMap
 from fsbench.settings import setting
 
 
-class Swinging(Optimizer):
+class ChaoticSchedule(Optimizer):
     """A method whose exploration parameter follows a chaotic map, if it has one."""
 
     continuous = True
     population: int = setting(8, low=1)
     iterations: int = setting(70, low=1)
     chaotic_map: ChaoticMap | None = None
-    # The paper's scaling is not in its text. Unstretched, the sinusoidal map would hold GWO's a in [0.97, 1.84].
+    # Whether a map's long-run range is stretched to [0, 1]; the paper does not say. Without it, the sinusoidal map
+    # would hold the grey wolves' parameter in [0.97, 1.84] instead of [0, 2].
     stretch: bool = True
 
     def ignored(self) -> dict[str, str]:
         return {"stretch": "there is no chaotic map whose values need it"} if self._span() == (0, 1) else {}
 
-    def swings(self, problem: Problem, rng: np.random.Generator) -> Iterator[float] | None:
-        """One value in [0, 1] for each iteration, or None for the native schedule."""
+    def chaotic_values(self, problem: Problem, rng: np.random.Generator) -> Iterator[float] | None:
+        """One value in [0, 1] for each iteration, or None if the method keeps its own schedule."""
         if self.chaotic_map is None:
             return None
         low, high = self._span() if self.stretch else (0.0, 1.0)

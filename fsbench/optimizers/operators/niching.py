@@ -1,4 +1,7 @@
-"""The niching frame of NBBA, after the NichePSO of Brits, Engelbrecht and van den Bergh (2002).
+"""Niching: a population splits into groups that each refine a subset of their own.
+
+Agents roam in a main group until they stagnate and start a niche, or wander into one. This is the scheme of NBBA,
+after the NichePSO of Brits, Engelbrecht and van den Bergh (2002).
 
 Saleem, Zafar and Sabzwari, "Enhanced feature subset selection using niche based bat algorithm", Computation 7:49,
 2019.
@@ -22,6 +25,8 @@ from fsbench.settings import setting
 
 @dataclass
 class Agents:
+    """A population: one row of `x` for each agent, and its fitness in `f`."""
+
     x: Bools
     f: Floats
 
@@ -59,8 +64,8 @@ class Niching(Optimizer):
     iterations: int = setting(100, low=1)
     niches: bool = False
     patience: int = setting(5, low=1, high=1000)  # An agent that has not gained for so many iterations starts a niche.
-    tolerance: float = setting(1e-4, above=0)  # The paper gives none.
-    roaming: float = setting(0.9, low=0)  # The loudness of the main group's walks.
+    tolerance: float = setting(1e-4, above=0)  # The least change that counts as a gain. The paper gives none.
+    roaming: float = setting(0.9, low=0)  # The size of the main group's random steps: see `bits.walk`.
 
     def ignored(self) -> dict[str, str]:
         return {} if self.niches else dict.fromkeys(["patience", "tolerance", "roaming"], "niches is off")
@@ -69,7 +74,7 @@ class Niching(Optimizer):
         # There may be a niche for every two agents, and each has its distance to the agents outside all niches.
         return self.population * max(dim, self.population // 2 if self.niches else 0)
 
-    def equip(self, x: Bools, f: Floats) -> Agents:
+    def make_agents(self, x: Bools, f: Floats) -> Agents:
         """The first population, with whatever else `step` keeps for each agent."""
         return Agents(x, f)
 
@@ -80,7 +85,7 @@ class Niching(Optimizer):
         if self.niches:
             problem.extras |= {"niche_leaders": [], "niche_counts": []}
         x = coin_bits(problem, self.population, rng)
-        agents = self.equip(x, problem.evaluate(x))
+        agents = self.make_agents(x, problem.evaluate(x))
         if self.niches:
             self.search_niches(problem, agents, rng)
             return
@@ -105,7 +110,7 @@ class Niching(Optimizer):
                 main = absorb(niches, agents, main)
                 history.append(agents.f.copy())
                 if len(history) > self.patience:
-                    main = found(niches, agents, main, agents.f > history[0] - self.tolerance)
+                    main = start_niches(niches, agents, main, agents.f > history[0] - self.tolerance)
                 problem.extras["niche_counts"].append(len(niches))
         finally:
             problem.extras["niche_leaders"] = [
@@ -115,7 +120,7 @@ class Niching(Optimizer):
             ]
 
     def roam(self, problem: SubsetProblem, agents: Agents, main: Ints, rng: np.random.Generator) -> None:
-        """Greedy by our choice: otherwise no agent would stagnate."""
+        """A random step for each agent in no niche. We keep only gains, since otherwise none would stagnate."""
         x, f = agents.x[main], agents.f[main]
         y = walk(x, self.roaming, rng)
         accept_better(x, f, y, problem.evaluate(y))
@@ -146,7 +151,7 @@ def absorb(niches: list[Niche], agents: Agents, main: Ints) -> Ints:
     return main[~joins]
 
 
-def found(niches: list[Niche], agents: Agents, main: Ints, stagnant: Bools) -> Ints:
+def start_niches(niches: list[Niche], agents: Agents, main: Ints, stagnant: Bools) -> Ints:
     """Each stagnant agent of `main` starts a niche with its nearest fellow, if it has one. Returns the rest."""
     for founder in main[stagnant[main]]:
         if founder in main and len(main) > 1:

@@ -47,7 +47,7 @@ def _confine(chances: Floats, reach: Floats, width: int) -> None:
 
 @register_jitable
 def _tabulate(t: int, steps: int, enough: float) -> tuple[Floats, Floats]:
-    """Cumulative chances and their readings, from the narrowest walks up until the chance exceeds `enough`."""
+    """The cumulative chance of each outcome, and its place between lowest and highest, until that exceeds `enough`."""
     before, after, widest = _reach(t), _reach(steps - t), _farthest(steps)
     size = (widest + 1) * (widest + 2) // 2
     edges, readings = np.empty(size), np.empty(size)

@@ -1,4 +1,4 @@
-"""Steps that several methods share."""
+"""Steps that several methods share. `x` and `y` hold one candidate in each row, and `f` and `fy` their fitness."""
 
 import numpy as np
 
@@ -13,6 +13,7 @@ def uniform_positions(problem: Problem, n: int, rng: np.random.Generator) -> Flo
 
 
 def coin_bits(problem: Problem, n: int, rng: np.random.Generator) -> Bools:
+    """`n` subsets, in which each column has an even chance."""
     return rng.random((n, problem.dim)) < 0.5
 
 
@@ -30,6 +31,7 @@ def redrawn(problem: Problem, x: Floats, rng: np.random.Generator) -> Floats:
 
 
 def levy(shape: int | tuple[int, ...], rng: np.random.Generator) -> Floats:
+    """Steps of a Lévy flight: mostly short, and now and then very long."""
     return _LEVY_SIGMA * rng.standard_normal(shape) / np.cbrt(rng.standard_normal(shape)) ** 2
 
 
@@ -58,7 +60,7 @@ def survivors(x: Array, f: Floats, y: Array, fy: Floats, n: int) -> tuple[Array,
     return np.concatenate([x, y])[order], pooled[order]
 
 
-def cf(share: float) -> float:
+def step_factor(share: float) -> float:
     """The step factor (1 − s)^(2s) of the marine predators and the dwarf mongoose."""
     return (1 - share) ** (2 * share)
 

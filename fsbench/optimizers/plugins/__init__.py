@@ -14,8 +14,8 @@ from fsbench import catalog
 from fsbench.errors import InputError
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.chaos import ChaoticMap
-from fsbench.optimizers.plugins.files import PluginFile
-from fsbench.optimizers.plugins.objects import PluginClass
+from fsbench.optimizers.plugins.from_files import PluginFile
+from fsbench.optimizers.plugins.from_objects import PluginClass
 from fsbench.optimizers.transfer import Transfer
 
 PREFIX = "plugin:"

@@ -18,6 +18,8 @@ _FAINTEST = 1e-200  # Evaporation stops here, or a long run would leave an ant w
 
 
 class AntColony(Optimizer):
+    """Each ant builds a subset column by column, preferring the pairs that good subsets have marked."""
+
     population: int = setting(20, low=1)
     iterations: int = setting(100, low=1)
     evaporation: float = setting(0.2, low=0, below=1)

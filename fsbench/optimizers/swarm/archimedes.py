@@ -17,6 +17,8 @@ from fsbench.settings import setting
 
 
 class SineCosineArchimedes(Optimizer):
+    """Agents move by an acceleration of their own: at first relative to each other, later around the best."""
+
     continuous = True
     population: int = setting(30, low=2)
     iterations: int = setting(1000, low=1)
@@ -36,21 +38,23 @@ class SineCosineArchimedes(Optimizer):
             if problem.best_fitness < record:
                 best_body = bodies[:, fy.argmin(), None].copy()
 
-    def accelerate(self, bodies: Floats, best_body: Floats, p: float, rng: np.random.Generator) -> None:
+    def accelerate(self, bodies: Floats, best_body: Floats, progress: float, rng: np.random.Generator) -> None:
         """Update `bodies` in place."""
         n = bodies.shape[1]
         bodies[:2] += rng.random() * (best_body[:2] - bodies[:2])
-        density, volume, acceleration = bodies[:, rng.integers(n, size=n)] if math.exp(p - 1) < 0.45 else best_body
+        density, volume, acceleration = (
+            bodies[:, rng.integers(n, size=n)] if math.exp(progress - 1) < 0.45 else best_body
+        )
         raw = (density + volume * acceleration) / ((1 - rng.random((n, 1))) * bodies[0] * bodies[1])
         raw -= raw.min()
         bodies[2] = 0.1 + 0.9 * raw / (raw.max() or 1.0)
 
-    def move(self, x: Floats, best: Floats, acceleration: Floats, p: float, rng: np.random.Generator) -> Floats:
+    def move(self, x: Floats, best: Floats, acceleration: Floats, progress: float, rng: np.random.Generator) -> Floats:
         n, dim = x.shape
-        transfer = math.exp(p - 1)
-        step = (math.exp(1 - p) - p) * rng.random(x.shape) * acceleration
+        transfer = math.exp(progress - 1)
+        step = (math.exp(1 - progress) - progress) * rng.random(x.shape) * acceleration
         if transfer < 0.4:
             partners = others(np.broadcast_to(np.arange(n)[:, None], x.shape), n, rng)
             return x + 2 * step * (x[partners, np.arange(dim)] - x)
-        # The base method has a random sign where we put the sine or cosine. The 2 is its CEC setting, from memory.
+        # The base method has a random sign where we put the sine or cosine. We recall the 2 from its CEC settings.
         return best + 6 * step * sine_or_cosine(x.shape, rng) * (min(1.0, 2 * transfer) * best - x)

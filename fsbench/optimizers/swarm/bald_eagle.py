@@ -13,11 +13,14 @@ from fsbench.optimizers.operators.steps import coin_bits, others, try_move
 from fsbench.optimizers.transfer import Transfer
 from fsbench.settings import setting
 
-# (own, pull): agent i aims at own[i] + pull[i] · anchor. Only the anchor can change while the agent waits its turn.
+# Agents move one after another, and agent i aims at own[i] + pull[i] · anchor, where the anchor is another agent or the
+# best so far. Only the anchor can change during a pass, so (own, pull) is computed for all agents at once.
 Aim = tuple[Floats, Floats]
 
 
 class BaldEagle(Optimizer):
+    """Three greedy passes an iteration: around the best, on a spiral past a partner, and in a swoop on the best."""
+
     population: int = setting(24, low=2)
     iterations: int = setting(100, low=1)
     transfer: Transfer
@@ -38,14 +41,21 @@ class BaldEagle(Optimizer):
             self.sweep(problem, x, f, self.swoop(x, rng), None, tick.p, rng)
 
     def sweep(
-        self, problem: Problem, x: Bools, f: Floats, aim: Aim, partners: Ints | None, p: float, rng: np.random.Generator
+        self,
+        problem: Problem,
+        x: Bools,
+        f: Floats,
+        aim: Aim,
+        partners: Ints | None,
+        progress: float,
+        rng: np.random.Generator,
     ) -> None:
         """One greedy pass, in place. The anchor is the agent's partner, or else the best so far."""
         own, pull = aim
         drift = own - x  # The CBDA paper names only the transfer function. We apply it to the unclipped move.
         for i in range(len(x)):
             anchor = problem.best if partners is None else x[partners[i]]
-            try_move(problem, x, f, i, self.transfer.apply(x[i], drift[i] + pull[i] * anchor, rng, p))
+            try_move(problem, x, f, i, self.transfer.apply(x[i], drift[i] + pull[i] * anchor, rng, progress))
 
     def select(self, x: Bools, rng: np.random.Generator) -> Aim:
         return self.alpha * rng.random(x.shape) * (x.mean(axis=0) - x), np.ones(x.shape)

@@ -26,16 +26,18 @@ class Bats(Agents):
 
 
 class Bat(Niching):
+    """A bat flips bits by its velocity, or tries a subset near the best. Its loudness is its chance to accept one."""
+
     transfer: Transfer
     loudness: float = setting(0.9, above=0, high=1)
     pulse_rate: float = setting(0.3, low=0, high=1)
     max_frequency: float = setting(2.0, low=0, high=100)
-    # The paper gives none of these three.
+    # The decay of loudness, the growth of the pulse rate, and the largest velocity. The paper gives none of them.
     alpha: float = setting(0.9, above=0, high=1)
     gamma: float = setting(0.9, above=0)
     speed_limit: float = setting(6.0, above=0)
 
-    def equip(self, x: Bools, f: Floats) -> Bats:
+    def make_agents(self, x: Bools, f: Floats) -> Bats:
         return Bats(x, f, np.zeros(x.shape), np.full(len(x), self.loudness), np.full(len(x), self.pulse_rate))
 
     def step(self, problem: SubsetProblem, agents: Bats, niche: Niche, tick: Tick, rng: np.random.Generator) -> None:
@@ -60,13 +62,13 @@ class Bat(Niching):
             waiting = waiting[done:]
 
     def propose(
-        self, bats: Bats, members: Ints, leader: Bools, mean_loudness: float, p: float, rng: np.random.Generator
+        self, bats: Bats, members: Ints, leader: Bools, mean_loudness: float, progress: float, rng: np.random.Generator
     ) -> tuple[Floats, Bools]:
         x = bats.x[members]
         frequency = self.max_frequency * rng.random((len(x), 1))
         # The velocity points away from the leader, as printed. Under the flip rule only its size counts.
         velocity = (bats.velocity[members] + frequency * (x * 1.0 - leader)).clip(-self.speed_limit, self.speed_limit)
-        moves = self.transfer.apply(x, velocity, rng, p)
+        moves = self.transfer.apply(x, velocity, rng, progress)
         local = np.flatnonzero(rng.random(len(x)) > bats.pulse_rate[members])
         # The paper's second random walk is folded into this one.
         moves[local] = walk(leader[None].repeat(len(local), axis=0), mean_loudness, rng)

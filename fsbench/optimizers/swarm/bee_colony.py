@@ -17,6 +17,8 @@ from fsbench.settings import setting
 
 
 class BeeColony(Optimizer):
+    """Positions (food sources) are changed one coordinate at a time, good ones more often, and redrawn when stuck."""
+
     continuous = True
     population: int = setting(10, low=4)  # Two bees to a food source
     iterations: int = setting(100, low=1)

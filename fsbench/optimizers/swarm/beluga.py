@@ -17,6 +17,8 @@ from fsbench.settings import setting
 
 
 class Beluga(Optimizer):
+    """Each agent explores (swim) or nears the best (prey), and a few are also displaced (fall). Only gains are kept."""
+
     population: int = setting(24, low=2)
     iterations: int = setting(100, low=1)
     transfer: Transfer
@@ -43,10 +45,10 @@ class Beluga(Optimizer):
                 bits[falling], f[falling] = fallen, their_f
 
     def try_moves(
-        self, problem: Problem, bits: Bools, f: Floats, y: Floats, p: float, rng: np.random.Generator
+        self, problem: Problem, bits: Bools, f: Floats, y: Floats, progress: float, rng: np.random.Generator
     ) -> None:
         # The CBDA paper names only the transfer function. We apply it to the unclipped move.
-        candidates = self.transfer.apply(bits, y - bits, rng, p)
+        candidates = self.transfer.apply(bits, y - bits, rng, progress)
         accept_better(bits, f, candidates, problem.evaluate(candidates))
 
     def swim(self, x: Floats, partners: Floats, rng: np.random.Generator) -> Floats:
@@ -57,10 +59,10 @@ class Beluga(Optimizer):
         shuffled = x[rows, order]
         return shuffled + (partners[rows, order[:, :1]] - shuffled) * (1 + u1) * h
 
-    def prey(self, x: Floats, partners: Floats, best: Bools, p: float, rng: np.random.Generator) -> Floats:
+    def prey(self, x: Floats, partners: Floats, best: Bools, progress: float, rng: np.random.Generator) -> Floats:
         u1, u2 = rng.random((2, len(x), 1))
-        return u1 * best - u2 * x + 2 * u2 * (1 - p) * 0.05 * levy(x.shape, rng) * (partners - x)
+        return u1 * best - u2 * x + 2 * u2 * (1 - progress) * 0.05 * levy(x.shape, rng) * (partners - x)
 
-    def fall(self, x: Bools, partners: Bools, risk: float, p: float, rng: np.random.Generator) -> Floats:
+    def fall(self, x: Bools, partners: Bools, risk: float, progress: float, rng: np.random.Generator) -> Floats:
         u1, u2, u3 = rng.random((3, len(x), 1))
-        return u1 * x - u2 * partners + u3 * math.exp(-2 * self.population * risk * p)
+        return u1 * x - u2 * partners + u3 * math.exp(-2 * self.population * risk * progress)

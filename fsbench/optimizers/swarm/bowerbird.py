@@ -10,6 +10,8 @@ from fsbench.settings import setting
 
 
 class Bowerbird(Optimizer):
+    """Each coordinate moves towards the midpoint of the best agent and one drawn by fitness, or mutates."""
+
     continuous = True
     population: int = setting(30, low=1)
     iterations: int = setting(1000, low=1)

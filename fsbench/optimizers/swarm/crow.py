@@ -10,6 +10,8 @@ from fsbench.settings import setting
 
 
 class Crow(Optimizer):
+    """Each crow flies towards the best position of another or, with the chance `awareness`, to a random place."""
+
     continuous = True
     population: int = setting(30, low=1)
     iterations: int = setting(1000, low=1)

@@ -10,6 +10,8 @@ from fsbench.settings import setting
 
 
 class Goshawk(Optimizer):
+    """Each agent moves towards a better agent or away from a worse one, and then tries a small random step."""
+
     continuous = True
     population: int = setting(30, low=1)
     iterations: int = setting(1000, low=1)
@@ -20,12 +22,12 @@ class Goshawk(Optimizer):
         for tick in problem.schedule(self.iterations, 2 * self.population):
             self.hunt(problem, x, f, tick.p, rng)
 
-    def hunt(self, problem: Problem, x: Floats, f: Floats, p: float, rng: np.random.Generator) -> None:
+    def hunt(self, problem: Problem, x: Floats, f: Floats, progress: float, rng: np.random.Generator) -> None:
         """An attack and then a chase for each goshawk in turn, in place. The prey may be any agent, itself too."""
         n = len(x)
         prey, scaled = rng.integers(n, size=n), rng.integers(1, 3, (n, 1)) * x
         attack, u_chase = rng.random((2, *x.shape))
-        chase = 1 + 0.02 * (1 - p) * (2 * u_chase - 1)
+        chase = 1 + 0.02 * (1 - progress) * (2 * u_chase - 1)
         for i, k in enumerate(prey.tolist()):
             own = x[i]  # A view, so the chase starts from where the attack ended.
             step = x[k] - scaled[i] if f[k] < f[i] else own - x[k]

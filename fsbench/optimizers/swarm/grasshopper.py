@@ -16,15 +16,17 @@ from fsbench.optimizers.chaos import ChaoticMap
 from fsbench.optimizers.operators.steps import clipped, uniform_positions
 from fsbench.settings import setting
 
-_LAST_C = 4e-5
+_LAST_C = 4e-5  # The scale c, which the paper calls the comfort zone, at the end of the run.
 
 
 class Grasshopper(Optimizer):
+    """Agents are placed around the best by their mutual attraction and repulsion, at a shrinking scale."""
+
     continuous = True
     population: int = setting(10, low=2)
     iterations: int = setting(100, low=1)
     chaotic_map: ChaoticMap | None = None
-    # Of SFECGOA we know only that its bridging is sinusoidal; the squared cosine is our reading.
+    # How c falls over the run. Of SFECGOA we know only that this is sinusoidal; the squared cosine is our reading.
     bridging: Literal["linear", "sinusoidal"] = "linear"
 
     def array_size(self, dim: int) -> int:
@@ -40,13 +42,14 @@ class Grasshopper(Optimizer):
             x = clipped(problem, problem.best + c * c * half_width * self.social_force(x))
             problem.evaluate(x)
 
-    def comfort(self, p: float, z: float) -> float:
-        left = 1 - p if self.bridging == "linear" else math.cos(math.pi * p / 2) ** 2
-        return _LAST_C + (1 - _LAST_C) * left + z * (0.2 - p * (0.2 - 1e-10))  # The chaotic term is from memory.
+    def comfort(self, progress: float, z: float) -> float:
+        left = 1 - progress if self.bridging == "linear" else math.cos(math.pi * progress / 2) ** 2
+        return _LAST_C + (1 - _LAST_C) * left + z * (0.2 - progress * (0.2 - 1e-10))  # The chaotic term is from memory.
 
     def social_force(self, x: Floats) -> Floats:
         """A sum of differences between agents: short of clipping, the swarm never leaves the span of its start."""
         towards = x - x[:, None]
-        distance = np.sqrt(np.einsum("ijk,ijk->ij", towards, towards))  # The program takes two coordinates at a time.
+        # Over all coordinates; the authors' code takes two at a time.
+        distance = np.sqrt(np.einsum("ijk,ijk->ij", towards, towards))
         r = 2 + distance % 2
         return np.einsum("ij,ijk->ik", (0.5 * np.exp(-r / 1.5) - np.exp(-r)) / (distance + 2e-16), towards)

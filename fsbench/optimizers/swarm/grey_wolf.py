@@ -4,27 +4,29 @@ import numpy as np
 
 from fsbench.arrays import Array, Floats
 from fsbench.evaluation.problem import Problem
-from fsbench.optimizers.operators.chaotic_schedule import Swinging
+from fsbench.optimizers.operators.chaotic_schedule import ChaoticSchedule
 from fsbench.optimizers.operators.steps import Leaders, clipped, uniform_positions
 from fsbench.settings import setting
 
 
 def wolf_move(x: Array, leaders: Array, a: float, rng: np.random.Generator) -> Floats:
-    """Above a = 1 the pack explores and below it closes in; the chaos paper once has this the other way round."""
+    """New positions. The pack explores if a > 1 and closes in otherwise (Emary and Zawbaa once say the reverse)."""
     guides = leaders[:, None]
     spread, reach = 2 * rng.random((2, len(leaders), *x.shape))
     return (guides - a * (spread - 1) * np.abs(reach * guides - x)).sum(axis=0) / len(leaders)
 
 
-class GreyWolf(Swinging):
+class GreyWolf(ChaoticSchedule):
+    """Each agent moves to the mean of three random points, one around each of the three best positions so far."""
+
     population: int = setting(8, low=3)
     demote: bool = True  # The paper implies that a beaten leader moves down; its program overwrites it.
 
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
         x = uniform_positions(problem, self.population, rng)
         leaders = Leaders(x, problem.evaluate(x), 3, demote=self.demote)
-        swings = self.swings(problem, rng)
+        chaos = self.chaotic_values(problem, rng)
         for tick in problem.schedule(self.iterations, self.population):
-            a = 2 * (next(swings) if swings else 1 - tick.q)
+            a = 2 * (next(chaos) if chaos else 1 - tick.q)
             x = clipped(problem, wolf_move(x, leaders.x, a, rng))
             leaders.update(x, problem.evaluate(x))

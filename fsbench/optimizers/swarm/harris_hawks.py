@@ -10,10 +10,12 @@ from fsbench.settings import setting
 
 
 class HarrisHawks(Optimizer):
+    """A random energy, which falls over the run, decides whether a hawk explores or closes in on the best position."""
+
     continuous = True
     population: int = setting(20, low=2)
     iterations: int = setting(100, low=1)
-    levy_scale: float = setting(1.0, above=0, high=100)  # As in the program; the paper has 0.01.
+    levy_scale: float = setting(1.0, above=0, high=100)  # As in the authors' code; the paper has 0.01.
 
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
         x = uniform_positions(problem, self.population, rng)
@@ -26,15 +28,15 @@ class HarrisHawks(Optimizer):
             f = problem.evaluate(x)
 
     def moves(
-        self, problem: Problem, x: Floats, best: Floats, q: float, rng: np.random.Generator
+        self, problem: Problem, x: Floats, best: Floats, progress: float, rng: np.random.Generator
     ) -> tuple[Floats, Bools]:
         """Each hawk's move, and whether it is a dive. All move at once, from one mean and one best."""
         n = len(x)
         u_energy, u_jump, coin, u1, u2 = rng.random((5, n, 1))
-        energy, jump, heads = 2 * (1 - q) * (2 * u_energy - 1), 2 * u_jump, coin < 0.5
+        energy, jump, heads = 2 * (1 - progress) * (2 * u_energy - 1), 2 * u_jump, coin < 0.5
         exploring, soft = np.abs(energy) >= 1, np.abs(energy) >= 0.5
         mean = x.sum(axis=0) / n
-        # The four besieging rules differ only in the jump, in what the distance is taken from, and in one − x.
+        # The paper's four rules for closing in, as one: they differ in the jump, the distance's origin and a term − x.
         distance = np.abs(np.where(soft | ~heads, jump, 1.0) * best - np.where(soft | heads, x, mean))
         y = best - (soft & heads) * x - energy * distance
         if exploring.any():

@@ -31,6 +31,8 @@ class VisitTable:
 
 
 class Hummingbird(Optimizer):
+    """Each bird tries a point near its own position (source), or near the one that it has not visited for longest."""
+
     continuous = True
     population: int = setting(30, low=2)
     iterations: int = setting(1000, low=1)

@@ -10,17 +10,19 @@ from fsbench.arrays import Floats
 from fsbench.evaluation.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.chaos import ChaoticMap
-from fsbench.optimizers.operators.steps import accept_better, cf, clipped, levy, uniform_positions
+from fsbench.optimizers.operators.steps import accept_better, clipped, levy, step_factor, uniform_positions
 from fsbench.settings import setting
 
 
 class MarinePredators(Optimizer):
+    """Normal steps in the first third of the run, Lévy steps around the best in the last, and both in between."""
+
     continuous = True
     population: int = setting(10, low=2)
     iterations: int = setting(100, low=1)
     chaotic_map: ChaoticMap | None = None
-    step: float = setting(0.5, above=0, high=100)  # The papers' P
-    fad: float = setting(0.2, low=0, high=1)
+    step: float = setting(0.5, above=0, high=100)  # The papers' P, which scales every step.
+    fad: float = setting(0.2, low=0, high=1)  # The chance of a random jump: see `drift`.
 
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
         y = uniform_positions(problem, self.population, rng)  # CMPA prints U + u(U − L), which is outside the box.
@@ -28,7 +30,7 @@ class MarinePredators(Optimizer):
         chaos = self.chaotic_map.stream(rng, problem.extras) if self.chaotic_map else None
         for tick in problem.schedule(self.iterations, 2 * self.population):
             self.settle(problem, x, f, y)
-            # CMPA writes z as a vector but describes one number per iteration, which is what we draw.
+            # CMPA writes its chaotic value z as a vector but describes one number per iteration, which we draw.
             z = next(chaos) if chaos else None
             self.settle(problem, x, f, self.hunt(x, problem.best, z, tick.q, rng))
             y = self.drift(problem, x, tick.q, rng)
@@ -38,28 +40,28 @@ class MarinePredators(Optimizer):
         y = clipped(problem, moved)
         accept_better(x, f, y, problem.evaluate(y), ties=True)
 
-    def hunt(self, x: Floats, best: Floats, z: float | None, q: float, rng: np.random.Generator) -> Floats:
-        if q < 1 / 3:
+    def hunt(self, x: Floats, best: Floats, z: float | None, progress: float, rng: np.random.Generator) -> Floats:
+        if progress < 1 / 3:
             return self.as_prey(x, best, rng.standard_normal(x.shape), rng.random(x.shape))
-        if q >= 2 / 3:  # MPA's program also comes here at exactly 1/3.
-            return self.as_predator(x, best, 0.05 * levy(x.shape, rng), q)
+        if progress >= 2 / 3:  # MPA's program also comes here at exactly 1/3.
+            return self.as_predator(x, best, 0.05 * levy(x.shape, rng), progress)
         prey, rest = x[: len(x) // 2], x[len(x) // 2 :]
-        share = rng.random(prey.shape) if z is None else z  # CMPA's one change
+        share = rng.random(prey.shape) if z is None else z  # The only change that CMPA makes.
         first = self.as_prey(prey, best, 0.05 * levy(prey.shape, rng), share)
-        # CMPA prints x as the base of the second half; MPA has x*.
-        return np.concatenate([first, self.as_predator(rest, best, rng.standard_normal(rest.shape), q)])
+        # CMPA prints x as the base of the second half; MPA has the best position.
+        return np.concatenate([first, self.as_predator(rest, best, rng.standard_normal(rest.shape), progress)])
 
     def as_prey(self, x: Floats, best: Floats, noise: Floats, share: Floats | float) -> Floats:
         return x + self.step * share * noise * (best - noise * x)
 
-    def as_predator(self, x: Floats, best: Floats, noise: Floats, q: float) -> Floats:
-        return best + self.step * cf(q) * noise * (noise * best - x)
+    def as_predator(self, x: Floats, best: Floats, noise: Floats, progress: float) -> Floats:
+        return best + self.step * step_factor(progress) * noise * (noise * best - x)
 
-    def drift(self, problem: Problem, x: Floats, q: float, rng: np.random.Generator) -> Floats:
+    def drift(self, problem: Problem, x: Floats, progress: float, rng: np.random.Generator) -> Floats:
         """The effect of fish aggregating devices. One draw picks the rule for the whole swarm."""
         n = len(x)
         if rng.random() < self.fad:
             # CMPA's text would move a coordinate with probability 1 − FAD; we follow MPA's program.
-            return x + cf(q) * uniform_positions(problem, n, rng) * (rng.random(x.shape) < self.fad)
+            return x + step_factor(progress) * uniform_positions(problem, n, rng) * (rng.random(x.shape) < self.fad)
         u = rng.random()
         return x + (self.fad * (1 - u) + u) * (x[rng.permutation(n)] - x[rng.permutation(n)])

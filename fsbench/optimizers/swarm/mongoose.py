@@ -14,18 +14,21 @@ from fsbench.errors import InputError
 from fsbench.evaluation.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.chaos import ChaoticMap
-from fsbench.optimizers.operators.steps import accept_better, cf, clipped, others, roulette, uniform_positions
+from fsbench.optimizers.operators.steps import accept_better, clipped, others, roulette, step_factor, uniform_positions
 from fsbench.settings import setting
 
 
 class DwarfMongoose(Optimizer):
+    """Agents try steps relative to a partner, good agents more often, and then a move scaled by their last change."""
+
     continuous = True
-    population: int = setting(20, low=2)  # The babysitters count, but hold no position.
+    population: int = setting(20, low=2)  # Of these, `babysitters` hold no position and are never scored.
     iterations: int = setting(100, low=1)
     chaotic_map: ChaoticMap | None = None
     babysitters: int = setting(3, low=0)
-    peep: float = setting(2.0, above=0, high=100)
-    # DMO's program throws the mound move away, which would leave CDMO's map without effect.
+    peep: float = setting(2.0, above=0, high=100)  # The width of a step's random factor.
+    # What becomes of the last move of an iteration, the paper's "sleeping mound". DMO's code discards it, which would
+    # leave CDMO's map without effect.
     mound: Literal["greedy", "discard"] = "greedy"
 
     def check(self) -> None:
@@ -50,7 +53,7 @@ class DwarfMongoose(Optimizer):
             gains = self.forage(problem, x, f, failures, np.arange(m), rng)
             self.exchange(problem, x, f, failures, rng)
             if self.mound == "greedy":
-                rho = np.fromiter(chaos, float, m) if chaos else rng.random(m)  # CDMO's one change; a value per use
+                rho = np.fromiter(chaos, float, m) if chaos else rng.random(m)  # The only change that CDMO makes.
                 mean = sum(gains) / m
                 y = clipped(problem, self.mound_move(x, np.array(gains), rho, mean > last_mean, tick.p, rng))
                 accept_better(x, f, y, problem.evaluate(y), ties=True)
@@ -74,7 +77,7 @@ class DwarfMongoose(Optimizer):
             new = problem.evaluate_one(y)
             changes.append((new - old) / (max(abs(new), abs(old)) or 1.0))
             if new <= old:
-                x[i], f[i] = y, new  # Success does not clear the count.
+                x[i], f[i] = y, new  # Success does not clear the count of failures.
             else:
                 failures[i] += 1
         return changes
@@ -88,9 +91,9 @@ class DwarfMongoose(Optimizer):
                 f[i] = problem.evaluate_one(x[i])
 
     def mound_move(
-        self, x: Floats, gains: Floats, rho: Floats, rose: bool, p: float, rng: np.random.Generator
+        self, x: Floats, gains: Floats, rho: Floats, rose: bool, progress: float, rng: np.random.Generator
     ) -> Floats:
         # The paper's mound vector cancels to a sum; we take each agent's own change, as DMO's program does.
-        # CF follows p, where that program freezes it; it is not linear, whatever the paper says.
-        step = cf(p) * self.phi(x.shape, rng) * rho[:, None] * (x - gains[:, None])
+        # The step factor falls over the run, as in the paper's formula; DMO's program keeps it constant.
+        step = step_factor(progress) * self.phi(x.shape, rng) * rho[:, None] * (x - gains[:, None])
         return x - step if rose else x + step

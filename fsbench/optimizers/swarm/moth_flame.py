@@ -4,23 +4,25 @@ import numpy as np
 
 from fsbench.arrays import Floats
 from fsbench.evaluation.problem import Problem
-from fsbench.optimizers.operators.chaotic_schedule import Swinging
+from fsbench.optimizers.operators.chaotic_schedule import ChaoticSchedule
 from fsbench.optimizers.operators.steps import clipped, spiral, survivors, uniform_positions
 
 
-class MothFlame(Swinging):
+class MothFlame(ChaoticSchedule):
+    """Each agent spirals around one of the best positions so far (flames), of which ever fewer are used."""
+
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
         x = uniform_positions(problem, self.population, rng)
         flames, f = survivors(x[:0], np.empty(0), x, problem.evaluate(x), self.population)
-        swings = self.swings(problem, rng)
+        chaos = self.chaotic_values(problem, rng)
         for tick in problem.schedule(self.iterations, self.population):
-            r = next(swings) - 2 if swings else -1 - tick.p
+            r = next(chaos) - 2 if chaos else -1 - tick.p
             x = clipped(problem, self.move(x, flames, r, tick.p, rng))
             flames, f = survivors(flames, f, x, problem.evaluate(x), self.population)
 
-    def move(self, x: Floats, flames: Floats, r: float, p: float, rng: np.random.Generator) -> Floats:
+    def move(self, x: Floats, flames: Floats, r: float, progress: float, rng: np.random.Generator) -> Floats:
         n = len(x)
-        active = int(n - p * (n - 1) + 0.5)  # Halves round up, as in MATLAB. Chaos leaves this schedule alone.
-        # The distance is per coordinate, though the chaos paper says Euclidean. It is to the flame that the moth
-        # circles; the program measures it to the moth's own flame even when that is out.
+        active = int(n - progress * (n - 1) + 0.5)  # Halves round up, as in MATLAB. Chaos leaves this schedule alone.
+        # The distance is per coordinate, though Emary and Zawbaa say Euclidean. It is to the flame that the moth
+        # circles; the authors' code measures it to the moth's own flame even when that is out of use.
         return spiral(x, flames[np.minimum(np.arange(n), active - 1)], (r - 1) * rng.random(x.shape) + 1)

@@ -19,7 +19,9 @@ from fsbench.optimizers.transfer import Transfer
 from fsbench.settings import setting
 
 
-class Flight(Optimizer):
+class ParticleRule(Optimizer):
+    """A velocity that keeps its `inertia` and is drawn to the agent's own best (`c1`) and to the swarm's (`c2`)."""
+
     inertia: float = setting(0.9, low=0, high=2)
     c1: float = setting(2.0, low=0, high=10)
     c2: float = setting(2.0, low=0, high=10)
@@ -32,7 +34,7 @@ class Flight(Optimizer):
         return velocity.clip(-limit, limit)
 
 
-class ParticleSwarm(Flight):
+class ParticleSwarm(ParticleRule):
     continuous = True
     population: int = setting(20, low=1)
     iterations: int = setting(100, low=1)
@@ -48,7 +50,14 @@ class ParticleSwarm(Flight):
             accept_better(own_best, own_f, x, f)
 
     def move(
-        self, problem: Problem, x: Floats, f: Floats, v: Floats, own_best: Floats, p: float, rng: np.random.Generator
+        self,
+        problem: Problem,
+        x: Floats,
+        f: Floats,
+        v: Floats,
+        own_best: Floats,
+        progress: float,
+        rng: np.random.Generator,
     ) -> tuple[Floats, Floats]:
         """New positions, not yet clipped, and new velocities."""
         v = self.accelerate(x, v, own_best, problem.best, (problem.upper - problem.lower) / 2, rng)
@@ -56,14 +65,23 @@ class ParticleSwarm(Flight):
 
 
 class SalpParticleSwarm(ParticleSwarm):
+    """The worse particles move as salps instead: around the best position, or halfway to the agent before them."""
+
     def move(
-        self, problem: Problem, x: Floats, f: Floats, v: Floats, own_best: Floats, p: float, rng: np.random.Generator
+        self,
+        problem: Problem,
+        x: Floats,
+        f: Floats,
+        v: Floats,
+        own_best: Floats,
+        progress: float,
+        rng: np.random.Generator,
     ) -> tuple[Floats, Floats]:
-        y, faster = super().move(problem, x, f, v, own_best, p, rng)
+        y, faster = super().move(problem, x, f, v, own_best, progress, rng)
         # As we recall it the test is f / Σf > 0.5, which would almost never choose the salp move.
         salps = np.flatnonzero(f > (f.min() + f.max()) / 2)
         leaders, followers = salps[salps < len(x) // 2], salps[salps >= len(x) // 2]
-        reach = 2 * math.exp(-16 * p * p) * uniform_positions(problem, len(leaders), rng)
+        reach = 2 * math.exp(-16 * progress * progress) * uniform_positions(problem, len(leaders), rng)
         y[leaders] = problem.best + np.where(rng.random(reach.shape) < 0.5, reach, -reach)
         for i in followers:
             y[i] = (x[i] + y[i - 1]) / 2
@@ -78,11 +96,13 @@ class Particles(Agents):
     own_f: Floats
 
 
-class BinarySwarm(Niching, Flight):
+class BinarySwarm(Niching, ParticleRule):
+    """A particle swarm whose velocities become bits through a transfer function."""
+
     transfer: Transfer
     speed_limit: float = setting(6.0, above=0)
 
-    def equip(self, x: Bools, f: Floats) -> Particles:
+    def make_agents(self, x: Bools, f: Floats) -> Particles:
         return Particles(x, f, np.zeros(x.shape), x.copy(), f.copy())
 
     def step(

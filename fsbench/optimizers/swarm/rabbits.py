@@ -12,6 +12,8 @@ from fsbench.settings import setting
 
 
 class Rabbits(Optimizer):
+    """Each agent moves relative to a partner (a detour) or, more often late in the run, near itself (a burrow)."""
+
     continuous = True
     population: int = setting(20, low=2)
     iterations: int = setting(100, low=1)

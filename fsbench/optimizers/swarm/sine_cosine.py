@@ -19,6 +19,8 @@ def sine_or_cosine(shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
 
 
 class SineCosine(Optimizer):
+    """Each coordinate oscillates by its distance from the best position, with a shrinking amplitude."""
+
     continuous = True
     population: int = setting(30, low=2)
     iterations: int = setting(1000, low=1)
@@ -34,11 +36,16 @@ class SineCosine(Optimizer):
                 y = clipped(problem, self.trials(x, f, problem.best, problem.best_fitness, tick.p, rng))
                 accept_better(x, f, y, problem.evaluate(y))
 
-    def move(self, x: Floats, best: Floats, p: float, rng: np.random.Generator) -> Floats:
-        return x + 2 * (1 - p) * sine_or_cosine(x.shape, rng) * np.abs(2 * rng.random(x.shape) * best - x)
+    def move(self, x: Floats, best: Floats, progress: float, rng: np.random.Generator) -> Floats:
+        return x + 2 * (1 - progress) * sine_or_cosine(x.shape, rng) * np.abs(2 * rng.random(x.shape) * best - x)
 
-    def trials(self, x: Floats, f: Floats, best: Floats, f_best: float, p: float, rng: np.random.Generator) -> Floats:
-        """With probability `p` the vertex of a parabola through the best, the agent and another; else a rounding."""
+    def trials(
+        self, x: Floats, f: Floats, best: Floats, f_best: float, progress: float, rng: np.random.Generator
+    ) -> Floats:
+        """With the chance `progress`, the vertex of a parabola through the best, the agent and another.
+
+        Otherwise, the agent with one coordinate rounded.
+        """
         n, dim = x.shape
         partners = others(np.arange(n), n, rng)
         own, rise = x - best, (f - f_best)[:, None]
@@ -47,4 +54,4 @@ class SineCosine(Optimizer):
         curved = (left != right) & (own != 0) & (other != 0) & (own != other)
         vertex = best + np.divide(own * left - other * right, 2 * (left - right), out=np.zeros(x.shape), where=curved)
         rounding = np.arange(dim) == rng.integers(dim, size=(n, 1))
-        return np.where(rng.random((n, 1)) < p, vertex, np.where(rounding, x.round(), x))
+        return np.where(rng.random((n, 1)) < progress, vertex, np.where(rounding, x.round(), x))

@@ -12,6 +12,8 @@ from fsbench.settings import setting
 
 
 class Vultures(Optimizer):
+    """A random hunger, which fades over the run, decides whether an agent explores or closes in on the two best."""
+
     continuous = True
     population: int = setting(30, low=2)
     iterations: int = setting(1000, low=1)
@@ -23,10 +25,10 @@ class Vultures(Optimizer):
             x = clipped(problem, self.move(problem, x, leaders.x, self.hunger(tick.q, rng), rng))
             leaders.update(x, problem.evaluate(x))
 
-    def hunger(self, q: float, rng: np.random.Generator) -> Floats:
-        """F, as a column with one value for each vulture."""
-        wave = math.sin(math.pi * q / 2) ** 2.5 + math.cos(math.pi * q / 2) - 1
-        level = (2 * rng.random() + 1) * (1 - q) + (4 * rng.random() - 2) * wave
+    def hunger(self, progress: float, rng: np.random.Generator) -> Floats:
+        """The paper's F, as a column with one value for each agent."""
+        wave = math.sin(math.pi * progress / 2) ** 2.5 + math.cos(math.pi * progress / 2) - 1
+        level = (2 * rng.random() + 1) * (1 - progress) + (4 * rng.random() - 2) * wave
         return level * (2 * rng.random((self.population, 1)) - 1)
 
     def move(self, problem: Problem, x: Floats, leaders: Floats, hunger: Floats, rng: np.random.Generator) -> Floats:
@@ -43,6 +45,6 @@ class Vultures(Optimizer):
 
     def gather(self, x: Floats, leaders: Floats, hunger: Floats) -> Floats:
         g = leaders[:, None]
-        gap = g - x * x
-        gap[gap == 0] = np.finfo(float).eps  # The program divides by 0 here, as on a corner of [0, 1].
-        return (g - hunger * g * x / gap).sum(axis=0) / 2
+        divisor = g - x * x
+        divisor[divisor == 0] = np.finfo(float).eps  # It is 0 on a corner of [0, 1], for example.
+        return (g - hunger * g * x / divisor).sum(axis=0) / 2

@@ -9,17 +9,21 @@ from fsbench.optimizers.operators.steps import clipped, spiral, uniform_position
 from fsbench.settings import setting
 
 
-def whale_move(x: Array, best: Array, q: float, rng: np.random.Generator) -> Floats:
+def whale_move(x: Array, best: Array, progress: float, rng: np.random.Generator) -> Floats:
     """All whales move at once, so a random guide is one that has not moved yet."""
     n, dim = x.shape
     u_a, u_c, u_turn, coin = rng.random((4, n, 1))
-    a = 2 * (1 - q) * (2 * u_a - 1)
-    guides = best if q > 0.5 else np.where(np.abs(a) < 1, best, x[rng.integers(n, size=x.shape), np.arange(dim)])
+    a = 2 * (1 - progress) * (2 * u_a - 1)
+    guides = best if progress > 0.5 else np.where(np.abs(a) < 1, best, x[rng.integers(n, size=x.shape), np.arange(dim)])
     circling = guides - a * np.abs(2 * u_c * guides - x)
-    return np.where(coin < 0.5, circling, spiral(x, best, 1 - (2 + q) * u_turn))  # The paper's turn is in [−1, 1].
+    return np.where(
+        coin < 0.5, circling, spiral(x, best, 1 - (2 + progress) * u_turn)
+    )  # The paper's turn is in [−1, 1].
 
 
 class Whale(Optimizer):
+    """Each agent encircles the best position or a random agent, or spirals in on the best."""
+
     continuous = True
     population: int = setting(20, low=1)
     iterations: int = setting(100, low=1)

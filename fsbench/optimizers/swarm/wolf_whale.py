@@ -15,6 +15,8 @@ from fsbench.settings import setting
 
 
 class WolfWhale(Optimizer):
+    """The grey wolves' move and the whales' move, on bits."""
+
     population: int = setting(20, low=3)
     iterations: int = setting(100, low=1)
     transfer: Transfer
@@ -30,9 +32,9 @@ class WolfWhale(Optimizer):
             x = self.transfer.apply(x, self.move(x, leaders.x, tick.q, rng), rng, tick.p)
             leaders.update(x, problem.evaluate(x))
 
-    def move(self, bits: Bools, leaders: Bools, q: float, rng: np.random.Generator) -> Floats:
+    def move(self, bits: Bools, leaders: Bools, progress: float, rng: np.random.Generator) -> Floats:
         x, guides = bits.astype(float), leaders.astype(float)
         whales = self.switch == "serial" or rng.random() < 0.5
         if not (whales and self.switch == "either"):
-            x = wolf_move(x, guides, 2 * (1 - q), rng)
-        return whale_move(x, guides[0], q, rng) if whales else x
+            x = wolf_move(x, guides, 2 * (1 - progress), rng)
+        return whale_move(x, guides[0], progress, rng) if whales else x

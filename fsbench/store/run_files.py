@@ -1,0 +1,126 @@
+"""The bytes of a run's file and of an archive: parquet with a checksum of the whole file in its metadata."""
+
+import json
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from fsbench.errors import InputError
+from fsbench.store import format_1
+from fsbench.store.identity import key_of
+from fsbench.store.schema import SCHEMA
+
+FORMAT_VERSION = 2
+
+_LABEL, _DIGITS = b"fsbench-crc32:", 8
+_KEY_COLUMNS = ("dataset", "optimizer", "settings", "data_checksum", "code", "evaluation_version")
+
+
+class Damaged(Exception):
+    """The file cannot be trusted. The message says why."""
+
+
+def encode(runs: pa.Table, **options: Any) -> bytes:
+    """A parquet file whose metadata holds the CRC-32 of all its other bytes. `options` are the writer's."""
+    sink = pa.BufferOutputStream()
+    with pq.ParquetWriter(sink, runs.schema, store_schema=False, **options) as writer:
+        writer.write_table(runs)
+        writer.add_key_value_metadata({"checksum": _LABEL + b"0" * _DIGITS})
+    content = sink.getvalue().to_pybytes()
+    start = content.rindex(_LABEL) + len(_LABEL)
+    return bytes(content[:start] + _checksum(content, start) + content[start + _DIGITS :])
+
+
+class RunFile:
+    """A file of one run or of many, in any format up to today's. Opening or reading it may raise `Damaged`."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            content = path.read_bytes()
+            self._file = pq.ParquetFile(pa.BufferReader(content))
+            self._names = set(self._file.schema_arrow.names)
+        except (pa.ArrowException, OSError, ValueError) as error:
+            raise Damaged("not a whole parquet file") from error
+        footer = len(content) - 8 - int.from_bytes(content[-8:-4], "little")
+        start = content.rfind(_LABEL, footer) + len(_LABEL)
+        if start >= len(_LABEL):
+            self._verified = True
+            intact = content[start : start + _DIGITS] == _checksum(content, start)
+        else:
+            published = format_1.record()["archives"].get(f"{path.parent.name}:{len(content)}")
+            self._verified = published is not None
+            intact = published is None or published == f"{zlib.crc32(content):08x}"
+        if not intact:
+            raise Damaged("its checksum does not match")
+        if not self._names >= {"key", "repeat", "format_version"}:
+            raise Damaged("not a run of fsbench")
+
+    def __len__(self) -> int:
+        return int(self._file.metadata.num_rows)
+
+    def read(self, schema: pa.Schema, rows: Sequence[bool] | None = None) -> pa.Table:
+        """The columns of `schema`, null where the file is older than they are. `rows` chooses among the runs."""
+        runs = self._columns(schema if self._verified else SCHEMA)
+        runs = runs if rows is None else runs.filter(rows)
+        self._require_known_format(runs)
+        if not self._verified:
+            _check_format_1(runs)
+        return runs.select(schema.names)
+
+    def run_ids(self) -> list[tuple[str, int]]:
+        index = self._columns(pa.schema(map(SCHEMA.field, ("key", "repeat", "format_version"))))
+        self._require_known_format(index)
+        return list(zip(index["key"].to_pylist(), index["repeat"].to_pylist(), strict=True))
+
+    def _columns(self, schema: pa.Schema) -> pa.Table:
+        try:
+            found = self._file.read([name for name in schema.names if name in self._names], use_threads=len(self) > 1)
+            if not self._verified:
+                found.validate(full=True)
+            if len(found) != len(self):
+                raise Damaged("not a whole parquet file")
+        except (pa.ArrowException, OSError, ValueError) as error:
+            raise Damaged("not a whole parquet file") from error
+        if found.schema.equals(schema):
+            return found
+        columns = [found[f.name] if f.name in self._names else pa.nulls(len(found), f.type) for f in schema]
+        try:
+            return pa.Table.from_arrays(columns, schema=schema)
+        except (pa.ArrowException, ValueError, TypeError) as error:
+            raise Damaged("not a run of fsbench") from error
+
+    def _require_known_format(self, runs: pa.Table) -> None:
+        version = max(filter(None, runs["format_version"].to_pylist()), default=0)
+        if self._verified or self._names >= set(SCHEMA.names):  # Otherwise it is an old file with a damaged number.
+            require_known_format(version, self._path)
+        if version > 1 and not self._verified:
+            raise Damaged("its checksum is missing")
+
+
+def require_known_format(version: int, where: Path) -> None:
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{where} holds results in format {version}, but this fsbench reads up to format {FORMAT_VERSION}; "
+            "upgrade fsbench or choose another runs_dir"
+        )
+
+
+def _checksum(content: bytes, start: int) -> bytes:
+    view = memoryview(content)
+    return b"%08x" % zlib.crc32(view[start + _DIGITS :], zlib.crc32(view[:start]))
+
+
+def _check_format_1(runs: pa.Table) -> None:
+    try:
+        for run in (run for batch in runs.to_batches(1024) for run in batch.to_pylist()):
+            dataset, optimizer, settings, checksum, code, version = (run[name] for name in _KEY_COLUMNS)
+            key = key_of(dataset, optimizer, json.loads(settings), checksum, code, version)
+            if run["format_version"] != 1 or key != run["key"] or not format_1.is_consistent(run):
+                raise Damaged("its columns contradict each other")
+    except (ValueError, TypeError, OverflowError) as error:
+        raise Damaged("its columns contradict each other") from error
