@@ -8,7 +8,7 @@ from fsbench.errors import InputError
 
 @pytest.fixture
 def patients():
-    """Forty rows of whole numbers, full-precision floats with gaps, text with a gap, booleans and a label."""
+    """Forty rows of whole numbers, full-precision floats and text with missing values, booleans and a label."""
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(
         {

@@ -107,7 +107,7 @@ def test_one_word_among_few_numbers_is_a_level(load):
     assert "'rotary' among its numbers" in table.notes[0]
 
 
-@pytest.mark.parametrize("distinct", [60])
+@pytest.mark.parametrize("distinct", [60, 45])
 def test_ticket_codes_are_left_out(load, distinct):
     numbers = np.random.default_rng(0).integers(10_000, 99_999, distinct)
     tickets = np.resize([f"PC/{n % 7} {n}" if n % 4 == 0 else str(n) for n in numbers], 60)

@@ -77,8 +77,6 @@ class Columns:
             words = self._missing_words(position, levels)
         return pc.is_in(cells, pa.array([None, *words], pa.string())).to_numpy(zero_copy_only=False)
 
-    gaps = missing
-
     def read(self, positions: Sequence[int]) -> dict[int, Array]:
         """The values of these columns. Those that hold dates are added to `dates`, and stay text unless vouched for."""
         values: dict[int, Array] = {}

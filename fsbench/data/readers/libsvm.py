@@ -25,7 +25,7 @@ def read_libsvm(file: TableFile) -> list[Sheet]:
     file.check_shape(file.height, max((line.count(":") for line in file.first_lines[-1:]), default=0))
     try:
         X, y, queries = load_svmlight_file(
-            io.BytesIO(file.utf8().replace(b"\r", b"\n")), zero_based=True, query_id=True
+            io.BytesIO(file.utf8()[:].replace(b"\r", b"\n")), zero_based=True, query_id=True
         )
     except InputError:
         raise

@@ -57,6 +57,8 @@ def is_missing(cell: str) -> bool:
 
 
 def is_number(cell: str, marks: Iterable[str] = ".,") -> bool:
+    if "." in marks and cell.removeprefix("-").replace(".", "", 1).isdecimal():  # Most numbers, and quicker.
+        return True
     return any(_STYLES[mark][0].fullmatch(cell) for mark in marks)
 
 

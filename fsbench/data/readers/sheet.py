@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fsbench.arrays import Floats, Ints
-from fsbench.data.readers.limits import MIN_ROWS  # noqa: F401
 
 _EMPTY = pa.array(["", "?"])
 _BLOCK_CELLS = 500_000

@@ -5,6 +5,8 @@ import codecs
 import gzip
 import io
 import lzma
+import mmap
+import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -14,6 +16,7 @@ from zipfile import ZipFile
 
 import chardet
 import numpy as np
+import pyarrow as pa
 
 from fsbench.data.readers import limits
 from fsbench.data.readers.sheet import listed
@@ -24,6 +27,9 @@ COMPRESSED = (*_OPENERS, ".zip")
 # Among all the encodings there are, a few accents in a small file fit many.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _CHUNK_BYTES = 1 << 20
+_MAP_FROM_BYTES = 1 << 24
+
+Text = bytes | mmap.mmap
 
 
 def unpacked_name(path: Path) -> Path:
@@ -48,6 +54,7 @@ class TableFile:
         self.path, self.encoding, self.target = path, encoding, target
         self.size = path.stat().st_size
         self.notes: list[str] = []
+        self._telling_bytes = 10_000  # What follows is ASCII, which says nothing of the encoding.
         self.compressed = path.suffix.lower() in COMPRESSED
         self._member = self._choose_member(endings) if path.suffix.lower() == ".zip" else None
         self.ending = (PurePosixPath(self._member) if self._member else unpacked_name(path)).suffix.lower()
@@ -86,9 +93,12 @@ class TableFile:
     @cached_property
     def height(self) -> int:
         """How many lines it has, counted without holding them."""
-        feeds = returns = unbroken = 0
+        feeds = returns = unbroken = seen = 0
         chunk = b""
         for chunk in self._chunks():
+            seen += len(chunk)
+            if not chunk.isascii():
+                self._telling_bytes = seen
             found = int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
             feeds += found
             returns += 0 if found else chunk.count(b"\r")
@@ -103,32 +113,34 @@ class TableFile:
         limits.check_cells(rows, columns)
         limits.check_expansion(self.size, f"{rows:,} rows × {columns:,} columns", rows=rows, columns=columns)
 
-    def utf8(self) -> bytes:
+    def utf8(self) -> Text:
         """All its text, without a byte order mark or the NULs with which fixed-width exports pad their cells."""
         _ = self.height  # Checks the limits.
+        # Copying a large file takes a sixth of the time to read it. On Windows a mapped file cannot be saved again.
+        mapped = os.name == "posix" and not self.compressed and self.size > _MAP_FROM_BYTES
         with self.open() as stream:
-            raw = stream.read()
+            raw: Text = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) if mapped else stream.read()
         encoding = self.encoding
         if encoding is None:
-            examined = 10_000 if raw.isascii() else len(raw) + 1  # One late accent can decide.
-            encoding = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=examined)["encoding"]
+            telling = raw[: self._telling_bytes]
+            encoding = chardet.detect(telling, include_encodings=_ENCODINGS, max_bytes=len(telling) + 1)["encoding"]
             if encoding is None:
                 raise InputError(
                     "it is not text in UTF-8, UTF-16 or Windows-1252; give it the ending of its real format, "
                     "or name its encoding, as in encoding=cp1250"
                 )
-            if codecs.lookup(encoding).name == "cp1252" and not raw.isascii():
+            if codecs.lookup(encoding).name == "cp1252" and not telling.isascii():
                 self.notes.append(
                     "assumed the encoding Windows-1252 (cp1252), as the file is not UTF-8; "
                     "if names look wrong, give the right one, as in encoding=cp1250"
                 )
         try:
-            if codecs.lookup(encoding).name != "utf-8":
-                raw = raw.decode(encoding).encode()
+            if codecs.lookup(encoding).name not in ("utf-8", "utf-8-sig"):
+                raw = str(raw, encoding).encode()
         except LookupError:
             raise InputError(f"encoding={encoding!r} is not known; give one such as utf-8, cp1250 or gbk") from None
-        raw = raw.removeprefix(codecs.BOM_UTF8)
-        return raw.replace(b"\0", b"") if b"\0" in raw else raw
+        raw = raw[3:] if raw[:3] == codecs.BOM_UTF8 else raw
+        return raw[:].replace(b"\0", b"") if raw.find(b"\0") >= 0 else raw
 
     def _chunks(self) -> Iterator[bytes]:
         what = "an unpacked file" if self.compressed else "a text file; save the table as parquet"
@@ -154,6 +166,6 @@ class TableFile:
         return str(tables[0])
 
 
-def lines_of(utf8: bytes) -> Iterator[str]:
+def lines_of(utf8: Text) -> Iterator[str]:
     """The lines, each ending in a line feed whatever it was saved with."""
-    return io.TextIOWrapper(io.BytesIO(utf8), encoding="utf-8")
+    return io.TextIOWrapper(pa.BufferReader(pa.py_buffer(utf8)), encoding="utf-8")
