@@ -73,13 +73,13 @@ class Stopwatch:
 
 def time_in_kernel(folder: Path, words: list[str]) -> tuple[float, float]:
     """The seconds of a command, run in this process, and those in compiled k-NN code or in a classifier's own."""
-    from fsbench.evaluation.estimators import EstimatorEvaluator
     from fsbench.evaluation.knn import KnnEvaluator
+    from fsbench.evaluation.refit import _Fit
 
     watch = Stopwatch()
     with (
         patch.object(KnnEvaluator, "errors", watch.around(KnnEvaluator.errors)),
-        patch.object(EstimatorEvaluator, "_fit_predict", watch.around(EstimatorEvaluator._fit_predict)),
+        patch.object(_Fit, "run", watch.around(_Fit.run)),
         redirect_stdout(io.StringIO()),
         redirect_stderr(io.StringIO()) as errors,
     ):

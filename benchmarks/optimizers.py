@@ -18,8 +18,9 @@ from benchmarks.timing import describe_machine
 from fsbench import catalog
 from fsbench.data.named.records import load_named
 from fsbench.evaluation.cec2022 import Cec2022, FunctionProblem
-from fsbench.evaluation.classifiers import Knn
+from fsbench.evaluation.conditions import Conditions
 from fsbench.evaluation.fitness import Fitness
+from fsbench.evaluation.models import make_model
 from fsbench.evaluation.problem import Problem
 from fsbench.evaluation.protocols import Protocol
 from fsbench.evaluation.trial import Trial
@@ -60,11 +61,11 @@ def search(names: list[str], seeds: int) -> Iterator[str]:
 
 
 def sonar(names: list[str], seeds: int) -> Iterator[str]:
-    table, values, knn = load_named("sonar"), catalog.values("protocol", "cbda_as_run"), Knn()
-    knn.prepare()
+    table, values, knn = load_named("sonar"), catalog.values("protocol", "cbda_as_run"), make_model({})
+    conditions = Conditions(protocol=Protocol(**values), fitness=Fitness(), model=knn, budget=BUDGET)
 
     def seconds(name: str, seed: int) -> float:
-        trial = Trial(table, Protocol(**values), Fitness(), knn, np.random.default_rng(seed), budget=BUDGET)
+        trial = Trial(table, conditions, np.random.default_rng(seed))
         return timed_run(registry.make_optimizer(name), trial.problem, seed)
 
     seconds("cbda", 0)  # Warms the caches.

@@ -1,67 +1,91 @@
 """Wrapper feature selection as a scikit-learn transformer."""
 
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from numbers import Integral
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, is_classifier
+from joblib import effective_n_jobs
+from scipy import sparse
+from sklearn import get_config
+from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.model_selection import check_cv
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.utils import Tags, check_consistent_length, check_random_state, check_X_y, column_or_1d, get_tags
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils import Tags, check_consistent_length, check_random_state, column_or_1d, get_tags
+from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, process_routing
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fsbench import catalog
-from fsbench.arrays import Array, Bools, Floats, Split
-from fsbench.data import encode_features
-from fsbench.errors import InputError
-from fsbench.evaluation import preprocess
-from fsbench.evaluation.classifiers import Knn
-from fsbench.evaluation.estimators import indicator_columns, seeded
+from fsbench.arrays import Array, Bools
+from fsbench.data.in_memory import table_from_arrays
+from fsbench.data.table import Table
+from fsbench.errors import InputError, unknown
+from fsbench.evaluation import supplied
+from fsbench.evaluation.conditions import Conditions, with_default_metric
 from fsbench.evaluation.fitness import Fitness
-from fsbench.evaluation.scoring import WORST_ERROR, ScorerEvaluator
-from fsbench.evaluation.splits import Splitter, shuffled
-from fsbench.evaluation.subsets import Evaluator, Rows, SubsetProblem
-from fsbench.optimizers import registry
+from fsbench.evaluation.protocols import Protocol
+from fsbench.evaluation.trial import Supplied, Trial
+from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.base import Optimizer
 from fsbench.seeds import generator
 from fsbench.settings import validated
+from fsbench.words import counted, listing
 
-_FAST_SCORINGS = (None, "accuracy", "balanced_accuracy")
+_MOST_SPARSE_CELLS = 200_000_000
 
 
 class WrapperSelector(SelectorMixin, BaseEstimator):
-    """Search for the columns on which an estimator cross-validates best.
+    """Search for the few columns on which a model cross-validates best.
 
-    It minimises (1 − size_weight) · error + size_weight · (share of the columns kept).
+    With the same seed it makes the same search as `fsbench.select(..., protocol="all_rows", repeats=1)`.
 
     Parameters
     ----------
     optimizer : str or fsbench.Optimizer, default="auto"
         An optimizer's id, or an instance.
-    estimator : estimator, default=None
-        Any classifier or regressor; it gets the chosen columns as they are in X. None is the fast 5-NN classifier,
-        for which gaps are filled, numbers scaled to [0, 1] and text columns treated as categories.
+    estimator : estimator or str, default=None
+        None chooses a compiled model that suits the rows. A name, such as "knn", "logistic", "ridge" or "boosting", is
+        an option of the command's `classifier` or `regressor`. For those, missing values are imputed, numbers scaled
+        and text columns treated as categories. An estimator object gets the chosen columns as they are in X.
     scoring : str or callable, default=None
-        As in scikit-learn. None is accuracy, or a regressor's squared error. A loss counts relative to a dummy's.
+        As in scikit-learn. None is a smooth loss that suits the model, such as log loss or squared error.
     cv : int, splitter or iterable of splits, default=5
-        An integer gives shuffled folds, stratified for a classifier, that keep any `groups` whole.
+        An integer gives stratified folds that keep `groups`, copies of a row and repeated subjects whole, and go
+        forward in time if the rows are a time series.
     budget : int or None, default=2400
-        The subsets to score. None runs the optimizer's own iterations.
+        The most subsets to score. None runs the optimizer's own iterations.
     max_features : int, default=None
         A hard cap on the columns kept.
     random_state : int, RandomState or None, default=None
         Decides the folds, the search, and any unset `random_state` of the estimator.
     size_weight : float in [0, 1), default=None
-        None is 0.01, unless the optimizer brings its own weights.
+        The price of keeping every column, in units of error. None is 0.01, unless the optimizer brings its own.
+    n_features_to_select : int, default=None
+        Keep exactly this many columns.
+    force : list of str or int, default=None
+        Columns, by name or position, that are in every subset.
+    scale : "robust" or bool, default="robust"
+        How numbers are scaled, unless `estimator` is an object. True is min-max scaling.
+    n_jobs : int, default=None
+        How many processes share the fits of an estimator that is refitted. -1 is all cores.
+    verbose : int, default=0
+        If set, print what was decided about the folds and the model, and the result.
 
     Attributes
     ----------
     support_ : ndarray of bool, shape (n_features_in_,)
+    ranking_ : ndarray of int, shape (n_features_in_,)
+        1 for each column that is kept, and 2, 3, ... for the others from the most promising on.
     fitness_ : float
     search_error_ : float
         The error that guided the search. It flatters: cross-validate the whole pipeline for an honest one.
+    model_ : str
+        The compiled backend that scored the subsets, or "refit".
+    notes_ : tuple of str
+        What was inferred about the rows, and any column that nearly gives the target away.
     n_evaluations_ : int
     n_features_in_ : int
     feature_names_in_ : ndarray of str, if X had names
@@ -70,8 +94,8 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
     --------
     >>> from sklearn.datasets import load_wine
     >>> X, y = load_wine(return_X_y=True)
-    >>> WrapperSelector(max_features=1, random_state=0).fit_transform(X, y).shape
-    (178, 1)
+    >>> WrapperSelector(n_features_to_select=2, random_state=0).fit_transform(X, y).shape
+    (178, 2)
     """
 
     __metadata_request__fit: ClassVar = {"groups": True}  # Like a group splitter, it takes routed groups unasked.
@@ -87,6 +111,11 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         random_state: Any = None,
         *,
         size_weight: float | None = None,
+        n_features_to_select: int | None = None,
+        force: Sequence[str | int] | None = None,
+        scale: Literal["robust"] | bool = "robust",
+        n_jobs: int | None = None,
+        verbose: int = 0,
     ) -> None:
         self.optimizer = optimizer
         self.estimator = estimator
@@ -96,90 +125,188 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         self.max_features = max_features
         self.random_state = random_state
         self.size_weight = size_weight
+        self.n_features_to_select = n_features_to_select
+        self.force = force
+        self.scale = scale
+        self.n_jobs = n_jobs
+        self.verbose = verbose
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Search X (n_samples, n_features) for y (n_samples,). Rows with equal `groups` go to `cv` as one group."""
-        optimizer, fitness = self._optimizer_and_fitness()
-        budget = validated("budget", self.budget, int | None, low=1)
-        max_features = validated("max_features", self.max_features, int | None, low=1)
-        if not (self.scoring is None or isinstance(self.scoring, str) or callable(self.scoring)):
-            raise InputError(f"scoring must be one scorer or its name, not {self.scoring!r}")
-        if not (self.estimator is None or hasattr(self.estimator, "fit")):
-            raise InputError(f"estimator must be a classifier or a regressor, such as SVC(), not {self.estimator!r}")
-        seed = int(check_random_state(self.random_state).randint(2**31 - 1))
+    def fit(self, X: Any, y: Any, groups: Any = None, **params: Any) -> Self:
+        """Search for the columns to keep.
 
-        X, y, numbers, categorical = self._validated(X, y)
-        labels = np.unique(y, return_inverse=True)[1] if self._classifies else y.astype(float)
-        rng = generator("splits", seed)
-        splits = self._splits(X, y, labels, groups, rng)
-        if self.estimator is None and splits and max(len(y[train]) for train, _ in splits) <= Knn.k:
-            raise InputError(f"too few rows: if a split trains on {Knn.k} or fewer, k-NN scores every subset the same")
-        order, shuffled_splits = shuffled(len(y), splits, rng)
-        rows = Rows(numbers[order], labels[order], categorical)
-        preprocess.fill_gaps(rows.X, len(y), categorical)
-        preprocess.scale(rows.X, len(y), categorical)
-
-        evaluator: Evaluator
-        fast = self.estimator is None and self.scoring in _FAST_SCORINGS
-        if fast:
-            evaluator = Knn().evaluator(rows, shuffled_splits, self.scoring or "accuracy", threads=1)
-        elif self.estimator is None:
-            columns = indicator_columns(rows)
-            evaluator = ScorerEvaluator(KNeighborsClassifier(), self.scoring, columns, y[order], shuffled_splits)
-        else:
-            evaluator = ScorerEvaluator(seeded(self.estimator, seed), self.scoring, _chooser(X), y, splits)
-        worst = 1.0 if fast else WORST_ERROR
-        problem = SubsetProblem(
-            evaluator, rows, fitness, rng, budget=budget, max_features=max_features, worst_error=worst
+        Parameters
+        ----------
+        X : array, sparse matrix or data frame, shape (n_samples, n_features)
+        y : array, shape (n_samples,)
+            Class labels or a continuous target.
+        groups : array, shape (n_samples,), default=None
+            Rows with equal values stay on one side of every fold.
+        **params
+            Passed to the estimator's `fit`, such as `sample_weight`. Metadata routing is followed, if it is on.
+        """
+        name, optimizer, fitness = self._optimizer()
+        stated = isinstance(self.random_state, Integral) and self.random_state >= 0
+        seed = int(self.random_state if stated else check_random_state(self.random_state).randint(2**31 - 1))
+        X, y, table = self._table(X, y, groups)
+        given, force = self._supplied(X, y, groups, table, params), self._forced(table)
+        # A column that marks subjects or time has served to make the folds, and says nothing about new rows.
+        marks = {*table.group_columns, table.time_column} - set(force)
+        offered = np.array([name not in marks for name in table.columns])
+        if offered.sum() < max(self.n_features_to_select or 1, 1):
+            offered[:] = True
+        if not offered.all():
+            table = table.without(marks)
+            if given.X is not None:
+                given = replace(given, X=X.iloc[:, offered] if hasattr(X, "iloc") else X[:, offered])
+        conditions = self._conditions(table, given, fitness, force, seed)
+        trial = Trial(
+            table, conditions, generator("splits", seed, 0), threads=effective_n_jobs(self.n_jobs), supplied=given
         )
-        optimizer.require_fit(problem.dim, problem.max_features, budget)
-        optimizer.run(problem, generator("search", seed))
-        self.support_, (self.fitness_, self.search_error_, _) = problem.result()
-        self.n_evaluations_ = problem.evaluations
+        if trial.model.id == "knn" and self.estimator is not None:
+            neighbours = trial.model.options.get("k", 5)
+            if max(len(train) for train, _ in trial.splits) <= neighbours:
+                raise InputError(f"too few rows: trained on {neighbours} or fewer, k-NN scores every subset the same")
+
+        self.model_, self.notes_ = trial.model.id, (*table.warnings, *table.notes)
+        with _text_columns_named(X if given.X is not None else None):
+            problem = trial.problem
+            self._say(*self.notes_, f"Searching {counted(problem.dim, 'column')} with {trial.model.in_words()}.")
+            if problem.has_choice:
+                optimizer.require_fit(problem.dim, problem.max_features, conditions.budget)
+                optimizer.run(problem, generator("search", seed, name, 0))
+            mask, (self.fitness_, self.search_error_, _) = problem.result()
+        positions = np.flatnonzero(offered)
+        self.support_ = np.isin(np.arange(len(offered)), positions[problem.in_table(mask)])
+        others = [*positions[~problem.forced][problem.ranking()[mask.sum() :]], *np.flatnonzero(~offered)]
+        self.ranking_, self.n_evaluations_ = np.ones(len(offered), dtype=int), problem.evaluations
+        self.ranking_[others] = np.arange(2, len(others) + 2)
+        kept = listing(map(str, self.get_feature_names_out())) if self.verbose else ""
+        self._say(f"Scored {counted(self.n_evaluations_, 'subset')}, and kept {self.support_.sum()}: {kept}")
         return self
 
-    @property
-    def _classifies(self) -> bool:
-        return self.estimator is None or is_classifier(self.estimator)
+    def transform(self, X: Any) -> Any:
+        """The columns of X that were kept."""
+        if not hasattr(X, "iloc"):
+            return super().transform(X)
+        # scikit-learn would first turn the whole frame into one array, which a column of dates prevents.
+        check_is_fitted(self)
+        kept = validate_data(self, X, reset=False, skip_check_array=True).iloc[:, self.support_]
+        output = getattr(self, "_sklearn_output_config", {}).get("transform", get_config()["transform_output"])
+        if output != "default":
+            return kept
+        nullable = all(dtype.kind in "iuf" for dtype in kept.dtypes) and kept.isna().any(axis=None)
+        return kept.to_numpy(dtype=float, na_value=np.nan) if nullable else kept.to_numpy()
 
-    def _optimizer_and_fitness(self) -> tuple[Optimizer, Fitness]:
+    def get_metadata_routing(self) -> MetadataRouter:
+        router = MetadataRouter(owner=type(self).__name__).add_self_request(self)
+        if self._has_own_estimator:
+            router.add(estimator=self.estimator, method_mapping=MethodMapping().add(caller="fit", callee="fit"))
+        if hasattr(self.scoring, "set_score_request"):
+            router.add(scorer=self.scoring, method_mapping=MethodMapping().add(caller="fit", callee="score"))
+        return router
+
+    @property
+    def _has_own_estimator(self) -> bool:
+        return hasattr(self.estimator, "fit")
+
+    def _optimizer(self) -> tuple[str, Optimizer, Fitness]:
+        """Its id, which seeds the search, the optimizer, and the weights of its fitness."""
         optimizer, weights = validated("optimizer", self.optimizer, str | Optimizer), "standard"
         if isinstance(optimizer, str):
-            weights = registry.definition(optimizer).get("fitness", weights)
+            name, weights = optimizer, registry.definition(optimizer).get("fitness", weights)
             optimizer = registry.make_optimizer(optimizer)
+        else:
+            name = plugins.option_id(type(optimizer))
         size_weight = validated("size_weight", self.size_weight, float | None, low=0, below=1)
-        if size_weight is None:
-            return optimizer, Fitness(**catalog.values("fitness", weights))
-        return optimizer, Fitness(error_weight=1 - size_weight)
+        values = catalog.values("fitness", weights) if size_weight is None else {"error_weight": 1 - size_weight}
+        return name, optimizer, Fitness(**values)
 
-    def _validated(self, X: Any, y: Any) -> tuple[Any, Array, Floats, Bools]:
-        """X as the estimator should get it, y, and X as numbers with its categorical columns."""
-        checks = {"ensure_min_samples": 2, "ensure_all_finite": "allow-nan"}
+    def _table(self, X: Any, y: Any, groups: Any) -> tuple[Any, Array, Table]:
+        """X and y as an estimator should get them, and as a table."""
+        task = supplied.task_of(self.estimator, self.scoring)
         if hasattr(X, "to_pandas"):  # A polars frame or an Arrow table.
             X = X.to_pandas()
+        checks = {"ensure_min_samples": 2, "ensure_all_finite": "allow-nan", "estimator": self}
         if hasattr(X, "iloc"):
-            numbers, categorical = encode_features(X)
-            _, y = check_X_y(numbers, y, estimator=self, **checks)
+            _, y = validate_data(self, np.zeros((len(X), min(X.shape[1], 1))), y, **checks)
             validate_data(self, X, skip_check_array=True)
         else:
-            X, y = validate_data(self, X, y, **checks)
-            numbers, categorical = X.astype(float, copy=False), np.zeros(X.shape[1], dtype=bool)
-        if self._classifies:
-            check_classification_targets(y)
-            if len(np.unique(y)) < 2:
-                raise InputError("y has only one class, so no column can tell classes apart")
-        return X, y, numbers, categorical
-
-    def _splits(self, X: Any, y: Array, labels: Array, groups: Any, rng: np.random.Generator) -> list[Split]:
+            X, y = validate_data(self, X, y, accept_sparse="csr", **checks)
+        if sparse.issparse(X) and X.shape[0] * X.shape[1] > _MOST_SPARSE_CELLS:
+            raise InputError(
+                f"X has {X.shape[0]:,} × {X.shape[1]:,} cells, and the limit for a sparse matrix is "
+                f"{_MOST_SPARSE_CELLS:,}; put a filter such as SelectKBest before the selector"
+            )
         if groups is not None:
-            check_consistent_length(y, groups := column_or_1d(groups))
-            if any(group is None or group != group for group in groups.tolist()):
-                raise InputError("groups has a gap; give every row a group")
-        cv = 5 if self.cv is None else self.cv
-        if not isinstance(cv, Integral):
-            return list(check_cv(cv, y, classifier=self._classifies).split(X, y, groups))
-        splitter = Splitter(labels if self._classifies else np.zeros(len(y), dtype=np.intp), groups)
-        return splitter.folds(validated("cv", cv, int, low=2, high=len(splitter)), rng)
+            check_consistent_length(y, groups)
+        dense = X.toarray() if sparse.issparse(X) else X
+        groups = None if groups is None else column_or_1d(np.asarray(groups, dtype=object))
+        return X, y, table_from_arrays(dense, y, task=task, groups=groups, infer=self._folds is not None)
+
+    @property
+    def _folds(self) -> int | None:
+        """How many folds to make, or None if the user supplies them."""
+        return 5 if self.cv is None else int(self.cv) if isinstance(self.cv, Integral) else None
+
+    def _supplied(self, X: Any, y: Array, groups: Any, table: Table, params: dict[str, Any]) -> Supplied:
+        fit_params, score_params = params, {}
+        if params and get_config()["enable_metadata_routing"]:
+            routed = process_routing(self, "fit", **params)
+            fit_params = routed.estimator.fit if "estimator" in routed else {}
+            score_params = routed.scorer.score if "scorer" in routed else {}
+        if fit_params and not self._has_own_estimator:
+            raise InputError(f"{listing(fit_params)} would be ignored; give an estimator object whose fit takes it")
+        splits = None
+        if self._folds is None:
+            everyone, splitter = np.arange(len(y)), check_cv(self.cv, y, classifier=bool(table.classes))
+            splits = [(everyone[train], everyone[test]) for train, test in splitter.split(X, y, groups)]
+        return Supplied(
+            X=X if self._has_own_estimator else None,
+            y=y,
+            splits=splits,
+            scoring=supplied.metric_of(self.scoring, table)[1],
+            positive=supplied.positive_of(y, table),
+            fit_params=fit_params,
+            score_params=score_params,
+        )
+
+    def _conditions(self, table: Table, given: Supplied, fitness: Fitness, force: list[str], seed: int) -> Conditions:
+        dtypes = getattr(given.X, "dtypes", [])
+        plain = all(dtype.kind in "iufb" for dtype in dtypes) and not given.fit_params and not np.isnan(table.X).any()
+        model = supplied.model_of(self.estimator, table, seed, plain_numbers=plain and not table.categorical.any())
+        metric: Any = supplied.metric_of(self.scoring, table)[0]
+        units = len(table.y) if table.groups is None else int(table.groups.max()) + 1
+        conditions = Conditions(
+            protocol=Protocol(
+                test_fraction=0,
+                folds=validated("cv", self._folds, int | None, low=2, high=units) or 5,
+                scale=validated("scale", self.scale, Literal["robust"] | bool),
+            ),
+            fitness=with_default_metric(replace(fitness, metric=metric or "auto"), table, model),
+            model=model,
+            force=force,
+            **{
+                key: validated(key, getattr(self, key), int | None, low=1)
+                for key in ("budget", "max_features", "n_features_to_select")
+            },
+        )
+        conditions.require_metric_fits(table)
+        conditions.require_sizes_fit(table)
+        return conditions
+
+    def _forced(self, table: Table) -> list[str]:
+        names = set()
+        for column in [] if self.force is None else np.array(self.force, dtype=object, ndmin=1):
+            if isinstance(column, str) and column not in table.columns:
+                raise unknown("column in force", column, table.columns[:200])
+            if not isinstance(column, str):
+                column = table.columns[validated("a position in force", column, int, low=0, below=len(table.columns))]
+            names.add(column)
+        return sorted(names)
+
+    def _say(self, *lines: str) -> None:
+        for line in lines if self.verbose else ():
+            print(line)
 
     def _get_support_mask(self) -> Bools:
         check_is_fitted(self)
@@ -187,14 +314,26 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        # A pipeline's tags do not say that its imputer takes gaps, so it is left to refuse them itself.
-        tags.input_tags.allow_nan = (
-            self.estimator is None or hasattr(self.estimator, "steps") or get_tags(self.estimator).input_tags.allow_nan
-        )
+        tags.target_tags.required = tags.input_tags.allow_nan = tags.input_tags.sparse = True
+        if self._has_own_estimator:
+            own = get_tags(self.estimator).input_tags
+            # A pipeline's tags do not say that its imputer takes missing values, so it is left to refuse them itself.
+            tags.input_tags.allow_nan = own.allow_nan or hasattr(self.estimator, "steps")
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
 
-def _chooser(X: Any) -> Any:
-    return lambda mask: X.iloc[:, mask] if hasattr(X, "iloc") else X[:, mask]
+@contextmanager
+def _text_columns_named(X: Any) -> Iterator[None]:
+    """An estimator's complaint about text names neither the column nor the way out."""
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        text = [repr(name) for name, dtype in getattr(X, "dtypes", {}).items() if dtype.kind not in "iufb"]
+        if isinstance(error, InputError) or not text or not re.search("str|dtype|categ|date|time", str(error), re.I):
+            raise
+        raise InputError(
+            f"the estimator cannot take the text or dates in {listing(text)} ({str(error).splitlines()[0]}); give it "
+            "as a pipeline that encodes them, by make_column_selector and OneHotEncoder, or name a model, as in "
+            'estimator="logistic", to have them encoded for you'
+        ) from error

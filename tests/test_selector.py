@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from scipy import sparse
 from sklearn import config_context
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.linear_model import LinearRegression, LogisticRegression
@@ -33,20 +34,22 @@ def planted(seed=0, rows=200, columns=6):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_planted_columns_are_found(seed):
-    selector = WrapperSelector(random_state=seed, budget=300).fit(*planted(seed))
+    selector = WrapperSelector(estimator="knn", scoring="accuracy", random_state=seed, budget=300).fit(*planted(seed))
     assert selector.get_support(indices=True).tolist() == [1, 4]
     assert selector.n_evaluations_ == 300
 
 
 @pytest.mark.parametrize(
-    ("estimator", "scoring"), [(None, None), (None, "balanced_accuracy"), (None, "f1_macro"), (GaussianNB(), "roc_auc")]
+    ("estimator", "scoring"), [("knn", "accuracy"), ("knn", "roc_auc"), ("knn", "f1_macro"), (GaussianNB(), "roc_auc")]
 )
 def test_the_error_is_that_of_cross_val_score(estimator, scoring):
     X, y = planted()
     cv = KFold(4, shuffle=True, random_state=0)
-    selector = WrapperSelector("random", estimator, scoring, cv, budget=4, random_state=0).fit(X, y)
-    chosen = selector.transform(X) if estimator else minmax_scale(selector.transform(X))
-    scores = cross_val_score(estimator or KNeighborsClassifier(), chosen, y, cv=cv, scoring=scoring)
+    selector = WrapperSelector("random", estimator, scoring, cv, budget=4, random_state=0, scale=True).fit(X, y)
+    chosen = minmax_scale(selector.transform(X)) if estimator == "knn" else selector.transform(X)
+    scores = cross_val_score(
+        KNeighborsClassifier() if estimator == "knn" else estimator, chosen, y, cv=cv, scoring=scoring
+    )
     assert selector.search_error_ == pytest.approx(1 - scores.mean())
 
 
@@ -67,8 +70,9 @@ def test_groups_keep_near_copies_together(cv):
     rng = np.random.default_rng(0)
     groups = np.repeat(np.arange(100), 6)
     X, y = rng.random((100, 4))[groups] + rng.normal(0, 1e-4, (600, 4)), rng.integers(0, 2, 100)[groups]
-    assert WrapperSelector(budget=10, random_state=0).fit(X, y).search_error_ < 0.1
-    assert WrapperSelector(cv=cv, budget=10, random_state=0).fit(X, y, groups=groups).search_error_ > 0.3
+    selector = WrapperSelector(estimator="knn", scoring="accuracy", budget=10, random_state=0)
+    assert selector.set_params(cv=KFold(5, shuffle=True, random_state=0)).fit(X, y).search_error_ < 0.1
+    assert selector.set_params(cv=cv).fit(X, y, groups=groups).search_error_ > 0.3
 
 
 @pytest.fixture
@@ -80,7 +84,7 @@ def frame():
 
 
 def test_a_frame_with_text_and_gaps_keeps_its_names(frame):
-    selector = WrapperSelector(budget=20, random_state=0).set_output(transform="pandas").fit(*frame)
+    selector = WrapperSelector(scoring="accuracy", budget=20, random_state=0).set_output(transform="pandas").fit(*frame)
     again = pickle.loads(pickle.dumps(selector))
     pd.testing.assert_frame_equal(again.transform(frame[0]), frame[0][["city"]])
     assert selector.search_error_ == 0
@@ -135,12 +139,72 @@ def test_an_arrow_table_with_text_equals_its_frame(frame):
 @pytest.mark.parametrize(
     ("settings", "groups", "message"),
     [
-        ({"cv": 2}, None, "k-NN scores every subset the same"),
-        ({}, [np.nan, *range(9)], "groups has a gap"),
+        ({"cv": 2, "estimator": "knn"}, None, "k-NN scores every subset the same"),
+        ({}, [np.nan, *range(9)], "groups has a missing value"),
+        ({}, pd.array([pd.NA, *range(9)]), "groups has a missing value"),
         ({"scoring": ["f1", "accuracy"]}, None, "scoring must be one scorer"),
-        ({"estimator": "svm"}, None, "estimator must be a classifier or a regressor"),
+        ({"estimator": GaussianNB}, None, "estimator must be a classifier or a regressor"),
+        ({"estimator": "logistics"}, None, "did you mean 'logistic'"),
     ],
 )
 def test_a_search_without_meaning_is_refused(settings, groups, message):
     with pytest.raises(ValueError, match=message):
         WrapperSelector(**settings).fit(np.eye(10), np.arange(10) % 2, groups)
+
+
+def test_a_frame_with_dates_is_transformed():
+    X, y = planted()
+    frame = pd.DataFrame(X).add_prefix("x").assign(seen=pd.date_range("2024-01-01", periods=len(y)))
+    selector = WrapperSelector(random_state=0).fit(frame, y)
+    assert np.array_equal(selector.transform(frame), X[:, [1, 4]])
+    selector.set_params(force=["seen"]).set_output(transform="pandas")
+    pd.testing.assert_frame_equal(selector.fit_transform(frame, y), frame[["x1", "x4", "seen"]])
+
+
+def test_a_column_of_subjects_makes_the_folds_and_is_not_chosen():
+    rng = np.random.default_rng(0)
+    patient = np.repeat(np.arange(60), 5)
+    frame = pd.DataFrame(rng.random((300, 3))).add_prefix("x").assign(patient_id=[f"p{n}" for n in patient])
+    selector = WrapperSelector(scoring="roc_auc", random_state=0).fit(frame, rng.integers(2, size=60)[patient])
+    assert selector.search_error_ > 0.3 and selector.ranking_[-1] == selector.ranking_.max()
+    assert "patient_id" in " ".join(selector.notes_)
+
+
+def test_a_continuous_target_is_no_set_of_classes():
+    X = np.random.default_rng(0).normal(size=(200, 8))
+    selector = WrapperSelector(random_state=0).fit(X, X[:, 2] - X[:, 5])
+    assert selector.get_support(indices=True).tolist() == [2, 5] and selector.search_error_ < 0.1
+
+
+def test_the_ranking_puts_the_kept_columns_first_and_then_the_next_best():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(300, 6))
+    selector = WrapperSelector(max_features=2, random_state=0).fit(X, X @ [0, 3, 0, 1, 3, 0] + rng.normal(size=300))
+    assert selector.ranking_[[1, 4, 3]].tolist() == [1, 1, 2] and sorted(selector.ranking_) == [1, 1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("estimator", [None, LogisticRegression(), DecisionTreeClassifier()])
+def test_a_sparse_matrix_gives_the_same_columns_and_stays_sparse(estimator):
+    X = (np.random.default_rng(0).random((200, 8)) < 0.3) * np.random.default_rng(1).uniform(1, 2, (200, 8))
+    y, selector = X[:, 2] + X[:, 6] > 0, WrapperSelector(estimator=estimator, budget=60, random_state=0)
+    kept = selector.fit_transform(sparse.csr_matrix(X), y)
+    assert sparse.issparse(kept) and np.array_equal(kept.toarray(), X[:, [2, 6]])
+
+
+def test_routed_weights_reach_the_estimator_that_asks_for_them():
+    X, y = planted()
+    weights = np.random.default_rng(0).exponential(size=len(y)) ** 3
+    direct = WrapperSelector("all_features", GaussianNB(), "neg_log_loss", random_state=0)
+    expected = direct.fit(X, y, sample_weight=weights).search_error_
+    with config_context(enable_metadata_routing=True):
+        direct.set_params(estimator=GaussianNB().set_fit_request(sample_weight=True))
+        model = make_pipeline(direct, GaussianNB().set_fit_request(sample_weight=False))
+        assert model.fit(X, y, sample_weight=weights)[0].search_error_ == expected != direct.fit(X, y).search_error_
+
+
+def test_verbose_says_which_path_ran(capsys):
+    WrapperSelector("all_features", LogisticRegression(C=2)).fit(*planted())
+    assert not capsys.readouterr().out
+    for estimator, words in [(LogisticRegression(C=2), "(compiled)"), (DecisionTreeClassifier(), "(refitted")]:
+        WrapperSelector("all_features", estimator, verbose=1).fit(*planted())
+        assert words in capsys.readouterr().out

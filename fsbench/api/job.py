@@ -61,10 +61,9 @@ class Job:
         for cell in {(cell.dataset, cell.data_checksum): cell for cell in self.plan.cells}.values():
             table = self.plan.tables.get(cell.data_checksum)
             if table and (cell.key in self.plan.files or table.notes):
-                rows, columns = table.X.shape
-                shape = f"{rows:,} rows, {counted(columns, 'feature')}"
-                lines.append(f"{cell.dataset}: {shape}, target {table.target!r} with {len(table.classes)} classes")
-                lines += [f"  {note}" for note in table.notes]
+                from fsbench.report.pages.answer import opening
+
+                lines += opening(cell.dataset, table)
         return lines
 
     def run(self, progress: Progress) -> list[FailedRun]:
@@ -94,7 +93,10 @@ class Job:
         """The recommended columns, unless the runs that name them failed."""
         from fsbench.analysis.recommendation import Selection
 
-        return Selection.of(cell, self.plan.last_searches[cell.key], self.store)
+        plan = self.plan
+        with catalog.searching(plan.command.config_dirs):
+            table, outside = plan.tables[cell.data_checksum], plan.outside.get(cell.key)
+            return Selection.of(cell, plan.last_searches[cell.key], self.store, table, outside)
 
     def _note_use(self) -> None:
         """Tell the store which versions of the user's files and plugins are the current ones."""

@@ -1,7 +1,6 @@
 """Writing the reports of a job whose runs are stored."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,14 +16,12 @@ if TYPE_CHECKING:
     from fsbench.analysis.recommendation import Selection
 
 
-def write_selection(selection: "Selection", cell: Cell, plan: Plan, store: Store, out_dir: Path) -> tuple[Path, Path]:
+def write_selection(selection: "Selection", plan: Plan, out_dir: Path) -> tuple[Path, Path]:
     """Returns the paths of `selection.json` and of the page."""
-    from fsbench.report.build import report_runs
+    from fsbench.report.pages.selection_page import report_selection
 
-    record = folder.write_selection({"data": plan.files[cell.key], **asdict(selection)}, out_dir)
-    with catalog.searching(plan.command.config_dirs):
-        lead = selection.section(plan.tables[cell.data_checksum].notes)
-        return record, report_runs(store, out_dir, [cell], lead=lead)
+    record = folder.write_selection({"data": plan.files[selection.cell.key], **selection.record()}, out_dir)
+    return record, report_selection(selection, out_dir)
 
 
 def write_runs(command: Command, store: Store, out_dir: Path, cells: Sequence[Cell] | None) -> Path:

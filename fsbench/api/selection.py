@@ -12,6 +12,7 @@ from fsbench.analysis.recommendation import Selection
 from fsbench.api import reports
 from fsbench.api.frames import runs_frame
 from fsbench.api.job import Job
+from fsbench.report.pages import answer
 from fsbench.words import printable
 
 _SHOWN = 20
@@ -49,10 +50,7 @@ class SelectionResult:
 
     def report(self, folder: str | os.PathLike[str]) -> Path:
         """Write the page, its tables and figures, and `selection.json` to `folder`. Returns the page's path."""
-        plan = self._job.plan
-        return reports.write_selection(
-            self._selection, plan.cells[0], plan, self._job.store, Path(folder).expanduser()
-        )[1]
+        return reports.write_selection(self._selection, self._job.plan, Path(folder).expanduser())[1]
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or not hasattr(self._selection, name):
@@ -71,4 +69,4 @@ class SelectionResult:
         return f"<p><b>{headline}</b></p><ul>{items}</ul>{self.frequencies.head(_SHOWN).to_html()}"
 
     def _sentences(self) -> list[str]:
-        return [self._selection.headline(), *self._selection.remarks()]
+        return [*(f"Warning: {text}" for text in self._selection.table.warnings), *answer.sentences(self._selection)]

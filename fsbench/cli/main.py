@@ -39,30 +39,27 @@ def run_command(words: list[str]) -> int:
     from fsbench.api import folders, reports
     from fsbench.api.job import Job
     from fsbench.api.progress import Progress
+    from fsbench.cli.recommend import answer_lines, wrapped
     from fsbench.cli.summary import print_summary
     from fsbench.planning.command import split_command
-    from fsbench.terminal import console, print_prose
+    from fsbench.terminal import console
 
     job = Job.prepare(*split_command(words))
     plan, store, out = job.plan, job.store, console()
     with folders.claimed(plan) as claimed:
-        for line in job.table_notes():
-            print_prose(line)
+        for line in wrapped(job.table_notes()):
+            out.print(line)
         failures = job.run(Progress())
-        if not plan.studies:
+        if not (plan.studies or plan.last_searches):
             print_summary(plan, store)
         for cell in plan.cells if plan.last_searches else ():
-            from fsbench.cli.recommend import _frequencies
-
             if (selection := job.selection(cell)) is None:
                 continue
             if len(plan.cells) > 1:
                 out.print(f"\n{cell.optimizer} on {cell.dataset} data={plan.files[cell.key]}")
-            print_prose(f"\n{selection.headline()}")
-            out.print(_frequencies(selection))
-            print_prose("\n".join(selection.remarks()))
+            out.print("\n".join(["", *answer_lines(selection)]))
             if out_dir := claimed.selections.get(cell.key):
-                record, page = reports.write_selection(selection, cell, plan, store, out_dir)
+                record, page = reports.write_selection(selection, plan, out_dir)
                 out.print(f"Columns: {record}\nReport: {page}")
         if store.root:
             out.print(f"Runs: {store.root}")

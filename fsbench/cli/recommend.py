@@ -1,45 +1,53 @@
-"""The answer for a user's own table: on the terminal, as JSON, and as a page."""
+"""The answer for a user's own table, on one screen of the terminal."""
 
-import json
-from dataclasses import asdict
+import textwrap
+from typing import TYPE_CHECKING
 
-from rich.table import Table
+from fsbench.report.pages import answer
+from fsbench.words import listing
 
-from fsbench.analysis.recommendation import Selection
-from fsbench.cli.summary import differences
-from fsbench.cli.terminal import console, print_prose
-from fsbench.planning.plan import Plan
-from fsbench.report.build import report_runs
-from fsbench.store.runs import Store, slug, write_atomically
+if TYPE_CHECKING:
+    from fsbench.analysis.recommendation import Selection
 
-_SHOWN = 20
-
-
-def recommend(plan: Plan, store: Store) -> None:
-    out = console()
-    for cell, changes in zip(plan.cells, differences(plan.cells, plan.files), strict=True):
-        selection = Selection.of(cell, plan.last_searches[cell.key], store)
-        if selection is None:
-            continue
-        folder = plan.command.reports_folder / "data" / slug(cell.dataset)
-        if len(plan.cells) > 1:
-            out.print(f"\n{cell.optimizer} on {cell.dataset} {changes}".rstrip())
-            folder /= f"{slug(cell.optimizer)}-{cell.key}"
-        print_prose(f"\n{selection.headline()}")
-        out.print(_frequencies(selection))
-        print_prose("\n".join(selection.remarks()))
-        record = {"data": plan.files[cell.data_checksum], **asdict(selection)}
-        write_atomically(folder / "selection.json", json.dumps(record, indent=2).encode())
-        out.print(f"Columns: {folder / 'selection.json'}")
-        lead = selection.section(plan.tables[cell.data_checksum].notes)
-        out.print(f"Report: {report_runs(store, folder, [cell], lead=lead)}")
+_WIDTH, _HEIGHT = 100, 25
+_OTHER_LINES = 5  # The count of runs, the paths of the results, and a blank line.
+_FEWEST_COLUMNS = 3
 
 
-def _frequencies(selection: Selection) -> Table:
-    table = Table("column", f"chosen in {selection.repeats} repeats", "", box=None, padding=(0, 0, 0, 2))
-    counts, chosen = list(selection.times_chosen.items()), set(selection.columns)
-    for column, count in counts[:_SHOWN]:
-        table.add_row(column, f"{count / selection.repeats:.0%}", "recommended" * (column in chosen))
-    if len(counts) > _SHOWN:
-        table.add_row(f"and {len(counts) - _SHOWN:,} more, in the report")
-    return table
+def answer_lines(selection: "Selection") -> list[str]:
+    head, tail = [answer.verdict(selection)], [*answer.evidence(selection), answer.models(selection)]
+    if not selection.columns:
+        return wrapped(head + tail)
+    head = wrapped([*head, answer.recommended(selection, 12)])
+    tail = wrapped([*tail, answer.stability(selection)])
+    room = (
+        _HEIGHT
+        - _OTHER_LINES
+        - len(wrapped(answer.opening(selection.dataset, selection.table)))
+        - len(head)
+        - len(tail)
+    )
+    return head + _frequencies(selection, max(room - 1, _FEWEST_COLUMNS)) + tail
+
+
+def _frequencies(selection: "Selection", room: int) -> list[str]:
+    columns = [column for column in selection.times_chosen if column in selection.columns]
+    shown = columns if len(columns) <= room else columns[: room - 1]
+    names = [_cut(name, 36) for name in shown]
+    width, heading = max(map(len, ["column", *names])), f"chosen in {selection.repeats} repeats"
+    lines = [f"  {'column':{width}}  {heading}  {'near-copies' if selection.near_copies else ''}"]
+    for name, column in zip(names, shown, strict=True):
+        share = selection.times_chosen[column] / selection.repeats
+        lines.append(f"  {name:{width}}  {share:<{len(heading)}.0%}  {listing(selection.near_copies.get(column, ()))}")
+    if len(shown) < len(columns):
+        lines.append(f"  and {len(columns) - len(shown):,} more, in the report")
+    return [_cut(line.rstrip(), _WIDTH) for line in lines]
+
+
+def _cut(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[: width - 1]}…"
+
+
+def wrapped(texts: list[str]) -> list[str]:
+    wrapper = textwrap.TextWrapper(_WIDTH, subsequent_indent="    ", break_on_hyphens=False)
+    return [line for text in texts for line in wrapper.wrap(text)]

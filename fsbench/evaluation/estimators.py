@@ -1,69 +1,48 @@
-"""Scoring subsets by refitting a scikit-learn classifier."""
+"""Building, inspecting and seeding scikit-learn estimators."""
 
-import json
 import warnings
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Mapping
 from inspect import signature
 from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
-from sklearn.exceptions import ConvergenceWarning
+from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
+from sklearn.pipeline import Pipeline
 
-from fsbench.arrays import Array, Bools, Floats, Ints, Split
+from fsbench.arrays import Floats, Split
 from fsbench.errors import InputError, unknown
-from fsbench.evaluation.fitness import Metric, confusion_matrix, error_of
-from fsbench.evaluation.subsets import Rows
+from fsbench.evaluation.recognition import SCALERS, scikit_learn_name
 
 
-class EstimatorEvaluator:
-    """`KnnEvaluator`'s interface over any classifier."""
-
-    def __init__(self, estimator: Any, rows: Rows, splits: list[Split], metric: Metric) -> None:
-        self._estimator, self._y, self._splits, self._metric = estimator, rows.y, splits, metric
-        self._n_classes = int(rows.y.max()) + 1
-        self._select = indicator_columns(rows)
-
-    def errors(self, masks: Bools) -> Floats:
-        return np.array([self._error(mask) for mask in masks])
-
-    def predict(self, mask: Bools) -> list[Array]:
-        X = self._select(mask)
-        return [self._fit_predict(X, train, test) for train, test in self._splits]
-
-    def predict_holdouts(self, masks: Bools, tests: Ints) -> Array:
-        everyone = np.arange(len(self._y))
-        pairs = zip(masks, tests, strict=True)
-        return np.array([self._fit_predict(self._select(m), np.setdiff1d(everyone, test), test) for m, test in pairs])
-
-    def _error(self, mask: Bools) -> float:
-        pairs = zip(self._splits, self.predict(mask), strict=True)
-        confusions = [confusion_matrix(self._y[test], predicted, self._n_classes) for (_, test), predicted in pairs]
-        return float(np.mean([error_of(confusion, self._metric) for confusion in confusions]))
-
-    def _fit_predict(self, X: Floats, train: Ints, test: Ints) -> Array:
-        labels = self._y[train]
-        if labels.min() == labels.max():  # A rare class can leave a fold with one label, which most classifiers refuse.
-            return np.full(len(test), labels[0])
-        # A search tries thousands of poor subsets, such as a constant column; each would warn.
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning), np.errstate(all="ignore"):
-            return clone(self._estimator).fit(X[train], labels).predict(X[test])
+def build(group: str, path: str, arguments: Mapping[str, Any]) -> Any:
+    """The estimator at an import path. `group` is "classifier" or "regressor", which it must be."""
+    try:
+        kind = resolve_name(path)
+    except (ImportError, OSError, AttributeError, ValueError) as error:
+        raise InputError(f"{group} {path!r} cannot be imported: {error}") from error
+    if not (isinstance(kind, type) and issubclass(kind, BaseEstimator)):
+        raise InputError(f"{group} {path!r} is not a scikit-learn {group}")
+    known = signature(kind).parameters
+    for name in set() if "kwargs" in known else arguments.keys() - known.keys():
+        raise unknown("key", f"{group}.{name}", (f"{group}.{other}" for other in known))
+    try:
+        return kind(**arguments)
+    except (TypeError, ValueError) as error:
+        raise _unusable(group, path, error) from error
 
 
-def indicator_columns(rows: Rows) -> Callable[[Bools], Floats]:
-    """A function that gives a subset's columns, with one indicator for each category of a categorical column."""
-    columns = [
-        column[:, None] == np.unique(column) if unordered else column[:, None]
-        for column, unordered in zip(rows.X.T, rows.categorical, strict=True)
-    ]
-    return lambda mask: np.hstack([columns[j] for j in np.flatnonzero(mask)], dtype=float)
-
-
-def import_classifier(path: str, arguments: Mapping[str, Any]) -> Any:
-    """The classifier, seeded, after a trial fit has shown that its arguments are valid."""
-    return _import_classifier(path, json.dumps(arguments, sort_keys=True))
+def try_out(group: str, name: str, estimator: Any, n_classes: int) -> None:
+    """Fit a small table, so that wrong arguments are refused before any run starts."""
+    try:
+        if not (is_classifier if group == "classifier" else is_regressor)(estimator):
+            raise ValueError(f"it is not a {group}")
+        rows = np.arange(max(60, 6 * n_classes))
+        y = rows % n_classes if n_classes else rows + 1.0
+        with warnings.catch_warnings(action="ignore"):
+            seeded(estimator, 0).fit(np.random.default_rng(0).random((len(rows), 4)), y)
+    except (TypeError, ValueError, *_library_errors(estimator)) as error:
+        raise _unusable(group, name, error) from error
 
 
 def seeded(estimator: Any, seed: int) -> Any:
@@ -72,24 +51,39 @@ def seeded(estimator: Any, seed: int) -> Any:
     return clone(estimator).set_params(**dict.fromkeys(unset, seed))
 
 
-@cache
-def _import_classifier(path: str, arguments_json: str) -> Any:
-    try:
-        kind = resolve_name(path)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise InputError(f"classifier {path!r} cannot be imported: {error}") from error
-    if not (isinstance(kind, type) and issubclass(kind, BaseEstimator | ClassifierMixin)):
-        raise InputError(f"classifier {path!r} is not a scikit-learn classifier")
-    arguments = json.loads(arguments_json)
-    known = signature(kind).parameters
-    for name in set() if "kwargs" in known else arguments.keys() - known.keys():
-        raise unknown("key", f"classifier.{name}", (f"classifier.{other}" for other in known))
-    try:
-        estimator = seeded(kind(**arguments), 0)
-        if not is_classifier(estimator):
-            raise ValueError("it is not a classifier")
-        with warnings.catch_warnings(action="ignore"):
-            clone(estimator).fit(np.random.default_rng(0).random((60, 4)), np.arange(60) % 2)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"classifier {path!r} cannot be used: {' '.join(str(error).split())}") from error
-    return estimator
+def describe(estimator: Any) -> tuple[str, dict[str, Any]]:
+    """An estimator's import path, and the arguments in which it differs from its defaults."""
+    kind = type(estimator)
+    defaults = {name: parameter.default for name, parameter in signature(kind).parameters.items()}
+    given = estimator.get_params(deep=False).items()
+    changed = {name: value for name, value in given if name not in defaults or repr(value) != repr(defaults[name])}
+    return f"{kind.__module__}.{kind.__qualname__}", changed
+
+
+def without_scaler(estimator: Any) -> tuple[Any, Any]:
+    """The scaler and the model of a pipeline that has just those steps. Otherwise None and the estimator itself."""
+    if type(estimator) is not Pipeline:
+        return None, estimator
+    *first, last = [step for _, step in estimator.steps if step not in (None, "passthrough")] or [estimator]
+    if not first:
+        return None, last
+    path, arguments = describe(first[0]) if len(first) == 1 and hasattr(first[0], "get_params") else ("", {})
+    plain = scikit_learn_name(path) in SCALERS and not arguments.get("clip")
+    return (first[0], last) if plain else (None, estimator)
+
+
+def scales(scaler: Any, X: Floats, splits: list[Split]) -> Floats:
+    """What the scaler multiplies each column by, (splits, columns), when it is fitted on each split's train rows."""
+    learnt = [clone(scaler).fit(X[train]).scale_ for train, _ in splits]
+    if learnt[0] is None:
+        return np.ones((len(splits), X.shape[1]))
+    return np.array(learnt) if type(scaler).__name__ == "MinMaxScaler" else 1 / np.array(learnt)
+
+
+def _library_errors(estimator: Any) -> tuple[type[Exception], ...]:
+    """LightGBM refuses an argument with an exception of its own."""
+    return (resolve_name("lightgbm.basic:LightGBMError"),) if type(estimator).__module__.startswith("lightgbm") else ()
+
+
+def _unusable(group: str, name: str, error: Exception) -> InputError:
+    return InputError(f"{group} {name!r} cannot be used: {' '.join(str(error).split())}")

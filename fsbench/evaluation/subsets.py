@@ -10,7 +10,7 @@ from fsbench.evaluation.fitness import Fitness
 from fsbench.evaluation.problem import Problem
 
 
-class Evaluator(Protocol):
+class ErrorSource(Protocol):
     def errors(self, masks: Bools) -> Floats: ...
 
 
@@ -32,11 +32,16 @@ class SubsetProblem(Problem):
         max_features: The most columns that a subset may have.
         weights: The fitness's weights on the error and on the share of the columns.
         noisy: Whether each evaluation draws new splits. Nothing is cached then.
+        exact_size: If set, the result has exactly this many columns. Smaller subsets may be scored on the way.
+        model, metric: The model's backend, and the metric that guides the search.
     """
+
+    model, metric = "knn", "accuracy"
+    exact_size: int | None = None
 
     def __init__(
         self,
-        evaluator: Evaluator,
+        evaluator: ErrorSource,
         rows: Rows,
         fitness: Fitness,
         rng: np.random.Generator,
@@ -77,6 +82,17 @@ class SubsetProblem(Problem):
             raise RuntimeError("the optimizer ended without scoring any subset")
         mask = as_masks(self.best_scored) if self._nominee is None else self._nominee
         return mask, self._known[key_of(mask)]
+
+    def best_of_each_size(self) -> list[tuple[Bools, Score]]:
+        """The best subset scored of each size, the smallest first. Of equally good ones, the earliest."""
+        best: dict[int, tuple[bytes, Score]] = {}
+        for key, score in self._known.items():
+            if key != self._empty and (score.size not in best or score.error < best[score.size][1].error):
+                best[score.size] = key, score
+        return [(self._mask_of(best[size][0]), best[size][1]) for size in sorted(best)]
+
+    def _mask_of(self, key: bytes) -> Bools:
+        return np.unpackbits(np.frombuffer(key, np.uint8), count=self.dim).view(bool)
 
     def _score(self, batch: Array) -> list[float]:
         if not self.evaluations and not as_masks(batch[0]).any():

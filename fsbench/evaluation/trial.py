@@ -1,133 +1,158 @@
-"""One seeded repeat on a table: the problem for the optimizer, and the verdict on what it returns."""
+"""One seeded search on a table: its rows, its model and the problem for the optimizer."""
 
-from collections.abc import Iterator
-from itertools import groupby, islice
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Floats, Ints
+from fsbench.arrays import Array, Ints, Split
 from fsbench.data.table import Table
-from fsbench.evaluation.classifiers import Classifier, Estimator, Predictor
-from fsbench.evaluation.fitness import Fitness, Metric, class_measures, confusion_matrix, error_of
-from fsbench.evaluation.protocols import Protocol
+from fsbench.errors import InputError
+from fsbench.evaluation.conditions import Conditions, positive_class
+from fsbench.evaluation.evaluator import Evaluator, Rows
+from fsbench.evaluation.holdouts import FreshHoldouts
+from fsbench.evaluation.metrics import Scorer
+from fsbench.evaluation.model_problem import ModelProblem
+from fsbench.evaluation.models import Model, make_model
 from fsbench.evaluation.splits import Splitter, share
-from fsbench.evaluation.subsets import Rows, SubsetProblem, key_of
 
-_SECOND_OPINIONS = {
-    "logistic": Estimator(estimator="sklearn.linear_model.LogisticRegression", arguments={"max_iter": 1000}),
-    "forest": Estimator(estimator="sklearn.ensemble.RandomForestClassifier", arguments={"n_estimators": 50}),
-}
+
+@dataclass(frozen=True, kw_only=True)
+class Supplied:
+    """What a scikit-learn user may supply in place of fsbench's own.
+
+    Attributes:
+        X: The columns for the user's estimator, which is to see them unchanged.
+        y: The targets as the user wrote them.
+        splits: In the table's row numbers.
+        scoring: A scorer, `(estimator, X, y) -> score`, in place of the fitness's metric.
+        positive: The code of the positive class.
+    """
+
+    y: Array
+    X: Any = None
+    splits: list[Split] | None = None
+    scoring: Callable[..., float] | None = None
+    positive: int | None = None
+    fit_params: Mapping[str, Any] = field(default_factory=dict)
+    score_params: Mapping[str, Any] = field(default_factory=dict)
 
 
 class Trial:
-    """`rng` draws the splits and nothing of the optimizer's, so every method that gets it meets the same ones."""
+    """The one way from a table to scored subsets: split, impute, scale, choose the model, and pose the problem.
+
+    `rng` draws the splits and nothing of the optimizer's, so every method that gets it meets the same ones.
+    `held_out` names the test rows, in place of the protocol's.
+    """
 
     def __init__(
         self,
         table: Table,
-        protocol: Protocol,
-        fitness: Fitness,
-        classifier: Classifier,
+        conditions: Conditions,
         rng: np.random.Generator,
         *,
-        budget: int | None = None,
-        max_features: int | None = None,
-        max_rows: int | None = None,
         threads: int = 1,
+        supplied: Supplied | None = None,
+        held_out: Ints | None = None,
     ) -> None:
-        self._table, self._metric, self._classifier, self._threads = table, fitness.metric, classifier, threads
-        self._judges = _SECOND_OPINIONS if protocol.second_opinions else {}
-        self._layout = layout = protocol.lay_out(table, rng, max_rows)
-        rows = layout.search_rows
-        self._evaluator: Predictor | FreshHoldouts
-        if layout.splits:
-            self._evaluator = classifier.evaluator(rows, layout.splits, fitness.metric, threads)
-        else:
-            splitter = Splitter(rows.y, None if layout.groups is None else layout.groups[: layout.n_search])
+        self.table, self.conditions, self._threads, self._supplied = table, conditions, threads, supplied
+        protocol, splits = conditions.protocol, supplied and supplied.splits
+        self.layout = layout = protocol.lay_out(table, rng, conditions.max_rows, splits=splits, held_out=held_out)
+        self.rows, self.splits, self._forced = layout.search_rows, layout.splits, conditions.forced(table)
+        self._tests = None
+        if not layout.splits:
+            splitter = Splitter(self.rows.y, None if layout.groups is None else layout.groups[: layout.n_search])
             size = share(protocol.validation_fraction, len(splitter))
-            predictor = classifier.evaluator(rows, [splitter.holdout(size, rng)], fitness.metric, threads)
-            tests = splitter.endless_tests(size, rng)
-            self._evaluator = FreshHoldouts(predictor, rows.y, len(table.classes), fitness.metric, tests)
-        self.problem = SubsetProblem(
-            self._evaluator,
-            rows,
-            fitness,
-            rng.spawn(1)[0],
-            budget=budget,
-            max_features=max_features,
-            noisy=not layout.splits,
+            self.splits, self._tests = [splitter.holdout(size, rng)], splitter.endless_tests(size, rng)
+        self._problem_rng, self._choice_rng = rng.spawn(2)
+        stated = supplied and supplied.positive
+        self.positive = positive_class(table.y) if stated is None else stated
+        self._hints: Any = None
+
+    @cached_property
+    def model(self) -> Model:
+        """The model as stated, or as chosen from the search's rows."""
+        model = self.conditions.model
+        if model.id == "auto":
+            from fsbench.evaluation.model_choice import choose_model
+
+            columns, room = self.conditions.search_space(self.table)
+            free = ~self._forced if room else self._forced
+            rows = self.rows if free.all() else Rows(self.rows.X[:, free], self.rows.y, self.rows.categorical[free])
+            scorer = self.scorer(rows.y, self.splits, self._search_metric(make_model({})))
+            settings, self._hints = choose_model(rows, self.splits, scorer, self._choice_rng, room or columns or 1)
+            model = self._built(settings)
+        return model.refitted() if self._supplied and self._supplied.scoring else model
+
+    @cached_property
+    def search_metric(self) -> str:
+        return self._search_metric(self.model)
+
+    @cached_property
+    def evaluator(self) -> Evaluator | FreshHoldouts:
+        def on(splits: list[Split]) -> Evaluator:
+            return self.evaluator_for(self.rows, splits, self.search_metric)
+
+        return on(self.splits) if self._tests is None else FreshHoldouts(on, self.splits[0], self._tests)
+
+    @cached_property
+    def problem(self) -> ModelProblem:
+        if not self.evaluator.scorer.defined.any():
+            raise InputError(
+                f"{self.evaluator.scorer.metric.label} is undefined on every fold, as none tests "
+                f"two {'classes' if self.table.classes else 'rows'}; use fewer folds, or another metric"
+            )
+        return ModelProblem(
+            self.evaluator,
+            self.conditions.fitness,
+            self._problem_rng,
+            model=self.model.id,
+            rows=self.rows,
+            forced=self._forced,
+            proxies=self._proxy,
+            hints=self._hints,
+            budget=self.conditions.budget,
+            max_features=self.conditions.max_features,
+            exact_size=self.conditions.n_features_to_select,
         )
 
-    def verdict(self) -> dict[str, Any]:
-        """The stored measures of the subset returned. Only here are the test rows read."""
-        mask, score = self.problem.result()
-        chosen = np.flatnonzero(mask).tolist()
-        measures = class_measures(self._search_confusion(mask))
-        return {
-            "fitness": score.fitness,
-            "metric": self._metric,
-            "search_accuracy": 1 - score.error,
-            **{f"search_{name}": value for name, value in measures.items()},
-            "n_selected": len(chosen),
-            "selected": [self._table.columns[j] for j in chosen],
-            "selected_index": chosen,
-            "n_features": len(mask),
-            **self._held_out(mask),
-        }
-
-    def _search_confusion(self, mask: Bools) -> Ints:
-        if isinstance(self._evaluator, FreshHoldouts):
-            return self._evaluator.confusion(mask)
-        truth = np.concatenate([self._layout.y[test] for _, test in self._layout.splits])
-        return confusion_matrix(truth, np.concatenate(self._evaluator.predict(mask)), len(self._table.classes))
-
-    def _held_out(self, mask: Bools) -> dict[str, Any]:
-        layout = self._layout
-        if layout.final is None:
-            return {}
-        train, test = layout.final
+    @cached_property
+    def tester(self) -> Evaluator:
+        """The model on the held-out rows, by the reported metric."""
+        layout = self.layout
+        assert layout.final
         rows = Rows(layout.X, layout.y, layout.categorical)
-        evaluator = self._classifier.evaluator(rows, [layout.final], self._metric, self._threads)
-        chosen, everything = (1 - evaluator.errors(np.array([mask, np.ones_like(mask)]))).tolist()
-        majority = np.full(len(test), np.bincount(layout.y[train]).argmax())
-        majority_error = error_of(confusion_matrix(layout.y[test], majority, len(self._table.classes)), self._metric)
-        opinions = {
-            name: judge.evaluator(rows, [layout.final], self._metric, 1) for name, judge in self._judges.items()
-        }
-        return {
-            "test_accuracy": chosen,
-            **{f"{name}_test_accuracy": 1 - other.errors(mask[None]).item() for name, other in opinions.items()},
-            "all_features_test_accuracy": everything,
-            "majority_test_accuracy": 1 - majority_error,
-            "n_train_rows": len(train),
-            "n_test_rows": len(test),
-        }
+        return self.evaluator_for(rows, [layout.final], self.conditions.fitness.metric)
 
+    def scorer(self, y: Array, splits: list[Split], metric: str) -> Scorer:
+        return Scorer(metric, y, splits, n_classes=len(self.table.classes), positive=self.positive)
 
-class FreshHoldouts:
-    """Scores each subset on the next of `tests`, and remembers the confusion matrix of each subset's luckiest."""
+    def evaluator_for(self, rows: Rows, splits: list[Split], metric: str) -> Evaluator:
+        """This trial's model on rows of its layout, from the first on."""
+        scorer, supplied = self.scorer(rows.y, splits, metric), self._supplied
+        if supplied is None or (supplied.X is None and self.model.id != "refit"):
+            return self.model.evaluator(rows, splits, scorer, self._threads)
+        from fsbench.evaluation.metrics.custom import CustomScorer
+        from fsbench.evaluation.refit import Inputs
 
-    def __init__(self, predictor: Predictor, y: Ints, n_classes: int, metric: Metric, tests: Iterator[Ints]) -> None:
-        self._predictor, self._y, self._n_classes, self._metric, self._tests = predictor, y, n_classes, metric, tests
-        self._luckiest: dict[bytes, tuple[float, Ints]] = {}
+        order = self.layout.order[: len(rows.y)]
+        if supplied.scoring:
+            scorer = CustomScorer(supplied.scoring, scorer, supplied.y[order])
+        inputs = Inputs(supplied.X, supplied.y, order, supplied.fit_params, supplied.score_params)
+        return self.model.evaluator(rows, splits, scorer, self._threads, inputs)
 
-    def errors(self, masks: Bools) -> Floats:
-        errors: list[float] = []
-        # Hold-outs of one size share a call. Only whole groups make sizes differ.
-        for _, alike in groupby(islice(self._tests, len(masks)), key=len):
-            tests = np.array(list(alike))
-            some = masks[len(errors) : len(errors) + len(tests)]
-            truth, predicted = self._y.take(tests), self._predictor.predict_holdouts(some, tests)
-            errors += [self._error(some[i], truth[i], predicted[i]) for i in range(len(tests))]
-        return np.array(errors)
+    def _proxy(self, settings: Mapping[str, Any]) -> Evaluator:
+        model = self._built(settings)
+        metric = model.search_metric(self.conditions.fitness.metric)
+        return model.evaluator(self.rows, self.splits, self.scorer(self.rows.y, self.splits, metric), self._threads)
 
-    def confusion(self, mask: Bools) -> Ints:
-        return self._luckiest[key_of(mask)][1]
+    def _built(self, settings: Mapping[str, Any]) -> Model:
+        return make_model(settings).for_table(self.table.classes, self.table.categorical)
 
-    def _error(self, mask: Bools, truth: Ints, predicted: Array) -> float:
-        confusion = confusion_matrix(truth, predicted, self._n_classes)
-        error, key = error_of(confusion, self._metric), key_of(mask)
-        if key not in self._luckiest or error < self._luckiest[key][0]:
-            self._luckiest[key] = error, confusion
-        return error
+    def _search_metric(self, model: Model) -> str:
+        fitness = self.conditions.fitness
+        if fitness.search_metric != "auto":
+            return fitness.search_metric or fitness.metric
+        return model.for_table(self.table.classes, self.table.categorical).search_metric(fitness.metric)

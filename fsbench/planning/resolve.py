@@ -7,6 +7,7 @@ from typing import Any
 from fsbench import catalog
 from fsbench.errors import InputError, located
 from fsbench.evaluation.cec2022 import Cec2022
+from fsbench.evaluation.conditions import Conditions
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.plugins import Plugin
@@ -53,8 +54,9 @@ def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
             estimator["estimator"] = scoring.pop("estimator_object")
         settings |= scoring
         if table:
-            dim = len(table.columns)
-            optimizer.require_fit(dim, min(run["max_features"] or dim, dim), run["budget"])
+            dim, room = Conditions.of(settings, table, estimator.get("estimator")).search_space(table)
+            if room:
+                optimizer.require_fit(dim, room, run["budget"])
             dataset, checksum = table.name, table.checksum
         else:
             checksum = catalog.values("dataset", dataset)["checksum"]

@@ -1,41 +1,136 @@
-"""How a cell scores subsets: its table, protocol, fitness and model."""
+"""How a cell scores subsets: its table, protocol, fitness and model, with the defaults that suit the table.
+
+A named data set, any table in a study, and any table under a paper's protocol is a benchmark: it keeps the field's
+5-NN, accuracy and scaling, so that its numbers can be compared with the papers'. The user's own table gets a model
+and a metric that suit it, and robust scaling.
+"""
 
 from collections.abc import Mapping
 from typing import Any
 
-from fsbench import catalog
 from fsbench.data.table import Table
-from fsbench.evaluation.classifiers import Estimator, Knn, make_classifier
+from fsbench.errors import InputError, unknown
+from fsbench.evaluation.conditions import GROUP_OF_TASK, Conditions, default_model, with_default_metric
 from fsbench.evaluation.fitness import Fitness
+from fsbench.evaluation.metrics import METRICS
+from fsbench.evaluation.models import Model, make_model
 from fsbench.evaluation.protocols import Protocol
 from fsbench.planning import keys
 from fsbench.planning.request import Request
 from fsbench.planning.sources import Sources
+from fsbench.settings import validated
+
+_PAPERS_PROTOCOLS = ("cbda_as_run", "cbda_stated", "cdmo", "cmpa", "emary", "nbba")
 
 
 def resolve_scoring(
     request: Request, sources: Sources, own: keys.TableKeys, brought: Mapping[str, Any], run: Mapping[str, Any]
 ) -> tuple[dict[str, Any], Table | None]:
-    """The cell's settings for scoring, and its table unless that is a named set which need not be loaded."""
-    protocol = request.build(Protocol, catalog.values("protocol", request.option("protocol")))
-    fitness = request.build(Fitness, catalog.values("fitness", request.option("fitness", brought)))
-    settings = {"protocol": protocol.as_dict(), "fitness": fitness.as_dict(), "classifier": _classifier(request)}
-    if table := sources.own(own) if own.data else sources.named(request.option("dataset")):
-        protocol.require_fit(table, run["max_rows"])
-        if fitness.metric == "balanced_accuracy":
-            protocol.require_two_classes_tested(table)
-        if "estimator" not in settings["classifier"]:
-            protocol.require_neighbours(table, run["max_rows"], settings["classifier"]["k"])
-    return settings, table
+    """The cell's settings for scoring, and its table unless that is a named set which need not be loaded.
+
+    An estimator that was given as an object comes under `estimator_object`, which is no setting.
+    """
+    protocol_name, is_own = request.option("protocol"), own.data is not None
+    benchmark = not is_own or request.in_study or protocol_name in _PAPERS_PROTOCOLS
+    scaling = {} if benchmark else {"scale": "robust"}
+    protocol = request.build(Protocol, request.values("protocol", protocol_name) | scaling)
+    weights = request.values("fitness", request.option("fitness", brought))
+    if is_own:
+        table = sources.own(own, task=_stated_task(request), infer=protocol_name not in _PAPERS_PROTOCOLS)
+    else:
+        request.refuse("regressor", "a named data set has class labels")
+        # A command whose runs are all stored needs no table, unless its settings depend on one.
+        needed = run["force"] or any(name.endswith("class_weight") for name in request.settings("classifier"))
+        table = sources.named(request.option("dataset"), needed=bool(needed))
+
+    group = GROUP_OF_TASK[table.task] if table else "classifier"
+    model = _model(request, group, default_model(table) if table and not benchmark else "knn", run["seed"])
+    if table:
+        model = model.for_table(table.classes, table.categorical)
+        model.check()
+    fitness = _fitness(request, weights, table, model, benchmark)
+    conditions = Conditions(
+        protocol=protocol,
+        fitness=fitness,
+        model=model,
+        force=_forced(run["force"], table) if table else [],
+        **{key: run[key] for key in ("budget", "max_features", "max_rows", "n_features_to_select")},
+    )
+    if table:
+        _require_fit(conditions, table)
+    stated = {
+        "force": conditions.force,
+        "n_features_to_select": conditions.n_features_to_select,
+        "estimator_object": model.given,
+    }
+    settings = {
+        "protocol": protocol.as_dict(),
+        "fitness": {key: value for key, value in fitness.as_dict().items() if value or key != "search_metric"},
+        group: model.as_dict(),
+    }
+    return settings | {key: value for key, value in stated.items() if value is not None and value != []}, table
 
 
-def _classifier(request: Request) -> dict[str, Any]:
-    option = request.option("classifier")
-    values = {"estimator": option} if "." in option else catalog.values("classifier", option)
-    if "estimator" not in values:
-        return request.build(Knn, values).as_dict()
-    arguments = request.settings("classifier")
-    request.applied.update(map(Estimator.key, arguments))
-    classifier = make_classifier(values | arguments)
-    classifier.prepare()
-    return classifier.as_dict()
+def _stated_task(request: Request) -> str | None:
+    """Naming a classifier, a regressor or a metric settles a target that could be either labels or a number."""
+    named = [task for task, group in GROUP_OF_TASK.items() if request.stated(group) or request.settings(group)]
+    if len(named) == 1:
+        return named[0]
+    if named and not request.in_study:
+        raise InputError("classifier and regressor are both given; a target is either class labels or continuous")
+    metric = str(request.settings("fitness").get("metric"))
+    return METRICS[metric].task if metric in METRICS else None
+
+
+def _model(request: Request, group: str, default: str, seed: int) -> Model:
+    arguments = request.settings(group)
+    request.applied.update([group, *(f"{group}.{name}" for name in arguments)])
+    option = request.get(group) if request.stated(group) else "knn" if "k" in arguments else default
+    if hasattr(option, "fit"):
+        return _model_of_object(option, arguments, group, seed)
+    option = validated(group, option, str)
+    values = {"estimator": option} if "." in option else request.values(group, option)
+    # JSON, in which settings are stored, has only text keys.
+    textual = {name: {str(k): v for k, v in own.items()} for name, own in arguments.items() if isinstance(own, dict)}
+    return make_model(values | arguments | textual, group=group)
+
+
+def _model_of_object(estimator: Any, arguments: Mapping[str, Any], group: str, seed: int) -> Model:
+    from fsbench.evaluation.estimators import seeded
+    from fsbench.store.code_digest import of_estimator
+
+    if isinstance(estimator, type) or not hasattr(estimator, "get_params"):
+        raise InputError(f"{group} must be a name, or a scikit-learn estimator such as SVC(), not {estimator!r}")
+    for name in arguments.keys() - estimator.get_params().keys():
+        raise unknown("key", f"{group}.{name}", (f"{group}.{other}" for other in estimator.get_params()))
+    estimator = seeded(estimator, seed).set_params(**arguments)
+    return make_model({"estimator": type(estimator).__name__, "digest": of_estimator(estimator)}, estimator, group)
+
+
+def _fitness(request: Request, weights: dict[str, Any], table: Table | None, model: Model, benchmark: bool) -> Fitness:
+    """`fitness.metric=auto` asks for the default of the user's own table, also in a study."""
+    convention = "r2" if table and not table.classes else "accuracy"
+    fitness = request.build(Fitness, {"metric": convention if benchmark else "auto"} | weights)
+    return with_default_metric(fitness, table, model)
+
+
+def _forced(names: list[str], table: Table) -> list[str]:
+    """The table's own spelling of each name, in the table's order."""
+    by_lower = {column.casefold(): column for column in table.columns}
+    found = {name if name in table.columns else by_lower.get(name.casefold()) for name in names}
+    for name in names:
+        if name not in table.columns and name.casefold() not in by_lower:
+            error = unknown("column in force", name, table.columns[:200])
+            raise InputError(f"{error} (a column that was left out needs keep= too)")
+    return [column for column in table.columns if column in found]
+
+
+def _require_fit(conditions: Conditions, table: Table) -> None:
+    protocol, metric = conditions.protocol, conditions.fitness.metric
+    conditions.require_metric_fits(table)
+    conditions.require_sizes_fit(table)
+    protocol.require_fit(table, conditions.max_rows)
+    if metric == "balanced_accuracy":
+        protocol.require_two_classes_tested(table)
+    if conditions.model.id == "knn":
+        protocol.require_neighbours(table, conditions.max_rows, conditions.model.options.get("k", 5))

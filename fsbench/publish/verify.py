@@ -10,6 +10,7 @@ import numpy as np
 
 from fsbench.data.table import Table
 from fsbench.evaluation.cec2022 import Cec2022, FunctionProblem
+from fsbench.evaluation.measurement import measure
 from fsbench.running.run import make_trial, run
 from fsbench.store.cells import Cell
 
@@ -49,7 +50,7 @@ def _rescore(cell: Cell, row: Row, table: Table) -> str:
         draws = (trial.problem.evaluate_one(mask) for _ in range(row["curve_evaluation"][-1]))
         return "" if row["fitness"] in draws else "fitness"
     trial.problem.evaluate_one(mask)
-    verdict = trial.verdict()
+    verdict = measure(trial)
     return ", ".join(name for name in _SCORES if verdict.get(name) != row[name])
 
 

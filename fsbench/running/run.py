@@ -11,24 +11,24 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
-from time import process_time, thread_time
 from typing import Any
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 import fsbench
+from fsbench import catalog
 from fsbench.data.table import Table
 from fsbench.evaluation.cec2022 import Cec2022, FunctionProblem
-from fsbench.evaluation.classifiers import make_classifier
-from fsbench.evaluation.fitness import Fitness
+from fsbench.evaluation.conditions import Conditions
+from fsbench.evaluation.measurement import measure
 from fsbench.evaluation.problem import Problem
-from fsbench.evaluation.protocols import Protocol
 from fsbench.evaluation.trial import Trial
 from fsbench.optimizers import plugins, registry
+from fsbench.running.stopwatch import Stopwatch
 from fsbench.seeds import generator
 from fsbench.store.cells import EVALUATION_VERSION, Cell
 
-_LIBRARIES = ("numpy", "numba", "scipy", "sklearn", "minionpy")
+_LIBRARIES = ("numpy", "numba", "scipy", "sklearn", "lightgbm", "minionpy")
 
 
 @dataclass(frozen=True)
@@ -50,30 +50,39 @@ def run(cell: Cell, repeat: int, table: Table | None, threads: int = 1) -> dict[
     settings = cell.settings
     optimizer = registry.from_settings(settings, cell.plugin)
     optimizer.prepare()
-    trial = None if table is None else make_trial(cell, repeat, table, threads)
-    problem: Problem = trial.problem if trial else FunctionProblem(Cec2022(**settings["dataset"]), settings["budget"])
-    if trial and cell.plugin:  # A plugin that rescales these in place must not change what the result is tested with.
-        trial.problem.rows = deepcopy(trial.problem.rows)
-    _limit_native_threads(len(sys.modules))
-
-    # CPU time does not grow with the machine's other load. A cluster's worker may do several runs in one process.
-    clock = thread_time if threads == 1 else process_time
-    start = clock()
-    optimizer.run(problem, generator("search", settings["seed"], cell.optimizer, repeat))
-    seconds = clock() - start
-
-    if trial is None:
-        problem.extras["best_position"] = problem.best_scored.tolist()
-    verdict = trial.verdict() if trial else {"fitness": problem.best_fitness}
+    watch, trial = Stopwatch(threads), None
+    if table is not None:
+        trial = make_trial(cell, repeat, table, threads)
+        trial.conditions.model.prepare()
+    with _thread_pools(len(sys.modules)).limit(limits=1):  # Runs share the cores already.
+        if trial is None:
+            problem: Problem = FunctionProblem(Cec2022(**settings["dataset"]), settings["budget"])
+        else:
+            with watch.running():
+                model = trial.model  # Choosing it is part of the search.
+            problem = trial.problem
+            if cell.plugin:  # A plugin that rescales these in place must not change what the result is tested with.
+                trial.problem.rows = deepcopy(trial.problem.rows)
+        if trial is None or trial.problem.has_choice:
+            with watch.running():
+                optimizer.run(problem, generator("search", settings["seed"], cell.optimizer, repeat))
+        if trial is None:
+            problem.extras["best_position"] = problem.best_scored.tolist()
+            measures = {"fitness": problem.best_fitness}
+        else:
+            watch.seconds += getattr(trial.evaluator, "worker_seconds", 0)
+            measures = measure(trial, detailed=not _is_named(cell))
+            if trial.conditions.model.id == "auto":
+                problem.extras["chosen_model"] = model.settings
     evaluation, iteration, fitness = zip(*problem.curve, strict=True)
-    return verdict | {
+    return measures | {
         "dataset": cell.dataset,
         "optimizer": cell.optimizer,
         "repeat": repeat,
         "best_fitness": problem.best_fitness,
         "evaluations": problem.evaluations,
         "iterations": problem.iteration,
-        "seconds": seconds,
+        "seconds": watch.seconds,
         "curve_evaluation": evaluation,
         "curve_iteration": iteration,
         "curve_fitness": fitness,
@@ -90,21 +99,15 @@ def run(cell: Cell, repeat: int, table: Table | None, threads: int = 1) -> dict[
 
 
 def make_trial(cell: Cell, repeat: int, table: Table, threads: int = 1) -> Trial:
-    settings = cell.settings
-    classifier = make_classifier(settings["classifier"])
-    classifier.prepare()
-    return Trial(
-        table,
-        Protocol(**settings["protocol"]),
-        Fitness(**settings["fitness"]),
-        classifier,
-        # No optimizer, so that all meet the same splits; no name, so that renaming a file changes nothing.
-        generator("splits", settings["seed"], repeat),
-        budget=settings["budget"],
-        max_features=settings["max_features"],
-        max_rows=settings["max_rows"],
-        threads=threads,
-    )
+    # No optimizer, so that all meet the same splits; no name, so that renaming a file changes nothing.
+    rng = generator("splits", cell.settings["seed"], repeat)
+    return Trial(table, Conditions.of(cell.settings, table, cell.estimator), rng, threads=threads)
+
+
+def _is_named(cell: Cell) -> bool:
+    """A benchmark's many runs are stored without each row's prediction."""
+    known = cell.dataset in catalog.options("dataset")
+    return known and catalog.load("dataset", cell.dataset).get("checksum") == cell.data_checksum
 
 
 def _plain(value: Any) -> Any:
@@ -117,9 +120,9 @@ def _plain(value: Any) -> Any:
 
 
 @cache
-def _limit_native_threads(modules_loaded: int) -> None:
-    """Runs share the cores already. The search for thread pools is slow, so it is repeated only after new imports."""
-    threadpool_limits(1)
+def _thread_pools(modules_loaded: int) -> ThreadpoolController:
+    """The search for native libraries is slow, so it is repeated only after new imports."""
+    return ThreadpoolController()
 
 
 def _versions() -> dict[str, str]:

@@ -43,5 +43,21 @@ SCHEMA = pa.schema(
         "versions": _TEXT,
         "machine": _TEXT,
         "finished_at": pa.timestamp("us", tz="UTC"),
+        # Null in format 1.
+        "model": _TEXT,
+        "search_score": _FLOAT,
+        "test_score": _FLOAT,
+        "all_features_test_score": _FLOAT,
+        "chance_test_score": _FLOAT,
+        "linear_test_score": _FLOAT,
+        "boosting_test_score": _FLOAT,
+        "front_size": pa.list_(_INT),
+        "front_search_error": pa.list_(_FLOAT),
+        "front_test_error": pa.list_(_FLOAT),
+        "sizes": pa.list_(_INT),
+        "test_score_by_size": pa.list_(_FLOAT),
+        "test_index": pa.list_(pa.int32()),
+        "test_prediction": pa.list_(_FLOAT),
+        "test_confidence": pa.list_(pa.float32()),
     }
 )

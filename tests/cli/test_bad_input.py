@@ -20,7 +20,7 @@ import pytest
         ("repeats=2.5", "repeats must be a whole number"),
         ("budget=true", "budget must be a whole number"),
         ("n_jobs=0", "n_jobs must be at least 1"),
-        ("fitness.metric=f1", "fitness.metric must be one of accuracy, balanced_accuracy"),
+        ("fitness.metric=f2", "fitness.metric must be one of accuracy, balanced_accuracy"),
         ("classifier.k=0", "classifier.k must be a whole number (at least 1)"),
         ("dataset=wine classifier.k=114", "classifier.k must be below the 114 rows"),
         ("study=cbda dataset={a:1}", "unknown dataset in this study"),

@@ -37,10 +37,10 @@ def test_planted_columns_are_found_in_a_messy_file_as_in_a_clean_one(cli, tmp_pa
         3,
     ]
     assert selection_of(finished, "données_1_b") | {"dataset": "clean", "data": "clean.csv"} == clean
-    for text in ("on all rows: c3, c11, c27", "majority class", "estimates the procedure", "Nogueira"):
+    for text in ("columns (3): c3, c11, c27", "chance 0.500", "estimates the procedure", "Nogueira"):
         assert text in finished.out
         assert text in (tmp_path / "reports/data/données_1_b/index.html").read_text()
-    assert "does harm" not in finished.out
+    assert "below that of all" not in finished.out
     assert "200 rows, 30 features, target 'Diagnosis' with 2 classes" in finished.out
 
 
@@ -58,10 +58,10 @@ def test_near_copies_score_chance_when_their_groups_are_given(cli, tmp_path):
     frame.assign(person=person, label=rng.permutation(300)[person] % 2).to_csv(tmp_path / "copies.csv", index=False)
 
     def accuracy(option):
-        runs = cli(f"data=copies.csv repeats=10 budget=30 {option} runs_dir={option[:4]}").runs
+        runs = cli(f"data=copies.csv repeats=10 budget=30 classifier=knn {option} runs_dir={option[:4]}").runs
         return runs.search_accuracy.mean(), runs.test_accuracy.mean()
 
-    assert min(accuracy("drop=person")) > 0.75
+    assert min(accuracy("drop=person groups=none")) > 0.75
     assert accuracy("groups=person") == pytest.approx((0.5, 0.5), abs=0.09)
 
 

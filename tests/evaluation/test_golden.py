@@ -10,10 +10,12 @@ import json
 import numpy as np
 import pytest
 
+from fsbench.evaluation.measurement import measure
 from fsbench.planning.plan import make_plan, split_command
 from fsbench.running.run import make_trial
 from fsbench.seeds import generator
 from fsbench.store.cells import EVALUATION_VERSION
+from fsbench.store.schema import SCHEMA
 
 DIGESTS = {
     1: {
@@ -40,7 +42,9 @@ def digest(words):
     for tick in problem.schedule(1, 15):
         candidates = rng.random((15, problem.dim)) * np.linspace(0.4, 1, 15)[:, None]  # The first is empty.
         record.append([tick, problem.evaluate(candidates).tolist(), (candidates > 0.5).tolist()])
-    text = json.dumps([record, problem.curve, trial.verdict()], sort_keys=True)
+    first_columns = SCHEMA.names[: SCHEMA.names.index("model")]  # Columns that are added later change no number.
+    measures = {name: value for name, value in measure(trial).items() if name in first_columns}
+    text = json.dumps([record, problem.curve, measures], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 

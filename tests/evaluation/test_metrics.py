@@ -8,7 +8,7 @@ from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.model_selection import cross_val_score
 
 from fsbench.evaluation.metrics import METRICS, Scorer
-from fsbench.evaluation.metrics.confusion import ClassCounts
+from fsbench.evaluation.metrics.confusion import class_measures
 
 OF_LABELS = [name for name, metric in METRICS.items() if metric.task == "classification"]
 OF_VALUES = [name for name in METRICS if name not in OF_LABELS]
@@ -110,4 +110,4 @@ def test_errors_are_relative_to_a_constant_prediction_and_bounded():
 
 def test_many_classes_need_no_square_matrix():
     truth = np.arange(1_000_000)
-    assert ClassCounts.of(truth, np.maximum(truth, 249_999 + 1), len(truth)).error("accuracy") == 0.25
+    assert class_measures(truth, np.maximum(truth, 250_000), len(truth))["sensitivity"] == 0.75

@@ -11,8 +11,11 @@ from fsbench import catalog
 from fsbench.data.named.records import load_named
 from fsbench.errors import InputError
 from fsbench.evaluation import preprocess
-from fsbench.evaluation.classifiers import Estimator, Knn
-from fsbench.evaluation.fitness import Fitness, class_measures, confusion_matrix
+from fsbench.evaluation.conditions import Conditions
+from fsbench.evaluation.fitness import Fitness
+from fsbench.evaluation.measurement import measure
+from fsbench.evaluation.metrics.confusion import class_measures
+from fsbench.evaluation.models import make_model
 from fsbench.evaluation.protocols import Protocol
 from fsbench.evaluation.trial import Trial
 from fsbench.optimizers.registry import make_optimizer
@@ -24,12 +27,13 @@ def protocol(name, **changes):
 
 def trial_on(table, name="nested", seed=0, fitness=None, classifier=None, **options):
     rng = np.random.default_rng(seed)
-    return Trial(table, protocol(name), fitness or Fitness(), classifier or Knn(), rng, **options)
+    model = make_model(classifier or {}).for_table(table.classes, table.categorical)
+    return Trial(table, Conditions(protocol=protocol(name), fitness=fitness or Fitness(), model=model, **options), rng)
 
 
 def searched(trial, seed=0):
     make_optimizer("cbda").run(trial.problem, np.random.default_rng(seed))
-    return trial.verdict()
+    return measure(trial)
 
 
 @pytest.fixture
@@ -47,7 +51,7 @@ def test_the_cbda_papers_anchors(name, sizes, columns, accuracy, fitness):
     everything = np.arange(trial.problem.dim)
     subsets = [subset for size in sizes for subset in itertools.combinations(everything, size)]
     trial.problem.evaluate(np.array([np.isin(everything, subset) for subset in subsets]))
-    verdict = trial.verdict()
+    verdict = measure(trial)
     assert verdict["selected_index"] == columns
     assert verdict["search_accuracy"] == pytest.approx(accuracy, abs=1e-12)
     assert round(verdict["fitness"], 4) == fitness
@@ -101,7 +105,7 @@ def test_random_labels_flatter_the_search_and_not_the_held_out_rows(make_table):
 
 
 @pytest.mark.parametrize(
-    ("classifier", "reference"), [(Knn(), KNeighborsClassifier()), (Estimator(estimator="sklearn.svm.SVC"), SVC())]
+    ("classifier", "reference"), [({"k": 5}, KNeighborsClassifier()), ({"estimator": "sklearn.svm.SVC"}, SVC())]
 )
 def test_scores_match_scikit_learn(noise, classifier, reference):
     fitness = Fitness(metric="balanced_accuracy")
@@ -125,7 +129,7 @@ def test_fresh_holdouts_are_never_cached_and_do_not_depend_on_batches(noise):
     values = together.problem.evaluate(masks)
     assert len(set(values)) > 3
     assert values.tolist() == [apart.problem.evaluate_one(mask) for mask in masks]
-    assert together.verdict()["fitness"] == values.min()
+    assert measure(together)["fitness"] == values.min()
 
 
 @pytest.mark.parametrize("name", ["zoo", "lymphography", "arrhythmia", "hepatitis"])
@@ -145,7 +149,7 @@ def test_max_rows_samples_the_search_but_not_the_final_fit(noise):
 def test_gaps_take_the_known_rows_median_or_commonest_category():
     nan = np.nan
     X = np.array([[1, 2, nan], [2, 2, nan], [9, 0, nan], [nan, nan, nan], [100, 1, 5], [100, 1, nan]])
-    preprocess.fill_gaps(X, 4, np.array([False, True, False]))
+    preprocess.impute(X, 4, np.array([False, True, False]))
     assert X[3].tolist() == [2, 2, 0]
 
 
@@ -157,7 +161,7 @@ def test_too_few_rows_are_refused(make_table):
 @pytest.mark.parametrize(("classes", "average"), [(2, "binary"), (4, "macro")])
 def test_class_measures_match_scikit_learn(classes, average):
     truth, predicted = np.random.default_rng(0).integers(0, classes, (2, 80))
-    ours = class_measures(confusion_matrix(truth, predicted, classes))
+    ours = class_measures(truth, predicted, classes)
     expected = precision_recall_fscore_support(truth, predicted, average=average)[:3]
     assert [ours["precision"], ours["sensitivity"], ours["f_score"]] == pytest.approx(expected)
     specificities = [np.mean(predicted[truth != label] != label) for label in range(classes)]

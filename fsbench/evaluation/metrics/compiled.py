@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from numba import boolean, float64, intp
 
 from fsbench.arrays import Bools, Floats
 from fsbench.compiling import entry_point
+from fsbench.evaluation import elementary
 from fsbench.evaluation.metrics import label_kernels, loss_kernels, ranking_kernels
 
 _OUTPUTS, _FLOATS, _INTS, _BY_SPLIT = float64[:, :, ::1], float64[::1], intp[::1], float64[:, ::1]
-_USES: list[Path] = []
+_USES = [elementary.SOURCE]
 
 
 @cache

@@ -1,10 +1,10 @@
 """Compiled metrics that add up a loss for each row: log loss, the Brier score, and squared and absolute error."""
 
 import math
-from math import exp, log
 
 from fsbench.arrays import Array, Floats, Ints
 from fsbench.compiling import kernel, unsigned
+from fsbench.evaluation.elementary import exp, log
 
 NAMES = ("neg_log_loss", "neg_brier_score", "neg_mean_squared_error", "neg_mean_absolute_error", "r2")
 _LOG_LOSS, _BRIER, _SQUARED, _ABSOLUTE, _R2 = range(5)
@@ -19,7 +19,7 @@ def probabilities(logits: Floats, work: Floats, out: Floats) -> None:
     for mask in range(len(logits)):
         if n_outputs == 1:
             for i in range(n_tests):
-                out[mask, 0, i] = 1 / (1 + exp(min(max(-logits[mask, 0, i], -700.0), 700.0)))
+                out[mask, 0, i] = 1 / (1 + exp(-logits[mask, 0, i]))
             continue
         for i in range(n_tests):
             highest[i], total[i] = logits[mask, 0, i], 0.0
@@ -28,8 +28,7 @@ def probabilities(logits: Floats, work: Floats, out: Floats) -> None:
                 highest[i] = max(highest[i], logits[mask, label, i])
         for label in range(n_outputs):
             for i in range(n_tests):
-                drop = logits[mask, label, i] - highest[i]
-                out[mask, label, i] = weight = exp(max(drop, -700.0)) if drop > -700.0 else 0.0
+                out[mask, label, i] = weight = exp(logits[mask, label, i] - highest[i])
                 total[i] += weight
         for label in range(n_outputs):
             for i in range(n_tests):

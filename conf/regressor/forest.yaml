@@ -1,0 +1,3 @@
+about:
+  summary: Random forest
+estimator: sklearn.ensemble.RandomForestRegressor

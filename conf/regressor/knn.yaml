@@ -1,0 +1,3 @@
+about:
+  summary: The mean of the k nearest neighbours, on the fast exact evaluator
+k: 5

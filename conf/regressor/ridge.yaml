@@ -1,0 +1,3 @@
+about:
+  summary: Ridge regression
+estimator: sklearn.linear_model.Ridge

@@ -1,3 +1,0 @@
-from fsbench.terminal import console, print_prose
-
-__all__ = ["console", "print_prose"]

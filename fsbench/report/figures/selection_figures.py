@@ -1,0 +1,137 @@
+"""The figures on the page about a user's table."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fsbench.analysis import predictions
+from fsbench.analysis.recommendation import Selection
+from fsbench.arrays import Floats, Ints
+from fsbench.evaluation.conditions import positive_class
+from fsbench.evaluation.metrics import METRICS
+from fsbench.report.content import Plot
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_BLUE, _ORANGE, _GREY = "#0072b2", "#d55e00", "#999999"
+_MOST_BARS, _MOST_CLASSES, _MOST_CURVES, _MOST_POINTS = 25, 12, 6, 5000
+
+
+def size_plot(selection: Selection) -> Iterator[Plot]:
+    if len(selection.curve) > 1:
+        note = (
+            "Each repeat's best set of each size, scored on the rows that it held out; the band is one standard "
+            "deviation over the repeats. The number of columns was chosen without those rows."
+        )
+        yield Plot("size", "Score against number of columns", partial(_draw_sizes, selection), [note])
+
+
+def frequency_plot(selection: Selection) -> Iterator[Plot]:
+    if len(selection.times_chosen) > 1 and selection.repeats > 1:
+        yield Plot("frequencies", "How often each column was chosen", partial(_draw_frequencies, selection))
+
+
+def prediction_plots(selection: Selection) -> Iterator[Plot]:
+    table, repeats = selection.table, selection.predictions
+    if not repeats:
+        return
+    if not table.classes:
+        note = "One point for each row, at the mean of its predictions while it was held out."
+        yield Plot("predicted", "Predicted against true", partial(_draw_predicted, selection), [note])
+        return
+    commonest = (-np.bincount(table.y)).argsort(kind="stable")
+    labels = [positive_class(table.y)] if len(table.classes) == 2 else commonest[:_MOST_CURVES].tolist()
+    curves = {table.classes[label]: predictions.mean_roc(table, repeats, label) for label in labels}
+    if drawn := {name: curve for name, curve in curves.items() if curve is not None}:
+        note = "The mean over the repeats, on held-out rows. Guessing would follow the diagonal."
+        yield Plot("roc", "ROC curve", partial(_draw_roc, drawn), [note])
+    note = "A held-out row counts for its likeliest class, so a rare class is seldom predicted even if it ranks well."
+    draw = partial(_draw_confusion, selection, np.sort(commonest[:_MOST_CLASSES]))
+    yield Plot("confusion", "Confusion matrix", draw, [note])
+
+
+def _figure(width: float, height: float, x_label: str, y_label: str) -> tuple["Figure", "Axes"]:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(width, height), layout="constrained")
+    return figure, figure.add_subplot(xlabel=x_label, ylabel=y_label)
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= 32 else f"{name[:31]}…"
+
+
+def _draw_sizes(selection: Selection) -> "Figure":
+    from matplotlib.ticker import MaxNLocator, ScalarFormatter
+
+    curve = selection.curve
+    figure, axes = _figure(5.2, 2.8, "Number of columns", f"Held-out {METRICS[selection.metric].label}")
+    axes.fill_between(
+        curve.index, curve.score - curve["std"], curve.score + curve["std"], color=_BLUE, alpha=0.15, lw=0
+    )
+    axes.plot(curve.index, curve.score, "o-", color=_BLUE, label="best set of that size")
+    everything = selection.held_out["all features"]["mean"]
+    assert everything is not None and selection.chance is not None
+    axes.axhline(everything, color="black", linestyle="--", label=f"all {len(selection.table.columns):,} columns")
+    axes.axhline(selection.chance, color=_GREY, linestyle=":", label="chance")
+    if selection.columns:
+        axes.axvline(len(selection.columns), color=_ORANGE, label=f"recommended: {len(selection.columns):,}")
+    if curve.index[-1] > 20 * curve.index[0] + 20:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter(ScalarFormatter())
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    figure.legend(loc="outside upper center", ncols=4, frameon=False)
+    return figure
+
+
+def _draw_frequencies(selection: Selection) -> "Figure":
+    shown = list(selection.times_chosen.items())[:_MOST_BARS]
+    figure, axes = _figure(5.2, 0.7 + 0.15 * len(shown), f"Share of the {selection.repeats} repeats, %", "")
+    for recommended, colour, label in ((True, _BLUE, "recommended"), (False, "#cccccc", "not recommended")):
+        if places := [i for i, (name, _) in enumerate(shown) if (name in selection.columns) == recommended]:
+            axes.barh(places, [100 * shown[i][1] / selection.repeats for i in places], color=colour, label=label)
+    axes.set_yticks(range(len(shown)), [_short(name) for name, _ in shown])
+    axes.set(xlim=(0, 100), ylim=(len(shown) - 0.4, -0.6))
+    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    return figure
+
+
+def _draw_roc(curves: dict[str, Floats]) -> "Figure":
+    figure, axes = _figure(3.4, 3.2, "False positive rate", "True positive rate")
+    axes.plot([0, 1], [0, 1], color=_GREY, linestyle=":")
+    rates = np.append(0, predictions.FALSE_POSITIVE_RATES)
+    styles = ("-", "--", "-.") * 2
+    lines = [
+        axes.plot(rates, np.append(0, curve), style)[0] for curve, style in zip(curves.values(), styles, strict=False)
+    ]
+    axes.legend(lines, [f"{_short(name)} against the rest" for name in curves], loc="lower right", frameon=False)
+    return figure
+
+
+def _draw_confusion(selection: Selection, labels: Ints) -> "Figure":
+    shares = predictions.confusion_shares(selection.table, selection.predictions, labels)
+    names = [_short(selection.table.classes[label]) for label in labels]
+    side = 1.7 + 0.3 * len(labels) + 0.05 * max(map(len, names))
+    figure, axes = _figure(side, side, "Predicted class", "True class")
+    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    for (row, column), share in np.ndenumerate(shares):
+        axes.text(column, row, f"{share:.0%}", ha="center", va="center", color="white" if share > 0.6 else "black")
+    axes.set_xticks(
+        range(len(names)), names, rotation=45 * (len(names) > 2), ha="right" if len(names) > 2 else "center"
+    )
+    axes.set_yticks(range(len(names)), names)
+    return figure
+
+
+def _draw_predicted(selection: Selection) -> "Figure":
+    true, predicted = predictions.true_and_predicted(selection.table, selection.predictions)
+    step, target = 1 + len(true) // _MOST_POINTS, _short(selection.target)
+    figure, axes = _figure(3.6, 3.4, f"True {target}", f"Predicted {target}")
+    axes.plot(true[::step], predicted[::step], ".", color=_BLUE, alpha=0.5, markeredgewidth=0)
+    axes.axline((true.min(), true.min()), slope=1, color=_GREY, linestyle=":")
+    return figure
