@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from pathlib import Path
 from typing import Any
 
@@ -24,15 +24,27 @@ class Damaged(Exception):
     """The file cannot be trusted. The message says why."""
 
 
-def encode(runs: pa.Table, **options: Any) -> bytes:
-    """A parquet file whose metadata holds the CRC-32 of all its other bytes. `options` are the writer's."""
+def encode(runs: pa.Table, file_name: str = "", **options: Any) -> bytes:
+    """A parquet file whose metadata holds the CRC-32 of all its other bytes. `options` are the writer's.
+
+    A single run also records its `file_name`, for `holds_its_run`.
+    """
     sink = pa.BufferOutputStream()
     with pq.ParquetWriter(sink, runs.schema, store_schema=False, **options) as writer:
         writer.write_table(runs)
-        writer.add_key_value_metadata({"checksum": _LABEL + b"0" * _DIGITS})
+        writer.add_key_value_metadata({"written_as": _written_as(file_name), "checksum": _LABEL + b"0" * _DIGITS})
     content = sink.getvalue().to_pybytes()
     start = content.rindex(_LABEL) + len(_LABEL)
     return bytes(content[:start] + _checksum(content, start) + content[start + _DIGITS :])
+
+
+def holds_its_run(path: Path) -> bool:
+    """Whether this is an intact run of today's format under its own name. It is far quicker than parsing the file."""
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return False
+    return _written_as(path.name) in content and _checksum_matches(content) is True
 
 
 class RunFile:
@@ -46,16 +58,11 @@ class RunFile:
             self._names = set(self._file.schema_arrow.names)
         except (pa.ArrowException, OSError, ValueError) as error:
             raise Damaged("not a whole parquet file") from error
-        footer = len(content) - 8 - int.from_bytes(content[-8:-4], "little")
-        start = content.rfind(_LABEL, footer) + len(_LABEL)
-        if start >= len(_LABEL):
-            self._verified = True
-            intact = content[start : start + _DIGITS] == _checksum(content, start)
-        else:
-            published = format_1.record()["archives"].get(f"{path.parent.name}:{len(content)}")
-            self._verified = published is not None
-            intact = published is None or published == f"{zlib.crc32(content):08x}"
-        if not intact:
+        intact = _checksum_matches(content)
+        if intact is None and (published := format_1.record()["archives"].get(f"{path.parent.name}:{len(content)}")):
+            intact = published == f"{zlib.crc32(content):08x}"
+        self._verified = intact is not None
+        if intact is False:
             raise Damaged("its checksum does not match")
         if not self._names >= {"key", "repeat", "format_version"}:
             raise Damaged("not a run of fsbench")
@@ -72,10 +79,13 @@ class RunFile:
             _check_format_1(runs)
         return runs.select(schema.names)
 
-    def run_ids(self) -> list[tuple[str, int]]:
+    def rows_of(self, wanted: Set[tuple[str, int]]) -> list[bool]:
+        """For each run, whether its key and repeat are `wanted`; an empty list if none is."""
         index = self._columns(pa.schema(map(SCHEMA.field, ("key", "repeat", "format_version"))))
         self._require_known_format(index)
-        return list(zip(index["key"].to_pylist(), index["repeat"].to_pylist(), strict=True))
+        if {key for key, _ in wanted}.isdisjoint(index["key"].unique().to_pylist()):
+            return []
+        return [run in wanted for run in zip(index["key"].to_pylist(), index["repeat"].to_pylist(), strict=True)]
 
     def _columns(self, schema: pa.Schema) -> pa.Table:
         try:
@@ -95,7 +105,8 @@ class RunFile:
             raise Damaged("not a run of fsbench") from error
 
     def _require_known_format(self, runs: pa.Table) -> None:
-        version = max(filter(None, runs["format_version"].to_pylist()), default=0)
+        versions = runs["format_version"]
+        version = max(filter(None, (versions.unique() if len(runs) > 1 else versions).to_pylist()), default=0)
         if self._verified or self._names >= set(SCHEMA.names):  # Otherwise it is an old file with a damaged number.
             require_known_format(version, self._path)
         if version > 1 and not self._verified:
@@ -108,6 +119,17 @@ def require_known_format(version: int, where: Path) -> None:
             f"{where} holds results in format {version}, but this fsbench reads up to format {FORMAT_VERSION}; "
             "upgrade fsbench or choose another runs_dir"
         )
+
+
+def _written_as(file_name: str) -> bytes:
+    return f"format {FORMAT_VERSION} ({file_name})".encode()
+
+
+def _checksum_matches(content: bytes) -> bool | None:
+    """None if the file has no checksum."""
+    footer = len(content) - 8 - int.from_bytes(content[-8:-4], "little")  # Parquet ends with its footer's length.
+    start = content.rfind(_LABEL, max(footer, 0)) + len(_LABEL)
+    return content[start : start + _DIGITS] == _checksum(content, start) if start >= len(_LABEL) else None
 
 
 def _checksum(content: bytes, start: int) -> bytes:

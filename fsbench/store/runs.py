@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ import pyarrow.parquet as pq
 from fsbench.errors import InputError
 from fsbench.store.atomic import write_atomically
 from fsbench.store.cells import Cell, runs_of
-from fsbench.store.run_files import FORMAT_VERSION, Damaged, RunFile, encode, require_known_format
+from fsbench.store.run_files import FORMAT_VERSION, Damaged, RunFile, encode, holds_its_run, require_known_format
 from fsbench.store.schema import SCHEMA
 from fsbench.store.staleness import Use, stale_keys
 
@@ -28,6 +29,7 @@ _CHUNK = 256  # One-row tables are merged this many at a time; apart, each costs
 # pandas takes a folder's columns from its first file in sorted order, and silently drops all others. This file has
 # every column and no rows, and "+" sorts before any character of a data set's folder.
 _ALL_COLUMNS = "+columns"
+_MARKER = "_format.json"
 
 
 @dataclass(frozen=True)
@@ -50,25 +52,24 @@ class Store:
         self._runs: dict[tuple[str, int], pa.Table] = {}
         self._records: dict[str, dict[str, Any]] = {}
         self._created = False
-        if root and (root / "_format.json").is_file():
-            try:
-                version = int(json.loads((root / "_format.json").read_bytes())["format_version"])
-            except (ValueError, LookupError, TypeError):
-                return  # Each run's file carries the version too.
+        if root and (version := _format_of(root)):
             require_known_format(version, root)
 
     def create(self) -> None:
         """Make the folder and prove that it can be written, before any work is done."""
         if self.root:
-            write_atomically(self.root / "_format.json", json.dumps({"format_version": FORMAT_VERSION}).encode())
-            columns = SCHEMA
+            marker, all_columns, columns = self.root / _MARKER, self.root / _ALL_COLUMNS, SCHEMA
+            if all_columns.is_file() and b"PAR1" not in all_columns.read_bytes():  # Parquet's first and last bytes.
+                raise InputError(f"{all_columns} was not written by fsbench; move it, or choose another runs_dir")
+            if not marker.is_file() or _format_of(self.root):  # Any other file of that name is left alone.
+                write_atomically(marker, json.dumps({"format_version": FORMAT_VERSION}).encode())
             with suppress(pa.ArrowException, OSError, ValueError):  # A later fsbench may have added columns.
-                columns = pa.unify_schemas([SCHEMA, pq.read_schema(self.root / _ALL_COLUMNS)]).remove_metadata()
-            write_atomically(self.root / _ALL_COLUMNS, encode(columns.empty_table()))
+                columns = pa.unify_schemas([SCHEMA, pq.read_schema(all_columns)]).remove_metadata()
+            write_atomically(all_columns, encode(columns.empty_table()))
         self._created = True
 
     def path(self, cell: Cell, repeat: int) -> Path:
-        return (self.root or Path()) / slug(cell.dataset) / slug(cell.optimizer) / _file_name(cell.key, repeat)
+        return self._folder(cell.dataset, cell.optimizer) / _file_name(cell.key, repeat)
 
     def write(self, cell: Cell, row: Mapping[str, Any]) -> None:
         run = pa.Table.from_pylist([{**row, "format_version": FORMAT_VERSION}], schema=SCHEMA)
@@ -80,7 +81,8 @@ class Store:
         if not self._created:
             self.create()
         # Statistics and dictionaries would double the size of a one-row file.
-        write_atomically(self.path(cell, row["repeat"]), encode(run, write_statistics=False, use_dictionary=False))
+        path = self.path(cell, row["repeat"])
+        write_atomically(path, encode(run, path.name, write_statistics=False, use_dictionary=False))
         (self.root / failure).unlink(missing_ok=True)
 
     def write_failure(self, cell: Cell, repeat: int, error: str, traceback: str = "") -> None:
@@ -113,22 +115,41 @@ class Store:
         wanted = runs_of(cells or ())
         schema = pa.schema(field for field in SCHEMA if columns is None or field.name in (*columns, *_IDENTITY))
         damaged: dict[Path, str] = {}
+        chunks = [schema.empty_table()]
+        rows: Iterator[pa.Table]
         if self.root is None:
             rows = (run.select(schema.names) for id_, run in self._runs.items() if cells is None or id_ in wanted)
         elif cells is None:
             rows = _readable(sorted(self.root.glob("**/[!._]*.parquet")), schema, damaged)
         else:
-            paths = (self.path(cell, repeat) for (_, repeat), cell in wanted.items())
-            rows = _readable(filter(Path.exists, paths), schema, damaged)
-        chunks = [schema.empty_table()]
+            paths = self._paths_present(wanted)
+            if len(schema) == len(_IDENTITY) and (intact := [run for run in paths if holds_its_run(paths[run])]):
+                ids = [dict(zip(_IDENTITY, (*run, FORMAT_VERSION), strict=True)) for run in intact]
+                chunks.append(pa.Table.from_pylist(ids, schema))
+                paths = {run: paths[run] for run in sorted(paths.keys() - intact)}
+            rows = _readable(paths.values(), schema, damaged)
         while chunk := list(islice(rows, _CHUNK)):
             chunks.append(pa.concat_tables(chunk).combine_chunks())
         runs, archived = pa.concat_tables(chunks), {}
+        lacking = wanted.keys() - run_ids(runs)
         for archive in self.archives:
-            lacking = wanted.keys() - set(run_ids(runs))
             if lacking and len(found := read_archive(archive, lacking, schema)):
                 runs, archived[archive] = pa.concat_tables([runs, found]), found
+                lacking.difference_update(run_ids(found))
         return Stored(runs, damaged, archived)
+
+    def _paths_present(self, wanted: Mapping[tuple[str, int], Cell]) -> dict[tuple[str, int], Path]:
+        """Each folder is listed once, since a study may want tens of thousands of runs."""
+
+        @cache
+        def listing(dataset: str, optimizer: str) -> dict[str, Path]:
+            return {path.name: path for path in self._folder(dataset, optimizer).glob("*.parquet")}
+
+        found = ((run, listing(cell.dataset, cell.optimizer).get(_file_name(*run))) for run, cell in wanted.items())
+        return {run: path for run, path in found if path}
+
+    def _folder(self, dataset: str, optimizer: str) -> Path:
+        return (self.root or Path()) / slug(dataset) / slug(optimizer)
 
     def _file_id(self, file: str) -> str:
         """The same for one file from any working folder, and after the project's folder has moved."""
@@ -162,8 +183,8 @@ def read_archive(path: Path, wanted: Set[tuple[str, int]] | None = None, schema:
     """The runs of an archive that are `wanted`, by key and repeat; all by default."""
     try:
         file = RunFile(path)
-        chosen = [wanted is None or run in wanted for run in file.run_ids()]
-        return file.read(schema, chosen) if any(chosen) else schema.empty_table()
+        chosen = None if wanted is None else file.rows_of(wanted)
+        return file.read(schema, chosen) if chosen is None or any(chosen) else schema.empty_table()
     except Damaged as error:
         raise InputError(
             f"{path} is not a whole archive of runs ({error}); restore it, or set archives_dir=null"
@@ -188,6 +209,13 @@ def write_archive(runs: pa.Table, path: Path) -> None:
 def slug(name: str) -> str:
     """A name that is safe as one step of a path on any system."""
     return re.sub(r"[^\w-]+", "_", name).strip("_")[:60] or "table"
+
+
+def _format_of(root: Path) -> int | None:
+    """None if the folder's marker is missing or unreadable. Each run's file carries its format too."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return int(json.loads((root / _MARKER).read_bytes())["format_version"])
+    return None
 
 
 def _file_name(key: str, repeat: int) -> str:

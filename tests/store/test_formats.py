@@ -11,6 +11,7 @@ import pytest
 from fsbench.errors import InputError
 from fsbench.store import runs as runs_module
 from fsbench.store.cells import Cell
+from fsbench.store.run_files import holds_its_run
 from fsbench.store.runs import Store, read_archive, write_archive
 from fsbench.store.schema import SCHEMA
 
@@ -58,10 +59,12 @@ def test_any_changed_byte_of_a_new_run_is_harmless_or_named(cli, tmp_path):
     cli(PSO, "repeats=1")
     (path,), store = tmp_path.glob("runs/*/*/*.parquet"), Store(tmp_path / "runs")
     content, whole = path.read_bytes(), store.read().runs
+    assert holds_its_run(path)
     for place in range(len(content)):
         path.write_bytes(content[:place] + bytes([content[place] ^ 1 << place % 8]) + content[place + 1 :])
         stored = store.read()
         assert (list(stored.damaged) == [path] and not len(stored.runs)) or stored.runs.equals(whole), place
+        assert not holds_its_run(path)
     path.write_bytes(content[:100] + bytes(200) + content[300:])
     finished = cli(PSO, "repeats=1")
     assert path.name in finished.err and "1 run to do" in finished.err and not store.read().damaged
@@ -104,6 +107,15 @@ def test_a_published_archive_of_format_1_has_a_known_checksum(tmp_path):
     (tmp_path / "nbba" / "runs.parquet").write_bytes(content)
     with pytest.raises(InputError, match="checksum does not match"):
         read_archive(tmp_path / "nbba" / "runs.parquet", set())
+
+
+def test_the_users_files_of_the_stores_own_names_are_not_replaced(tmp_path):
+    (tmp_path / "_format.json").write_text("mine")
+    Store(tmp_path).create()
+    (tmp_path / "+columns").write_text("mine")
+    with pytest.raises(InputError, match="not written by fsbench"):
+        Store(tmp_path).create()
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine", "mine"]
 
 
 def test_a_store_in_memory_writes_no_file(tmp_path, monkeypatch):

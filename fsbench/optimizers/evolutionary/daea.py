@@ -30,7 +30,7 @@ class Daea(Optimizer):
     def search(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
         # Each batch is cut to the budget, so that the last one counts towards the front too.
         x = self.start(problem, rng)[: affordable(problem, self.population)]
-        points = np.array(problem.objectives(x))
+        points = np.array(problem.objectives(x), dtype=float)
         for _ in problem.schedule(self.iterations, self.population):
             children = self.mutate(self.cross(x, x[self.mates(points, rng)], rng), rng)
             children = children[_distinct(children)][: affordable(problem, self.population)]

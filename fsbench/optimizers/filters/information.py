@@ -146,7 +146,10 @@ def _correlations(rows: Rows) -> Associations:
     def with_all(values: Floats) -> Floats:
         return table.total(weight * np.abs(values @ Z) / len(Z)).round(_DIGITS)
 
-    overlap = cache(lambda j: sum(weight[i] * with_all(Z[:, i]) for i in np.flatnonzero(table.owner == j)))
+    @cache
+    def overlap(j: int) -> Floats:
+        return np.sum([weight[i] * with_all(Z[:, i]) for i in np.flatnonzero(table.owner == j)], axis=0)
+
     return with_all(standardised(rows.y)), overlap
 
 
