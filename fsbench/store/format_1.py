@@ -79,5 +79,5 @@ def _subset_agrees(run: dict[str, Any], fitness: dict[str, Any]) -> bool:
         and all(a < b for a, b in pairwise([-1, *run["selected_index"], run["n_features"]]))
         and all(0 <= share <= 1 for share in (*tested, *(run[name] for name in _SHARES)))
         and all(abs(rows - round(rows)) < 1e-6 for rows in right_rows)
-        and bool(tested) == bool(run["n_test_rows"])
+        and all((run[name] is not None) == bool(run["n_test_rows"]) for name in _TEST_ACCURACIES[:3])
     )

@@ -55,6 +55,7 @@ class RunFile:
         try:
             content = path.read_bytes()
             self._file = pq.ParquetFile(pa.BufferReader(content))
+            self.n_runs: int = self._file.metadata.num_rows
             self._names = set(self._file.schema_arrow.names)
         except (pa.ArrowException, OSError, ValueError) as error:
             raise Damaged("not a whole parquet file") from error
@@ -67,15 +68,14 @@ class RunFile:
         if not self._names >= {"key", "repeat", "format_version"}:
             raise Damaged("not a run of fsbench")
 
-    def __len__(self) -> int:
-        return int(self._file.metadata.num_rows)
-
     def read(self, schema: pa.Schema, rows: Sequence[bool] | None = None) -> pa.Table:
         """The columns of `schema`, null where the file is older than they are. `rows` chooses among the runs."""
         runs = self._columns(schema if self._verified else SCHEMA)
         runs = runs if rows is None else runs.filter(rows)
         self._require_known_format(runs)
         if not self._verified:
+            if not self._names <= set(SCHEMA.names):  # The column whose name is damaged would pass for a later one.
+                raise Damaged("not a run of fsbench")
             _check_format_1(runs)
         return runs.select(schema.names)
 
@@ -89,10 +89,10 @@ class RunFile:
 
     def _columns(self, schema: pa.Schema) -> pa.Table:
         try:
-            found = self._file.read([name for name in schema.names if name in self._names], use_threads=len(self) > 1)
+            found = self._file.read([name for name in schema.names if name in self._names], use_threads=self.n_runs > 1)
             if not self._verified:
                 found.validate(full=True)
-            if len(found) != len(self):
+            if len(found) != self.n_runs:
                 raise Damaged("not a whole parquet file")
         except (pa.ArrowException, OSError, ValueError) as error:
             raise Damaged("not a whole parquet file") from error

@@ -233,7 +233,7 @@ def _short_hash(text: str) -> str:
 def _readable(paths: Iterable[Path], schema: pa.Schema, damaged: dict[Path, str]) -> Iterator[pa.Table]:
     for path in paths:
         try:
-            if len(file := RunFile(path)) != 1:
+            if (file := RunFile(path)).n_runs != 1:
                 raise Damaged("not a run of fsbench")
             run = file.read(schema)
             key, repeat = next(run_ids(run))
