@@ -16,6 +16,7 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 tables: $(VENV)/.run
 	$(BIN)/python -m fsbench 'study=$(STUDY)' $(ARGS)

@@ -145,12 +145,12 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
             Passed to the estimator's `fit`, such as `sample_weight`. Metadata routing is followed, if it is on.
         """
         name, optimizer, fitness = self._optimizer()
-        stated = isinstance(self.random_state, Integral) and self.random_state >= 0
+        stated = isinstance(self.random_state, Integral) and int(self.random_state) >= 0
         seed = int(self.random_state if stated else check_random_state(self.random_state).randint(2**31 - 1))
         X, y, table = self._table(X, y, groups)
         given, force = self._supplied(X, y, groups, table, params), self._forced(table)
         # A column that marks subjects or time has served to make the folds, and says nothing about new rows.
-        marks = {*table.group_columns, table.time_column} - set(force)
+        marks = {*table.group_columns, *filter(None, [table.time_column])} - set(force)
         offered = np.array([name not in marks for name in table.columns])
         if offered.sum() < max(self.n_features_to_select or 1, 1):
             offered[:] = True
@@ -249,7 +249,7 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         return 5 if self.cv is None else int(self.cv) if isinstance(self.cv, Integral) else None
 
     def _supplied(self, X: Any, y: Array, groups: Any, table: Table, params: dict[str, Any]) -> Supplied:
-        fit_params, score_params = params, {}
+        fit_params, score_params = params, dict[str, Any]()
         if params and get_config()["enable_metadata_routing"]:
             routed = process_routing(self, "fit", **params)
             fit_params = routed.estimator.fit if "estimator" in routed else {}

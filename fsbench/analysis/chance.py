@@ -87,7 +87,7 @@ def _variance_of_groups(votes: Floats, target: Floats, groups: Ints | None) -> f
         return variance
     sizes = np.bincount(groups)
     group_votes, group_target = (np.array([np.bincount(groups, line) for line in part]) for part in (votes, target))
-    between_pairs = (group_target @ group_target.T - own_target) / max(sizes @ (sizes - 1), 1)
+    between_pairs = (group_target @ group_target.T - own_target) / max(int(sizes @ (sizes - 1)), 1)
     return variance + max(float(((group_votes @ group_votes.T - own_votes) * between_pairs).sum()), 0)
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from fsbench.analysis import chance, consensus, stats
+from fsbench.analysis.chance import HeldOut
 from fsbench.analysis.near_copies import NEAR, likeness
 from fsbench.arrays import Floats, Ints
 from fsbench.data.table import Table
@@ -114,7 +115,7 @@ class Selection:
         return {entry.name: getattr(self, entry.name) for entry in fields(self) if entry.metadata != _NOT_RECORDED}
 
     @cached_property
-    def predictions(self) -> list[chance.HeldOut]:
+    def predictions(self) -> list[HeldOut]:
         return _predictions(self.runs)
 
     @cached_property
@@ -176,14 +177,12 @@ def _score(run: Run, column: str) -> float | None:
     return run[column] if run["model"] else run[_SCORES[column]]
 
 
-def _predictions(runs: list[Run]) -> list[chance.HeldOut]:
+def _predictions(runs: list[Run]) -> list[HeldOut]:
     def confidence(run: Run) -> Floats | None:
         return run["test_confidence"] and np.reshape(run["test_confidence"], (-1, len(run["test_index"])))
 
     stored = (run for run in runs if run["test_index"])
-    return [
-        chance.HeldOut(np.array(run["test_index"]), np.array(run["test_prediction"]), confidence(run)) for run in stored
-    ]
+    return [HeldOut(np.array(run["test_index"]), np.array(run["test_prediction"]), confidence(run)) for run in stored]
 
 
 def _stand_ins(table: Table, kept: list[int]) -> dict[str, list[str]]:

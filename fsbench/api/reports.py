@@ -9,6 +9,7 @@ from fsbench.api.folders import Folders
 from fsbench.planning.keys import Command
 from fsbench.planning.plan import Plan
 from fsbench.report import folder
+from fsbench.source import source_digest
 from fsbench.store.cells import Cell
 from fsbench.store.runs import Store
 
@@ -18,10 +19,12 @@ if TYPE_CHECKING:
 
 def write_selection(selection: "Selection", plan: Plan, out_dir: Path) -> tuple[Path, Path]:
     """Returns the paths of `selection.json` and of the page."""
-    from fsbench.report.pages.selection_page import report_selection
+    from fsbench.report.pages.selection_page import selection_page
 
     record = folder.write_selection({"data": plan.files[selection.cell.key], **selection.record()}, out_dir)
-    return record, report_selection(selection, out_dir)
+    table = selection.table
+    inputs = repr([source_digest(), selection.cell.key, selection.record(), table.classes, table.notes, table.warnings])
+    return record, folder.write_if_changed(lambda: selection_page(selection), inputs, out_dir, figures=True)
 
 
 def write_runs(command: Command, store: Store, out_dir: Path, cells: Sequence[Cell] | None) -> Path:

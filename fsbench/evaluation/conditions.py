@@ -7,14 +7,14 @@ from typing import Any, Self
 import numpy as np
 
 from fsbench.arrays import Bools, Ints
-from fsbench.data.table import Table
+from fsbench.data.table import Table, Task
 from fsbench.errors import InputError
 from fsbench.evaluation.fitness import Fitness
 from fsbench.evaluation.metrics import METRICS
 from fsbench.evaluation.models import Model, make_model
 from fsbench.evaluation.protocols import Protocol
 
-GROUP_OF_TASK = {"classification": "classifier", "regression": "regressor"}
+GROUP_OF_TASK: dict[Task, str] = {"classification": "classifier", "regression": "regressor"}
 # With more classes, a probability for each is costly and rests on few rows, so the defaults are k-NN and accuracy.
 _MOST_CLASSES_FOR_AUC = 100
 

@@ -9,7 +9,7 @@ from sklearn.metrics import get_scorer
 
 from fsbench import catalog
 from fsbench.arrays import Array
-from fsbench.data.table import Table
+from fsbench.data.table import Table, Task
 from fsbench.errors import InputError, unknown
 from fsbench.evaluation.conditions import GROUP_OF_TASK, default_model
 from fsbench.evaluation.estimators import seeded
@@ -19,7 +19,7 @@ from fsbench.evaluation.models import Model, make_model
 _OF_MANY_CLASSES = {"f1_macro": "f1", "roc_auc_ovr": "roc_auc"}
 
 
-def task_of(estimator: Any, scoring: Any) -> str | None:
+def task_of(estimator: Any, scoring: Any) -> Task | None:
     """What the two settings say about the target, or None if it is left to decide."""
     if not (scoring is None or isinstance(scoring, str) or callable(scoring)):
         raise InputError(f"scoring must be one scorer or its name, not {scoring!r}")
@@ -61,5 +61,5 @@ def metric_of(scoring: Any, table: Table) -> tuple[str | None, Callable[..., flo
 
 def positive_of(y: Array, table: Table) -> int | None:
     """scikit-learn's scorers take the label 1 as positive. None if there is no such label."""
-    ones = np.flatnonzero(y == 1) if len(table.classes) == 2 else []
-    return int(table.y[ones[0]]) if len(ones) else None
+    ones = np.flatnonzero(y == 1)
+    return int(table.y[ones[0]]) if len(table.classes) == 2 and len(ones) else None

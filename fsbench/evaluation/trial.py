@@ -58,7 +58,7 @@ class Trial:
         held_out: Ints | None = None,
     ) -> None:
         self.table, self.conditions, self._threads, self._supplied = table, conditions, threads, supplied
-        protocol, splits = conditions.protocol, supplied and supplied.splits
+        protocol, splits = conditions.protocol, supplied.splits if supplied else None
         self.layout = layout = protocol.lay_out(table, rng, conditions.max_rows, splits=splits, held_out=held_out)
         self.rows, self.splits, self._forced = layout.search_rows, layout.splits, conditions.forced(table)
         self._tests = None
@@ -67,7 +67,7 @@ class Trial:
             size = share(protocol.validation_fraction, len(splitter))
             self.splits, self._tests = [splitter.holdout(size, rng)], splitter.endless_tests(size, rng)
         self._problem_rng, self._choice_rng = rng.spawn(2)
-        stated = supplied and supplied.positive
+        stated = supplied.positive if supplied else None
         self.positive = positive_class(table.y) if stated is None else stated
         self._hints: Any = None
 

@@ -35,6 +35,7 @@ def resolve_scoring(
     scaling = {} if benchmark else {"scale": "robust"}
     protocol = request.build(Protocol, request.values("protocol", protocol_name) | scaling)
     weights = request.values("fitness", request.option("fitness", brought))
+    table: Table | None
     if is_own:
         table = sources.own(own, task=_stated_task(request), infer=protocol_name not in _PAPERS_PROTOCOLS)
     else:

@@ -100,7 +100,7 @@ def test_help_lists_every_option_and_key(cli):
 
 
 def test_a_classifier_that_refuses_the_table_stops_no_other_run(cli):
-    neighbours = "classifier=sklearn.neighbors.KNeighborsClassifier classifier.n_neighbors=3,60"
+    neighbours = "classifier=sklearn.neighbors.KNeighborsClassifier classifier.n_neighbors=3,60 classifier.p=1"
     finished = cli("-m optimizer=random dataset=penglung budget=1 repeats=1", neighbours)
     assert finished.status == 1 and "1 run failed" in finished.err
     assert len(list(finished.runs_dir.rglob("*.parquet"))) == 1

@@ -32,7 +32,7 @@ class Metric(NamedTuple):
     best: float
 
     @property
-    def task(self) -> str:
+    def task(self) -> Literal["classification", "regression"]:
         return "regression" if self.needs == "values" else "classification"
 
 

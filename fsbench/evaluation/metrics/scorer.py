@@ -123,7 +123,7 @@ class Scorer:
         if not self.n_classes:
             return trained.mean(keepdims=True)
         shares = np.bincount(trained, minlength=self.n_classes) / len(trained)
-        return shares.argmax(keepdims=True) if self.metric.needs == "labels" else shares[-self.n_outputs :]
+        return np.array([shares.argmax()]) if self.metric.needs == "labels" else shares[-self.n_outputs :]
 
     @cached_property
     def _widths(self) -> tuple[int, ...]:

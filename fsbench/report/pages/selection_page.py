@@ -1,14 +1,10 @@
 """The page about a user's table: the answer, its evidence, and what was done to the data."""
 
-from pathlib import Path
-
 from fsbench.analysis.recommendation import Selection
 from fsbench.evaluation.metrics import METRICS
-from fsbench.report import folder
 from fsbench.report.content import Entry, PageTable, Report, Section
 from fsbench.report.figures import selection_figures as plots
 from fsbench.report.pages import answer
-from fsbench.source import source_digest
 from fsbench.words import counted, listing
 
 _SCALING = {
@@ -18,14 +14,7 @@ _SCALING = {
 }
 
 
-def report_selection(selection: Selection, out_dir: Path, *, figures: bool = True) -> Path:
-    """Write the page, with its tables and figures. Returns the HTML file."""
-    table = selection.table
-    inputs = repr([source_digest(), selection.cell.key, selection.record(), table.classes, table.notes, table.warnings])
-    return folder.write_if_changed(lambda: _page(selection), inputs, out_dir, figures=figures)
-
-
-def _page(selection: Selection) -> Report:
+def selection_page(selection: Selection) -> Report:
     table = selection.table
     sections = [_columns(selection), _scores(selection), _treatment(selection)]
     title = f"{table.name}: which columns predict {table.target}?"
@@ -39,8 +28,8 @@ def _columns(selection: Selection) -> Section:
     )
     for column, count in selection.times_chosen.items():
         marked, copies = column in selection.columns, selection.near_copies.get(column)
-        entries = [Entry(column, bold=marked), str(count), f"{count / selection.repeats:.2f}", "yes" * marked]
-        listed.add(*entries, *([", ".join(copies)] if copies else []))
+        share, stand_ins = f"{count / selection.repeats:.2f}", [", ".join(copies)] if copies else []
+        listed.add(Entry(column, bold=marked), str(count), share, "yes" * marked, *stand_ins)
     if not selection.columns:
         text = "A search always ends on some columns. These fitted the noise best; do not rely on them."
         return Section("No columns to recommend", [text], [listed])
