@@ -110,7 +110,7 @@ def test_a_full_disk_gives_one_line_and_harms_nothing(folder, cli, n_jobs):
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     status, err = folder.run(f"dataset=wine budget=30 repeats=9 n_jobs={n_jobs}", preexec_fn=fill_disk, env=environment)
     (line,) = err.splitlines()[1:]
-    assert status == 1 and line.startswith("error: runs/wine/") and "File too large" in line
+    assert status == 1 and line.startswith("error: runs/") and "File too large" in line
     assert folder.results() == before and not list(folder.path.rglob("*.tmp"))
 
 

@@ -57,6 +57,8 @@ def _as_text(values: list[list[Any]]) -> Iterator[Row]:
 
 
 def _text(cell: object) -> str:
+    if type(cell) is float and not cell.is_integer():  # Most cells, and quicker.
+        return repr(cell)
     if isinstance(cell, CellError):
         return cell.value
     return as_text(cell / timedelta(days=1) if isinstance(cell, timedelta) else cell)
@@ -93,7 +95,7 @@ def _check_size(file: TableFile, stream: IO[bytes]) -> None:
             rows, letters, filled = 0, b"", 0
             for chunk in _whole_rows(archive, name):
                 if cells := _FILLED_CELL.findall(chunk):
-                    columns, numbers = map(set, zip(*cells, strict=True))
+                    columns, numbers = {cell[0] for cell in cells}, {cell[1] for cell in cells}
                     rows = max(rows, *map(int, numbers))
                     letters = max(letters, *columns, key=_column_number)
                     filled += len(cells)
