@@ -162,7 +162,7 @@ GOOD = {"X": [[0, 1], [1, 0], [2, 2]], "y": [0, 1, 0], "splits": [([0, 1], [2])]
         ({"X": np.broadcast_to(0.0, (10**5, 10**5))}, "too large"),
         ({"y": [0, 1]}, "one label for each of the 3 rows"),
         ({"y": [0, np.nan, 1]}, "y has NaN"),
-        ({"y": ["a", None, "b"]}, "y has gaps"),
+        ({"y": ["a", None, "b"]}, "y has missing values"),
         ({"splits": []}, "splits must be a non-empty list"),
         ({"splits": 5}, "splits must be a non-empty list"),
         ({"splits": [([0, 3], [2])]}, "train of split 0 has row 3"),

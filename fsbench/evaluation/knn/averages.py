@@ -8,8 +8,9 @@ from numba import types
 
 from fsbench.arrays import Array, Floats
 from fsbench.compiling import entry_point, kernel, unsigned
-from fsbench.evaluation.knn.layout import NO_ROW
+from fsbench.evaluation.knn.knn_setup import NO_ROW
 from fsbench.evaluation.knn.vectors import LANES, at_most, count_bits, load
+from fsbench.evaluation.knn.voting import winner
 
 
 def room_for_neighbours(n_masks: int, n_queries: int, k: int) -> Array:
@@ -23,11 +24,22 @@ def average(neighbours: Array, targets: Array, outputs: Floats) -> None:
     `neighbours[i, j]` lists the neighbours of test row j under mask i, in any order, and then NO_ROW if there
     are fewer than k. `targets` holds floats to take the mean of, or else int32 class codes.
     """
-    means, shares = compiled_averages()
     if targets.dtype == np.float64:
-        means(neighbours, targets, np.empty(neighbours.shape[2] + 1), outputs)
+        _compiled(_means)(neighbours, targets, np.empty(neighbours.shape[2] + 1), outputs)
     else:
-        shares(neighbours, targets, outputs)
+        _compiled(_shares)(neighbours, targets, outputs)
+
+
+def winners(neighbours: Array, labels: Array, n_classes: int) -> Array:
+    """The label that wins the vote of each line of `neighbours`, (queries, k)."""
+    predicted = np.empty(len(neighbours), np.int32)
+    _compiled(_winners)(neighbours, labels, np.zeros(n_classes, np.uint32), predicted)
+    return predicted
+
+
+def _winners(neighbours: Array, labels: Array, votes: Array, predicted: Array) -> None:
+    for j in range(len(neighbours)):
+        predicted[j] = winner(labels, neighbours[j], _count(neighbours[j]), votes)
 
 
 def _means(neighbours: Array, targets: Floats, terms: Floats, outputs: Floats) -> None:
@@ -74,9 +86,12 @@ def _count(rows: Array) -> int:
 
 
 @cache
-def compiled_averages() -> tuple[Callable[..., None], Callable[..., None]]:
+def _compiled(function: Callable[..., None]) -> Callable[..., None]:
     neighbours, outputs = types.uint32[:, :, ::1], types.float64[:, :, ::1]
-    return (
-        entry_point(_means, neighbours, types.float64[::1], types.float64[::1], outputs),
-        entry_point(_shares, neighbours, types.int32[::1], outputs),
-    )
+    floats, labels = types.float64[::1], types.int32[::1]
+    signatures: dict[object, tuple[types.Type, ...]] = {
+        _winners: (types.uint32[:, ::1], labels, types.uint32[::1], labels),
+        _means: (neighbours, floats, floats, outputs),
+        _shares: (neighbours, labels, outputs),
+    }
+    return entry_point(function, *signatures[function])

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from fsbench.arrays import Array, Bools, Floats, Ints
 from fsbench.evaluation.knn import inputs
-from fsbench.evaluation.knn.averages import average, room_for_neighbours
+from fsbench.evaluation.knn.averages import average, room_for_neighbours, winners
+from fsbench.evaluation.knn.kd_tree import tree_search
 from fsbench.evaluation.knn.knn_setup import KnnSetup
 from fsbench.evaluation.knn.pairwise import PairwiseSearch
 from fsbench.evaluation.knn.scoring import compiled_score
@@ -49,11 +50,19 @@ class KnnEvaluator:
         threads: int = 1,
     ) -> None:
         self.setup = KnnSetup(X, y, splits, k, categorical, metric, threads)
+        self._is_tall = self.setup.n_rows >= tree_search.FEWEST_ROWS
 
     def errors(self, masks: ArrayLike) -> Floats:
         """The mean error over the splits for each of `masks`, (masks, columns) booleans."""
         flags = inputs.as_flags("masks", masks, 2, self.setup.n_columns)
-        return self._pairwise.costs(flags) / self.setup.total_weight
+        setup = self.setup
+        if not self._is_tall:
+            return self._pairwise.costs(flags) / setup.total_weight
+        costs, truth = np.empty(len(flags), np.int64), setup.labels[setup.tested]
+        for first in range(0, len(flags), setup.threads):
+            part = slice(first, first + setup.threads)
+            costs[part] = [setup.weights @ (labels != truth) for labels in self._votes(flags[part], None)]
+        return costs / setup.total_weight
 
     def predict(self, mask: ArrayLike) -> list[Array]:
         """For each split, the labels that one mask predicts for its test rows, in their order."""
@@ -71,14 +80,12 @@ class KnnEvaluator:
     def averages(self, masks: ArrayLike, tests: ArrayLike | None, targets: Array, n_outputs: int) -> Floats:
         """(masks, n_outputs, queries): see `averages.average`. `targets` has an item for each row number."""
         flags, holdouts = self._checked(masks, tests)
-        n_queries = len(self.setup.tested) if holdouts is None else holdouts.shape[1]
+        n_queries = self.setup.n_queries(holdouts)
         outputs = np.zeros((len(flags), n_outputs, n_queries))
         step = max(self.setup.threads, NEIGHBOURS_AT_ONCE // (self.setup.k * n_queries))
         for first in range(0, len(flags), step):
             part = slice(first, first + step)
-            neighbours = room_for_neighbours(len(flags[part]), n_queries, self.setup.k)
-            self._pairwise.find(flags[part], None if holdouts is None else holdouts[part], neighbours)
-            average(neighbours, targets, outputs[part])
+            average(self._neighbours(flags[part], None if holdouts is None else holdouts[part]), targets, outputs[part])
         return outputs
 
     def _checked(self, masks: ArrayLike, tests: ArrayLike | None) -> tuple[Bools, Ints | None]:
@@ -86,7 +93,36 @@ class KnnEvaluator:
         return flags, None if tests is None else inputs.as_holdouts(tests, len(flags), self.setup.n_rows)
 
     def _votes(self, masks: Bools, tests: Ints | None) -> Array:
-        return self._pairwise.labels(masks, tests)
+        if not self._is_tall:
+            return self._pairwise.labels(masks, tests)
+        setup = self.setup
+        labels = np.empty((len(masks), setup.n_queries(tests)), np.int32)
+        rest = []
+        for i, neighbours in enumerate(tree_search.search_each(setup, masks, tests)):
+            if neighbours is None:
+                rest.append(i)
+            else:
+                labels[i] = winners(neighbours, setup.labels_by_number, len(setup.classes))
+        if rest:
+            labels[rest] = self._pairwise.labels(masks[rest], None if tests is None else tests[rest])
+        return labels
+
+    def _neighbours(self, masks: Bools, tests: Ints | None) -> Array:
+        neighbours = room_for_neighbours(len(masks), self.setup.n_queries(tests), self.setup.k)
+        if not self._is_tall:
+            self._pairwise.find(masks, tests, neighbours)
+            return neighbours
+        rest = []
+        for i, found in enumerate(tree_search.search_each(self.setup, masks, tests)):
+            if found is None:
+                rest.append(i)
+            else:
+                neighbours[i] = found
+        if rest:
+            found = neighbours[rest]
+            self._pairwise.find(masks[rest], None if tests is None else tests[rest], found)
+            neighbours[rest] = found
+        return neighbours
 
     @cached_property
     def _pairwise(self) -> PairwiseSearch:

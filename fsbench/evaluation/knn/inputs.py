@@ -46,9 +46,10 @@ def as_classes(y: ArrayLike, n_rows: int) -> tuple[Array, Ints]:
     try:
         if (labels != labels).any():
             raise InputError("y has NaN; every row needs a label")
-        return np.unique(labels, return_inverse=True)
+        classes = np.unique(labels)
+        return classes, np.searchsorted(classes, labels)
     except TypeError:
-        raise InputError("y has gaps or mixes types; its labels must be all numbers or all text") from None
+        raise InputError("y has missing values or mixes types; its labels must be all numbers or all text") from None
 
 
 def as_flags(what: str, values: ArrayLike, ndim: int, n_columns: int) -> Bools:

@@ -11,6 +11,7 @@ from fsbench.arrays import Array, Ints
 from fsbench.errors import unknown
 from fsbench.evaluation.knn import inputs
 
+NO_ROW = 2**32 - 1  # In place of a row number.
 METRICS = ("accuracy", "balanced_accuracy")
 
 
@@ -70,6 +71,10 @@ class KnnSetup:
         self.split_of = np.arange(len(pairs), dtype=np.uint32).repeat(self.test_sizes)
         self.weights = self._error_weights()
         self.total_weight = int(self.weights.sum())
+
+    def n_queries(self, holdouts: Ints | None) -> int:
+        """How many queries each mask has: those of the splits, or else a line of `holdouts`."""
+        return len(self.tested) if holdouts is None else holdouts.shape[-1]
 
     def by_split(self, answers: Array) -> list[Array]:
         """Cut an array with an item for each query into one for each split."""

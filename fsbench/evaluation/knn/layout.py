@@ -11,6 +11,7 @@ GROUP = 4 * LANES  # Rows are searched a group at a time, and padded to whole gr
 SIDE = WIDTH  # Rows are packed in blocks of this many. The keys between two blocks, a tile, stay in registers.
 
 MAX_DEPTH = 32  # The longest shortlist. Each place gets a bit of a word.
+MOST_LISTED_ROWS = 2**19  # The numbers of more rows would leave a mark too few bits for its key.
 
 BATCH = 16  # Entries that are searched together.
 

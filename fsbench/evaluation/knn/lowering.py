@@ -16,6 +16,7 @@ WIDTH = 16 if "avx512bw" in FEATURES else 8 if "avx2" in FEATURES else 4  # The 
 
 I32, I64 = ir.IntType(32), ir.IntType(64)
 REGISTER, FLOATS = ir.VectorType(I32, WIDTH), ir.VectorType(ir.FloatType(), WIDTH)
+_WHOLE = types.integer_domain | {types.bool_}
 
 Registers = list[ir.Value]
 
@@ -43,7 +44,7 @@ def lowering(emit: Callable[..., Any]) -> Callable[..., Any]:
                 return context.make_array(kind)(context, builder, value).data
             if isinstance(kind, types.IntegerLiteral):
                 return I64(kind.literal_value)
-            return context.cast(builder, value, kind, types.int64)
+            return context.cast(builder, value, kind, types.int64) if kind in _WHOLE else value
 
         def wrap(result: Any) -> Any:
             return cgutils.pack_array(builder, list(map(wrap, result))) if isinstance(result, list) else result

@@ -8,15 +8,23 @@ from numba import types
 from fsbench.arrays import Array, Bools
 from fsbench.compiling import entry_point, kernel, unsigned
 from fsbench.evaluation.knn.copies import classify_copies, copies_likely
-from fsbench.evaluation.knn.layout import MAX_DEPTH, UNDECIDED, VOTER, Entries, Packing, Plan, Subset, Table
+from fsbench.evaluation.knn.layout import (
+    MAX_DEPTH,
+    MOST_LISTED_ROWS,
+    UNDECIDED,
+    VOTER,
+    Entries,
+    Packing,
+    Plan,
+    Subset,
+    Table,
+)
 from fsbench.evaluation.knn.packing import can_pack_fine, choose, pack_coarse, pack_fine
 from fsbench.evaluation.knn.reading import count_blurred, read_lists
 from fsbench.evaluation.knn.scanning import scan
 from fsbench.evaluation.knn.scratch import divide
 from fsbench.evaluation.knn.shortlists import Lists, make_lists
 from fsbench.evaluation.knn.vectors import align_stack
-
-MOST_LISTED_ROWS = 2**19  # The numbers of more rows would leave a mark too few bits for its key.
 
 
 def score(
