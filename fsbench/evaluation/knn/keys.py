@@ -28,7 +28,7 @@ def copy_block(panel: Array, packing: Packing, rows: Array, to: int) -> None:
     """Make a block of the first SIDE of `rows`."""
     for first in range(0, packing.words, 64):  # A stretch that stays in the cache.
         length = min(packing.words - first, 64) * SIDE
-        for lane in range(SIDE):
+        for lane in range(len(rows)):
             row = signed(rows[lane])
             source = (row & -SIDE) * packing.words + (row & (SIDE - 1)) + first * SIDE
             for at in range(0, length, SIDE):

@@ -17,6 +17,8 @@ BATCH = 16  # Entries that are searched together.
 
 FINE_BITS = 28  # A column's own levels run from 0 to 2**FINE_BITS.
 COARSE_BITS = 14  # Those of a subset's widest column run from 0 to 2**COARSE_BITS.
+SHORT_DROP = FINE_BITS - COARSE_BITS - 1
+SHORT_CENTRE = 2**COARSE_BITS
 CHUNK = 15  # The most pairs of centred coarse levels whose products fit in 32 bits: 15 · 2 · (2**13)² < 2**31.
 BYTE_SIGNS = 0x80808080  # Flipping these bits turns four unsigned bytes into signed ones that are 128 lower.
 
@@ -41,6 +43,8 @@ class Table(NamedTuple):
     values: Array  # X itself, float64.
     origins: Array  # (rows,) uint32: where each row is in X.
     levels: Array  # (columns, padded rows) int32
+    short_levels: Array
+    singles: Array
     scales: Array  # (columns, 5) int32
     labels: Array  # (padded rows,) uint32
     numbers: Array  # (padded rows,) uint32, and EXCLUDED in the padding.
@@ -110,6 +114,7 @@ class Scratch(NamedTuple):
     columns: Array
     numeric: Array
     coded: Array
+    flags: Array
     by_size: Array  # The numeric columns, those that fit in a byte first.
     pending: Array  # (4, entries): the queries, splits and labels of `Entries`, and their places in the plan.
     roles: Array  # (rows,) what the shortlists need of each row.

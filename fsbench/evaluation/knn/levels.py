@@ -12,6 +12,8 @@ from fsbench.evaluation.knn.layout import (
     GROUP,
     MAGNITUDE,
     SAFE_MAGNITUDE,
+    SHORT_CENTRE,
+    SHORT_DROP,
     TOP,
     VARIETY,
     VARIETY_STEPS,
@@ -19,6 +21,7 @@ from fsbench.evaluation.knn.layout import (
 )
 
 _CELLS_AT_ONCE = 2**20
+WIDE = 1024
 
 
 def build_table(values: Floats, origins: Ints, labels: Ints, numbers: Ints, categorical: Bools) -> Table:
@@ -38,16 +41,28 @@ def build_table(values: Floats, origins: Ints, labels: Ints, numbers: Ints, cate
     padded_labels, padded_numbers = np.full((2, levels.shape[1]), EXCLUDED).astype(np.uint32)
     padded_labels[:n_rows], padded_numbers[:n_rows] = labels, numbers
     by_number = np.argsort(numbers).astype(np.uint32)
-    return Table(
-        values,
-        origins.astype(np.uint32),
-        levels,
+    short_levels = np.empty(levels.shape, np.int16)
+    for first in range(0, n_columns, step):
+        short_levels[first : first + step] = (levels[first : first + step] >> SHORT_DROP) - SHORT_CENTRE
+    singles = _singles(values, int(scales[:, MAGNITUDE].max()))
+    return Table(values, origins.astype(np.uint32), levels, short_levels, singles,
         scales,
         padded_labels,
         padded_numbers,
         by_number,
         int(labels.max()) + 1,
     )
+
+
+def _singles(values: Floats, magnitude: int) -> Array:
+    n_rows, n_columns = values.shape
+    if n_columns < WIDE or abs(magnitude) > SAFE_MAGNITUDE:
+        return np.empty((0, 0), np.uint32)
+    singles, lowest = np.zeros((n_rows, n_columns + -n_columns % GROUP), np.float32), values.min(axis=0)
+    with np.errstate(under="ignore"):
+        for row in range(n_rows):
+            singles[row, :n_columns] = (values[row] - lowest) * 2.0**-magnitude
+    return singles.view(np.uint32)
 
 
 def _variety(values: Floats) -> Floats:

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from fsbench.arrays import Array, Bools
-from fsbench.compiling import kernel, unsigned
+from fsbench.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.layout import (
     BYTE_SIGNS,
     CATEGORICAL,
@@ -15,6 +15,8 @@ from fsbench.evaluation.knn.layout import (
     GRAIN,
     MAGNITUDE,
     SAFE_MAGNITUDE,
+    SHORT_CENTRE,
+    SHORT_DROP,
     SIDE,
     TOP,
     Packing,
@@ -29,11 +31,13 @@ from fsbench.evaluation.knn.vectors import (
     full,
     load,
     pair_products,
+    prefetch,
     store,
     to_floats,
 )
 
 CENTRE = 2 ** (COARSE_BITS - 1)
+COLUMNS_AHEAD = 9
 FEWEST_BYTES = 8  # Fewer save less than it takes to scale their sum.
 SPARED_BITS = 2  # How many of the COARSE_BITS may be given up.
 LONGEST = 2**32 - 2**26  # Twice the highest key, with room for what rounding adds to it.
@@ -49,6 +53,7 @@ def choose(table: Table, mask: Bools, scratch: Scratch) -> Subset:
     for column in range(len(mask)):
         scratch.columns[n_columns] = column
         n_columns += mask[column]
+        scratch.flags[column] = -signed(mask[column])
     magnitude, grain = -FAR, FAR
     for i in range(n_columns):
         column = scratch.numeric[n_numeric] = scratch.coded[n_coded] = scratch.columns[i]
@@ -188,13 +193,19 @@ def _pack_bytes(table: Table, columns: Array, grain: int, words: int, panel: Arr
 
 @kernel
 def _pack_pairs(table: Table, columns: Array, unit: int, words: int, panel: Array) -> None:
+    stride = table.levels.shape[1]
     for word in range((len(columns) + 1) // 2):
         a, b = columns[2 * word], columns[min(2 * word + 1, len(columns) - 1)]
-        drop_a, drop_b = _bits_to_drop(table, a, unit), _bits_to_drop(table, b, unit)
+        drop_a, drop_b = _bits_to_drop(table, a, unit) - SHORT_DROP, _bits_to_drop(table, b, unit) - SHORT_DROP
+        offset_a, offset_b = SHORT_CENTRE + (1 << drop_a >> 1), SHORT_CENTRE + (1 << drop_b >> 1)
         kept = -1 if 2 * word + 1 < len(columns) else 0xFFFF
+        ahead = min(2 * word + COLUMNS_AHEAD, len(columns) - 1)
+        next_a, next_b = columns[ahead] * stride, columns[max(ahead - 1, 0)] * stride
         for row in range(0, len(table.by_number), SIDE):
-            low = (_levels(table, a, row) + (1 << drop_a >> 1)) >> drop_a
-            high = (_levels(table, b, row) + (1 << drop_b >> 1)) >> drop_b
+            prefetch(table.short_levels, next_a + row)
+            prefetch(table.short_levels, next_b + row)
+            low = (load(table.short_levels, a * stride + row, SIDE) + offset_a) >> drop_a
+            high = (load(table.short_levels, b * stride + row, SIDE) + offset_b) >> drop_b
             store(panel, row * words + word * SIDE, ((low - CENTRE) & 0xFFFF | (high - CENTRE) << 16) & kept)
 
 

@@ -64,7 +64,7 @@ def _write_keys(table: Table, packing: Packing, queries: Array, entry: int, keys
         while entry < len(queries) and queries[entry] == query:
             entry += 1
     panel, down, stride = scratch.panel, len(scratch.panel) // 2, table.levels.shape[1]
-    copy_block(panel, packing, scratch.rows, down)
+    copy_block(panel, packing, scratch.rows[:SIDE], down)
     for row in range(0, len(table.by_number), SIDE):
         if packing.fine:
             store_apart(keys, row, stride, fine_keys(panel, packing, down, row * packing.words))

@@ -105,7 +105,7 @@ def _settle(table: Table, plan: Plan, entries: Entries, i: int, labels: Array, c
 @cache
 def compiled_score() -> Callable[..., bool]:
     ints, indices, row = types.int32[:, ::1], types.uint32[:, ::1], types.uint32[::1]
-    table = types.NamedTuple([types.float64[:, ::1], row, ints, ints, row, row, row, types.intp], Table)
+    table = types.NamedTuple([types.float64[:, ::1], row, ints, types.int16[:, ::1], indices, ints, row, row, row, types.intp], Table)
     plan = types.NamedTuple([indices, indices, indices, types.int8[:, ::1], row, types.int64[::1], types.intp], Plan)
     return entry_point(
         score, table, plan, types.intp, types.bool_[:, :], row, ints, types.uint32[:, :, ::1], types.int64[::1]

@@ -39,14 +39,14 @@ def _starts(table: Table) -> tuple[int, ...]:
     work = batch + 4 * BATCH
     row_lists = work + WORK_PER_ROW * room
     column_lists = row_lists + 8 * room
-    return batch, work, row_lists, column_lists, column_lists + 4 * (n_columns + 1)
+    return batch, work, row_lists, column_lists, column_lists + 5 * (n_columns + 1) + GROUP
 
 
 @kernel
 def divide(whole: Array, table: Table) -> Scratch:
     aligned = whole[-np.intp(whole.ctypes.data) // 4 % LANES :]  # Vectors should not straddle cache lines.
     batch, work, row_lists, column_lists, pending = _starts(table)
-    rows, columns = (column_lists - row_lists) // 8, (pending - column_lists) // 4
+    rows, columns = (column_lists - row_lists) // 8, (pending - column_lists - GROUP) // 5
     scratch = Scratch(
         panel=aligned[:batch],
         work=aligned[work:],
@@ -61,6 +61,7 @@ def divide(whole: Array, table: Table) -> Scratch:
         numeric=aligned[column_lists + columns :],
         coded=aligned[column_lists + 2 * columns :],
         by_size=aligned[column_lists + 3 * columns :],
+        flags=aligned[column_lists + 4 * columns :],
         batch=aligned[batch:],
         pending=aligned[pending:],
     )

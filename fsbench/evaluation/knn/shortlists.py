@@ -122,7 +122,7 @@ def _seat(table: Table, packing: Packing, entries: Entries, folds: Array, scratc
         rows[seat], numbers[seat], seat_folds[seat] = 0, EXCLUDED, seat_folds[count - 1]
     start = len(scratch.panel) // 2 if moved else 0
     for seat in range(0, padded if moved else 0, SIDE):
-        copy_block(scratch.panel, packing, rows[seat:], start + seat * packing.words)
+        copy_block(scratch.panel, packing, rows[seat : seat + SIDE], start + seat * packing.words)
     return Seats(numbers[:padded], seat_folds, seat_of, n_queries, start)
 
 

@@ -158,6 +158,15 @@ def add_squared_gap(builder: ir.IRBuilder, total: Any, a: Any, b: Any) -> Regist
     return [add(*operands) for operands in aligned(builder, total, a, b)]
 
 
+@operation(lambda vector: types.float64)
+def float_total(builder: ir.IRBuilder, vector: Registers) -> ir.Value:
+    """The sum of the float32 numbers whose bits are given, added in pairs."""
+    sums = reduce(builder.fadd, (builder.bitcast(register, FLOATS) for register in vector))
+    while (half := sums.type.count // 2) > 0:
+        sums = builder.fadd(*(shuffle(builder, sums, list(range(first, first + half))) for first in (0, half)))
+    return builder.fpext(builder.extract_element(sums, I32(0)), ir.DoubleType())
+
+
 @operation(longest)
 def whole_root(builder: ir.IRBuilder, vector: Registers) -> Registers:
     """The square roots, rounded down to integers, of the float32 numbers whose bits are given."""
@@ -248,6 +257,13 @@ def first_bit(builder: ir.IRBuilder, bits: Any) -> ir.Value:
 @operation(lambda number: types.int64)
 def bit_length(builder: ir.IRBuilder, number: Any) -> ir.Value:
     return builder.sub(I64(64), builder.ctlz(number, cgutils.false_bit))
+
+
+@operation(lambda array, at: types.void)
+def prefetch(builder: ir.IRBuilder, array: Any, at: Any) -> None:
+    """Start to bring `array[at]` into the cache."""
+    address = builder.bitcast(builder.gep(array, [at]), ir.IntType(8).as_pointer())
+    call(builder, "llvm.prefetch.p0", ir.VoidType(), address, I32(0), I32(3), I32(1))
 
 
 @operation(lambda: types.void)
