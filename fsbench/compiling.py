@@ -1,5 +1,6 @@
 """How the kernels are compiled, for which processor, and how they are kept on disk."""
 
+import gc
 import hashlib
 import inspect
 from collections.abc import Callable, Iterable
@@ -98,6 +99,11 @@ def standalone(signature: str, **options: Any) -> Callable[[Callable[..., Any]],
 def _compile(dispatcher: Any, signature: Any) -> Callable[..., Any]:
     with suppress(RuntimeError):  # Neither the installation nor the user's cache folder can be written.
         dispatcher.enable_caching()
-    with suppress(OSError):  # The disk is full. The code is compiled all the same, and the next line returns it.
-        dispatcher.compile(signature)
-    return dispatcher.compile(signature)
+    thresholds = gc.get_threshold()
+    gc.set_threshold(50_000)  # The compiler makes so many objects that frequent collections slow it down.
+    try:
+        with suppress(OSError):  # The disk is full. The code is compiled all the same, and the next line returns it.
+            dispatcher.compile(signature)
+        return dispatcher.compile(signature)
+    finally:
+        gc.set_threshold(*thresholds)

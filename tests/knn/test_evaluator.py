@@ -13,8 +13,8 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from fsbench import KnnEvaluator
 from fsbench.errors import InputError
-from fsbench.evaluation.knn import pairwise as evaluator_module
 from fsbench.evaluation.knn import warm_up
+from fsbench.evaluation.knn.pairwise import pair_search
 
 
 def random_case(n=150, d=10, n_classes=3):
@@ -89,8 +89,8 @@ def test_threads_and_pieces_change_nothing(monkeypatch, threads, longest_call, n
         return [evaluator.errors(masks), evaluator.predict(masks[0]), evaluator.predict_holdouts(masks, tests)]
 
     expected = results(KnnEvaluator(X, y, splits))
-    monkeypatch.setattr(evaluator_module, "WORTH_THREADS", 1)
-    monkeypatch.setattr(evaluator_module, "LONGEST_CALL", longest_call)
+    monkeypatch.setattr(pair_search, "WORTH_THREADS", 1)
+    monkeypatch.setattr(pair_search, "LONGEST_CALL", longest_call)
     np.testing.assert_equal(results(KnnEvaluator(X, y, splits, threads=threads)), expected)
 
 
@@ -127,7 +127,7 @@ def test_kernels_stay_inside_their_memory_and_ignore_what_it_held(monkeypatch, n
         guards.extend([whole[:1000], whole[-1000:]])
         return whole[1000:-1000]
 
-    monkeypatch.setattr(evaluator_module, "memory", guarded)
+    monkeypatch.setattr(pair_search, "memory", guarded)
     np.testing.assert_equal(evaluator.predict(np.ones(d)), expected)
     assert guards and (np.concatenate(guards) == 7).all()
 

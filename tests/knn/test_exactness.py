@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -68,7 +69,7 @@ def test_folds_and_hold_outs_of_plain_and_mixed_columns_follow_the_float64_rules
 
 @pytest.mark.parametrize(("kind", "d"), [("continuous", 4), ("binary", 12), ("thirds", 6)])
 def test_cross_validation_on_many_rows_follows_the_float64_rules(kind, d):
-    """Here a span of rows is longer than a block."""
+    """Here a stretch of rows is longer than a block."""
     rng = np.random.default_rng(0)
     X = np.column_stack([COLUMNS[kind](rng, 1700) for _ in range(d)]).astype(float)
     check_cross_validation(rng, X, np.zeros(d, bool))
@@ -76,11 +77,11 @@ def test_cross_validation_on_many_rows_follows_the_float64_rules(kind, d):
 
 @pytest.mark.parametrize("n", [300, 2000, 2040, 2080])
 def test_neighbours_that_stand_side_by_side_in_the_table_change_nothing(n):
-    """The worst case for shortlists, which take only two rows from a span."""
+    """The worst case for shortlists, which take only two rows from a stretch."""
     rng = np.random.default_rng(n)
     train, test, y = np.arange(400, 400 + n), np.arange(400), rng.integers(3, size=400 + n)
     X = np.zeros((400 + n, 1))
-    order = KnnEvaluator(X, y, [(train, test)])._pairwise._table.numbers[400 : 400 + n]
+    order = KnnEvaluator(X, y, [(train, test)])._pairwise._stored.numbers[400 : 400 + n]
     X[order, 0], X[test, 0] = np.arange(n), rng.random(400) * np.resize([n, 60], 400) + np.resize([0, n - 60], 400)
     assert KnnEvaluator(X, y, [(train, test)]).predict([True])[0].tolist() == reference(X, y, train, test, [1], 5, [0])
 
@@ -136,7 +137,7 @@ def test_rounding_that_all_points_the_wrong_way_changes_nothing(d):
     assert KnnEvaluator(X, [0, 0, 0, 1, 0], [([0, 1, 2, 3], [4])], k=1).predict(np.ones(d))[0] == [1]
 
 
-def test_whole_distances_too_long_for_a_mark_are_told_apart():
+def test_whole_distances_too_long_for_a_shortlist_entry_are_told_apart():
     X = [[255, 1], [255, 0], *[[256, 256]] * 600, [0, 0]]
     y = ["farther", "nearer", *["other"] * 601]
     assert KnnEvaluator(X, y, [(range(602), [602])], k=1).predict([True, True])[0] == ["nearer"]
@@ -148,6 +149,21 @@ def test_distances_are_summed_in_column_order():
     assert KnnEvaluator(X, ["before", "after", "?"], [([0, 1], [2])], k=1).predict(np.ones(9))[0] == ["after"]
 
 
+@pytest.mark.parametrize("closeness", [1e-3, 1e-6, 1e-7, 1e-9, 1e-16, 0])
+def test_near_ties_in_a_wide_table_follow_the_float64_rules(closeness):
+    """Here doubtful rows are first ranked in float32. Rows are shuffles of one another, so equally far from zero."""
+    rng = np.random.default_rng(0)
+    mask, categorical = np.arange(1100) % 3 > 0, np.arange(1100) == 0
+    X = rng.normal(size=(60, 1100)) * 100
+    X[:, mask] = rng.permuted(np.tile(rng.normal(size=mask.sum()), (60, 1)), axis=1)
+    X[40:, mask], X[:, 0] = rng.normal(size=(20, 1)), rng.choice([0, 1e300], size=60)
+    X[:, 1:] += rng.normal(size=(60, 1099)) * closeness
+    y, split = np.arange(60), (np.arange(40), np.arange(40, 60))
+    for k, scale in (1, 1), (5, 1), (1, np.where(mask, 1, 0.01)), (5, np.where(mask, 1, 0.01)):
+        (labels,) = KnnEvaluator(X * scale, y, [split], k, categorical=categorical).predict(mask)
+        assert labels.tolist() == reference(X * scale, y, *split, mask, k, categorical)
+
+
 def test_narrower_processors_follow_the_float64_rules():
     """Four lanes run the portable code that ARM gets."""
     targets = [("generic", "", 4)]
@@ -157,11 +173,12 @@ def test_narrower_processors_follow_the_float64_rules():
 import sys, pytest
 from fsbench.evaluation.knn.lowering import WIDTH
 assert WIDTH == int(sys.argv[2])
-sys.exit(pytest.main([sys.argv[1], "-qx", "-p", "no:cacheprovider", "-k", "mixed or cross_validation or outlier"]))
+sys.exit(pytest.main([sys.argv[1], "-qx", "-p", "no:cacheprovider", "-k", sys.argv[3]]))
 """
+    chosen = "mixed or cross_validation or outlier or near_ties or shares_and_means"
     processes = [
         subprocess.Popen(
-            [sys.executable, "-c", check, __file__, str(width)],
+            [sys.executable, "-c", check, Path(__file__).parent, str(width), chosen],
             env=os.environ | {"NUMBA_CPU_NAME": cpu, "NUMBA_CPU_FEATURES": features},
         )
         for cpu, features, width in targets

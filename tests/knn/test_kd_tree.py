@@ -5,12 +5,12 @@ import sys
 
 import numpy as np
 import pytest
-from fsbench.evaluation.knn.kd_tree.construction import KdTree
 from sklearn.model_selection import KFold, TimeSeriesSplit
 
 from fsbench import KnnEvaluator
 from fsbench.errors import InputError
 from fsbench.evaluation.knn.kd_tree import tree_search
+from fsbench.evaluation.knn.kd_tree.construction import KdTree
 from tests.knn.reference import COLUMNS, draw_scheme, draw_split, nearest, reference
 
 
@@ -89,10 +89,10 @@ def test_each_search_is_compiled_only_for_a_table_that_uses_it():
 import sys, numpy as np
 from fsbench import KnnEvaluator
 from fsbench.evaluation.knn.kd_tree.construction import _compiled
-from fsbench.evaluation.knn.scoring import compiled_score
+from fsbench.evaluation.knn.pairwise.stages import compiled_stages
 rows = np.arange(int(sys.argv[1]))
 KnnEvaluator(rows[:, None], rows % 2, [(rows[::2], rows[1::2])]).errors([[True]])
-print(compiled_score.cache_info().misses, _compiled.cache_info().misses)
+print(compiled_stages.cache_info().misses, _compiled.cache_info().misses)
 """
     loaded = [subprocess.check_output([sys.executable, "-c", work, n], text=True) for n in ("5000", "30000")]
     assert loaded == ["1 0\n", "0 1\n"]

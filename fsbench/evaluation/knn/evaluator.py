@@ -1,6 +1,6 @@
-"""The evaluator's public face."""
+"""`KnnEvaluator`, which checks its arguments and hands each mask to the quicker of two exact searches."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from fsbench.arrays import Array, Bools, Floats, Ints
 from fsbench.evaluation.knn import inputs
-from fsbench.evaluation.knn.averages import average, room_for_neighbours, winners
 from fsbench.evaluation.knn.kd_tree import tree_search
 from fsbench.evaluation.knn.knn_setup import KnnSetup
-from fsbench.evaluation.knn.pairwise import PairwiseSearch
-from fsbench.evaluation.knn.scoring import compiled_score
+from fsbench.evaluation.knn.pairwise.pair_search import PairwiseSearch
+from fsbench.evaluation.knn.pairwise.stages import compiled_stages
+from fsbench.evaluation.knn.predictions import average, room_for_neighbours, winners
 
 NEIGHBOURS_AT_ONCE = 2**18  # Few enough to stay in the processor's cache until they are averaged.
 
@@ -23,19 +23,28 @@ class KnnEvaluator:
     Distance is Σ(a − b)² in float64 on X as given. Among equally distant rows the lower row number wins, and a tied
     vote goes to the lowest label.
 
-    Args:
-        X: (rows, columns) finite numbers.
-        y: (rows,) labels of any one type.
-        splits: (train, test) pairs of row numbers, which may overlap. A row given twice counts twice.
-        k: How many neighbours vote. If a train part is smaller, all its rows do.
-        categorical: (columns,) true for columns of codes. Such a column adds 1 to the distance where codes differ.
-        metric: "accuracy", or "balanced_accuracy" for the mean recall of the classes among a split's test rows.
-        threads: How many threads share one large call. Results do not depend on it.
+    Parameters
+    ----------
+    X : array-like of shape (rows, columns)
+        Finite numbers.
+    y : array-like of shape (rows,)
+        Labels of any one type.
+    splits : iterable of (train, test)
+        Pairs of arrays of row numbers, which may overlap. A row given twice counts twice.
+    k : int, default=5
+        How many neighbours vote. If a train part is smaller, all its rows do.
+    categorical : array-like of shape (columns,), optional
+        True for columns of category codes. Such a column adds 1 to the distance where codes differ.
+    metric : {"accuracy", "balanced_accuracy"}, default="accuracy"
+        Balanced accuracy is the mean recall of the classes among a split's test rows.
+    threads : int, default=1
+        How many threads share one large call. Results do not depend on it.
 
-    Example:
-        >>> X, y = [[0, 9], [1, 0], [8, 1], [9, 8]], ["a", "a", "b", "b"]
-        >>> KnnEvaluator(X, y, [([0, 2], [1, 3])], k=1).errors([[True, False], [False, True]])
-        array([0., 1.])
+    Examples
+    --------
+    >>> X, y = [[0, 9], [1, 0], [8, 1], [9, 8]], ["a", "a", "b", "b"]
+    >>> KnnEvaluator(X, y, [([0, 2], [1, 3])], k=1).errors([[True, False], [False, True]])
+    array([0., 1.])
     """
 
     def __init__(
@@ -78,7 +87,7 @@ class KnnEvaluator:
         return self._votes(*self._checked(masks, tests))
 
     def averages(self, masks: ArrayLike, tests: ArrayLike | None, targets: Array, n_outputs: int) -> Floats:
-        """(masks, n_outputs, queries): see `averages.average`. `targets` has an item for each row number."""
+        """(masks, n_outputs, queries): see `predictions.average`. `targets` has an item per row number."""
         flags, holdouts = self._checked(masks, tests)
         n_queries = self.setup.n_queries(holdouts)
         outputs = np.zeros((len(flags), n_outputs, n_queries))
@@ -93,36 +102,40 @@ class KnnEvaluator:
         return flags, None if tests is None else inputs.as_holdouts(tests, len(flags), self.setup.n_rows)
 
     def _votes(self, masks: Bools, tests: Ints | None) -> Array:
-        if not self._is_tall:
-            return self._pairwise.labels(masks, tests)
-        setup = self.setup
-        labels = np.empty((len(masks), setup.n_queries(tests)), np.int32)
-        rest = []
-        for i, neighbours in enumerate(tree_search.search_each(setup, masks, tests)):
-            if neighbours is None:
-                rest.append(i)
-            else:
-                labels[i] = winners(neighbours, setup.labels_by_number, len(setup.classes))
-        if rest:
-            labels[rest] = self._pairwise.labels(masks[rest], None if tests is None else tests[rest])
+        labels = np.empty((len(masks), self.setup.n_queries(tests)), np.int32)
+        self._answer(masks, tests, labels, PairwiseSearch.write_labels, self._winners)
         return labels
+
+    def _winners(self, neighbours: Array) -> Array:
+        return winners(neighbours, self.setup.labels_by_number, len(self.setup.classes))
 
     def _neighbours(self, masks: Bools, tests: Ints | None) -> Array:
         neighbours = room_for_neighbours(len(masks), self.setup.n_queries(tests), self.setup.k)
+        self._answer(masks, tests, neighbours, PairwiseSearch.write_neighbours, np.asarray)
+        return neighbours
+
+    def _answer(
+        self,
+        masks: Bools,
+        tests: Ints | None,
+        answers: Array,
+        by_pairs: Callable[..., None],
+        from_neighbours: Callable[[Array], Array],
+    ) -> None:
+        """Fill a line of `answers` for each mask: from a tree's neighbours where that is quicker, or else by pairs."""
         if not self._is_tall:
-            self._pairwise.find(masks, tests, neighbours)
-            return neighbours
+            by_pairs(self._pairwise, masks, tests, answers)
+            return
         rest = []
-        for i, found in enumerate(tree_search.search_each(self.setup, masks, tests)):
-            if found is None:
+        for i, neighbours in enumerate(tree_search.search_each(self.setup, masks, tests)):
+            if neighbours is None:
                 rest.append(i)
             else:
-                neighbours[i] = found
+                answers[i] = from_neighbours(neighbours)
         if rest:
-            found = neighbours[rest]
-            self._pairwise.find(masks[rest], None if tests is None else tests[rest], found)
-            neighbours[rest] = found
-        return neighbours
+            remaining = np.empty_like(answers[: len(rest)])
+            by_pairs(self._pairwise, masks[rest], None if tests is None else tests[rest], remaining)
+            answers[rest] = remaining
 
     @cached_property
     def _pairwise(self) -> PairwiseSearch:
@@ -130,5 +143,8 @@ class KnnEvaluator:
 
 
 def warm_up() -> None:
-    """Compile the kernels, or load them from disk, so that no later call pays for it. Only the first call does work."""
-    compiled_score()
+    """Compile the pairwise search, or load it from disk, so that no later call pays for it.
+
+    The kernels for tall tables, class shares and regression are compiled when they are first needed.
+    """
+    compiled_stages()

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from fsbench.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.errors import InputError
-from fsbench.evaluation.knn.layout import GROUP, MAX_CELLS
+from fsbench.evaluation.knn.pairwise.structures import GROUP, MAX_CELLS
 
 _BOOL = np.dtype(bool)
 

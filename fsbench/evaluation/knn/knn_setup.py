@@ -27,9 +27,11 @@ class KnnSetup:
     Attributes:
         labels: Each row's position among the sorted `classes`.
         repeats: How many numbers each row has.
+        trains: (splits, numbers) whether the split trains on that row.
         first_numbers: The first of each row's numbers.
         row_of: The row of X that has each number.
         tested: The row of X for each query.
+        split_of: The split of each query.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""The vector type, and the means to write its operations in LLVM code."""
+"""The vector type, and helpers for writing its operations in LLVM code (what compilers call lowering)."""
 
 from collections.abc import Callable, Iterator
 from functools import wraps
@@ -34,7 +34,7 @@ class _VectorModel(models.PrimitiveModel):
 
 
 def lowering(emit: Callable[..., Any]) -> Callable[..., Any]:
-    """Let `emit` see vectors as lists of registers, arrays as pointers and numbers as 64-bit integers."""
+    """Let `emit` see vectors as lists of registers, arrays as pointers and integers as 64-bit ones."""
 
     def lower(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> Any:
         def unwrap(kind: Any, value: Any) -> Any:
@@ -68,10 +68,12 @@ def operation(returns: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any
 
 
 def longest(*kinds: Any) -> Vector | None:
+    """The result type of an operation lane by lane: that of its longest vector."""
     return max((kind for kind in kinds if isinstance(kind, Vector)), key=lambda kind: kind.lanes, default=None)
 
 
 def as_last_says(*kinds: Any) -> Vector:
+    """The result type of an operation whose last argument, a constant, is the number of lanes."""
     return Vector(kinds[-1].literal_value)
 
 
@@ -85,12 +87,13 @@ def shuffle(builder: ir.IRBuilder, register: ir.Value, lanes: list[int]) -> ir.V
 
 
 def splat(builder: ir.IRBuilder, number: ir.Value) -> ir.Value:
+    """A register with `number` in every lane."""
     first = builder.insert_element(REGISTER(ir.Undefined), builder.trunc(number, I32), I32(0))
     return shuffle(builder, first, [0] * WIDTH)
 
 
 def aligned(builder: ir.IRBuilder, *operands: Any) -> Iterator[tuple[ir.Value, ...]]:
-    """The operands' registers side by side."""
+    """The operands' registers side by side. Numbers and shorter vectors are repeated."""
     vectors = [operand if isinstance(operand, list) else [splat(builder, operand)] for operand in operands]
     return islice(zip(*map(cycle, vectors), strict=False), max(map(len, vectors)))
 

@@ -6,6 +6,7 @@ Arithmetic wraps around, `>>` keeps the sign, and comparisons are unsigned. Load
 
 import operator
 from functools import partial, reduce
+from pathlib import Path
 from typing import Any
 
 from llvmlite import ir
@@ -34,6 +35,9 @@ from fsbench.evaluation.knn.lowering import (
     smaller,
     splat,
 )
+
+# A change to these files must compile again every kernel that uses vectors.
+SOURCES = [Path(__file__), Path(__file__).with_name("lowering.py")]
 
 LANES = 16  # A whole number of registers on every processor.
 HAS_BYTE_PRODUCTS = {16: "avx512vnni", 8: "avxvnni"}.get(WIDTH) in FEATURES
@@ -72,8 +76,8 @@ def load(builder: ir.IRBuilder, array: Any, at: Any, lanes: Any) -> Registers:
 
 
 @operation(lambda array, at: Vector(WIDTH * WIDTH))
-def spread(builder: ir.IRBuilder, array: Any, at: Any) -> Registers:
-    """A square whose line i is filled with `array[at + i]`."""
+def broadcast_lines(builder: ir.IRBuilder, array: Any, at: Any) -> Registers:
+    """A square of WIDTH × WIDTH lanes, whose line i is filled with `array[at + i]`."""
     first = builder.gep(array, [at])
     return [splat(builder, builder.load(builder.gep(first, [I32(i)]))) for i in range(WIDTH)]
 
@@ -118,7 +122,7 @@ def add_byte_products(builder: ir.IRBuilder, total: Any, a: Any, b: Any) -> Regi
 
 @operation(longest)
 def transpose(builder: ir.IRBuilder, square: Registers) -> Registers:
-    """First within each 4 × 4 part, and then part by part: processors have quick shuffles for both."""
+    """Transpose each 4 × 4 part of a square, and then the parts: processors have quick shuffles for both."""
     square = list(square)
     for unit, size in (1, 4), (4, WIDTH // 4):
         span = unit * size
@@ -147,20 +151,22 @@ def to_floats(builder: ir.IRBuilder, vector: Registers, factor: Any) -> Register
 
 
 @operation(longest)
-def add_squared_gap(builder: ir.IRBuilder, total: Any, a: Any, b: Any) -> Registers:
+def add_squared_difference(builder: ir.IRBuilder, total: Any, a: Any, b: Any) -> Registers:
     """`total + (a − b)²`, on the bits of float32 numbers."""
 
     def add(*registers: ir.Value) -> ir.Value:
         so_far, x, y = (builder.bitcast(register, FLOATS) for register in registers)
-        gap = builder.fsub(x, y)
-        return builder.bitcast(call(builder, f"llvm.fmuladd.v{WIDTH}f32", FLOATS, gap, gap, so_far), REGISTER)
+        difference = builder.fsub(x, y)
+        return builder.bitcast(
+            call(builder, f"llvm.fmuladd.v{WIDTH}f32", FLOATS, difference, difference, so_far), REGISTER
+        )
 
     return [add(*operands) for operands in aligned(builder, total, a, b)]
 
 
 @operation(lambda vector: types.float64)
 def float_total(builder: ir.IRBuilder, vector: Registers) -> ir.Value:
-    """The sum of the float32 numbers whose bits are given, added in pairs."""
+    """The sum of the float32 numbers whose bits are given."""
     sums = reduce(builder.fadd, (builder.bitcast(register, FLOATS) for register in vector))
     while (half := sums.type.count // 2) > 0:
         sums = builder.fadd(*(shuffle(builder, sums, list(range(first, first + half))) for first in (0, half)))
@@ -215,7 +221,7 @@ def three_lowest(builder: ir.IRBuilder, square: Registers) -> list[Registers]:
 
 
 @operation(lambda vector: Vector(LANES))
-def fold(builder: ir.IRBuilder, vector: Registers) -> Registers:
+def lane_minima(builder: ir.IRBuilder, vector: Registers) -> Registers:
     """`vector.reshape(-1, LANES).min(axis=0)`."""
     length = LANES // WIDTH
     return [reduce(lambda a, b: smaller(builder, a, b), vector[first::length]) for first in range(length)]
@@ -268,6 +274,6 @@ def prefetch(builder: ir.IRBuilder, array: Any, at: Any) -> None:
 
 @operation(lambda: types.void)
 def align_stack(builder: ir.IRBuilder) -> None:
-    """Without this, the registers that the calling function spills straddle cache lines."""
+    """Align the calling function's stack to a register's size, or the vectors that it spills straddle cache lines."""
     anchor = cgutils.alloca_once(builder, REGISTER)
     builder.asm(ir.FunctionType(ir.VoidType(), [anchor.type]), "", "r", [anchor], side_effect=True)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from numba import types
 
 from fsbench.arrays import Array, Bools, Ints
 from fsbench.compiling import entry_point
-from fsbench.evaluation.knn import lowering, vectors
+from fsbench.evaluation.knn import vectors
 from fsbench.evaluation.knn.kd_tree.dividing import LARGE_SAMPLE, divide_rows, most_nodes
 from fsbench.evaluation.knn.kd_tree.filling import fill_tree
 from fsbench.evaluation.knn.kd_tree.nodes import (
@@ -24,7 +23,7 @@ from fsbench.evaluation.knn.kd_tree.nodes import (
     WORDS,
     TreeContents,
     TreeShape,
-    aligned,
+    aligned_floats,
 )
 from fsbench.evaluation.knn.kd_tree.thinning import thin
 from fsbench.evaluation.knn.kd_tree.walking import room_needed, walk_tree
@@ -57,8 +56,8 @@ class KdTree:
         n_nodes, n_leaves = divide_rows(points, self._categorical, self._shape, spare, np.empty(LARGE_SAMPLE))
 
         self._contents = TreeContents(
-            points=aligned(n_leaves, len(columns), LEAF),
-            boxes=aligned(n_nodes, len(columns), 2, FAN),
+            points=aligned_floats(n_leaves, len(columns), LEAF),
+            boxes=aligned_floats(n_nodes, len(columns), 2, FAN),
             numbers=_words(n_leaves * LEAF),
             train_bits=_words(len(trains), n_leaves),
             first_trained=np.full((len(trains), n_nodes * FAN), NO_ROW, np.uint32),
@@ -102,5 +101,4 @@ def _compiled() -> list[Callable[..., Any]]:
         fill_tree: (FLOAT_LINES, flag_lines, SHAPE, CONTENTS, WORDS, WORDS, WORDS, WORDS),
         walk_tree: (SHAPE, CONTENTS, flags, WORD_LINES, WORD_LINES, floats, WORDS),
     }
-    uses = [Path(str(module.__file__)) for module in (lowering, vectors)]
-    return [entry_point(function, *kinds, uses=uses) for function, kinds in signatures.items()]
+    return [entry_point(function, *kinds, uses=vectors.SOURCES) for function, kinds in signatures.items()]

@@ -45,7 +45,7 @@ CONTENTS = types.NamedTuple(
 )
 
 
-def aligned(*shape: int) -> Array:
+def aligned_floats(*shape: int) -> Array:
     """Floats that start at a cache line, so that no vector straddles two."""
     size = math.prod(shape)
     memory = np.empty(size + 8)

@@ -12,7 +12,7 @@ import numpy as np
 from fsbench.arrays import Array, Bools, Ints
 from fsbench.evaluation.knn.kd_tree.construction import KdTree
 from fsbench.evaluation.knn.knn_setup import KnnSetup
-from fsbench.evaluation.knn.layout import MAX_DEPTH, MOST_LISTED_ROWS
+from fsbench.evaluation.knn.pairwise.structures import MAX_DEPTH, MOST_LISTED_ROWS
 
 FEWEST_ROWS = 8000  # Below this, a tree saves too little to be worth compiling.
 MOST_COLUMNS = 24

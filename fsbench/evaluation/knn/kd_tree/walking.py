@@ -22,13 +22,13 @@ from fsbench.evaluation.knn.kd_tree.doubles import (
     store_doubles,
     zeros,
 )
-from fsbench.evaluation.knn.kd_tree.nodes import FAN, LEAF, TreeContents, TreeShape, aligned
+from fsbench.evaluation.knn.kd_tree.nodes import FAN, LEAF, TreeContents, TreeShape, aligned_floats
 from fsbench.evaluation.knn.knn_setup import NO_ROW
 from fsbench.evaluation.knn.vectors import LANES, at_most, count_bits, first_bit, full, load, store
 
 
 class Walk(NamedTuple):
-    """One query's search."""
+    """The state of one query's search."""
 
     point: Floats
     categorical: Bools
@@ -36,12 +36,12 @@ class Walk(NamedTuple):
     k: int
     distances: Floats  # The k nearest train rows so far, in order,
     numbers: Array  # and their numbers. Free places hold infinity and NO_ROW.
-    lanes: Floats  # Room for a leaf's distances.
+    lanes: Floats  # Room for the distances to a leaf's rows, and then to a node's boxes.
 
 
 def room_needed(n_nodes: int, n_columns: int, n_splits: int, k: int) -> tuple[Floats, Array]:
     """The last two arguments of `walk_tree`."""
-    return aligned(LEAF + FAN + k + RUN + n_columns + n_nodes), np.full(
+    return aligned_floats(LEAF + FAN + k + RUN + n_columns + n_nodes), np.full(
         k + LANES + n_splits + n_nodes, NO_ROW, np.uint32
     )
 
@@ -89,7 +89,7 @@ def _search(
 ) -> int:
     """`waiting` is a stack of the branches to nodes that are yet to be searched."""
     _search_leaf(tree, walk, leaf)
-    firsts, gaps = tree.first_trained[walk.split], walk.lanes[LEAF:]
+    firsts, box_distances = tree.first_trained[walk.split], walk.lanes[LEAF:]
     done = signed(shape.leaf_branches[unsigned(leaf)])  # Everything under this branch has been searched.
     node = top = done // FAN
     allowed, n_waiting, visits = ~(1 << done % FAN), 0, 1
@@ -97,7 +97,7 @@ def _search(
         to_boxes = _box_distances(tree, walk, node)
         near = allowed & _may_enter(walk, to_boxes, load(firsts, node * FAN, FAN))
         if near:
-            store_doubles(gaps, 0, to_boxes)
+            store_doubles(box_distances, 0, to_boxes)
             leaves, bottom = near & signed(shape.leaf_bits[unsigned(node)]), n_waiting
             near ^= leaves
             visits += count_bits(leaves)
@@ -107,14 +107,14 @@ def _search(
             while near:
                 child, place = first_bit(near), n_waiting
                 near &= near - 1
-                branch, gap = node * FAN + child, gaps[unsigned(child)]
+                branch, distance = node * FAN + child, box_distances[unsigned(child)]
                 # The most promising child stays on top, as its rows rule out the most.
                 if place > bottom and _precedes(
-                    waiting_distances[place - 1], firsts[waiting[place - 1]], gap, firsts[branch]
+                    waiting_distances[place - 1], firsts[waiting[place - 1]], distance, firsts[branch]
                 ):
                     waiting[place], waiting_distances[place] = waiting[place - 1], waiting_distances[place - 1]
                     place -= 1
-                waiting[place], waiting_distances[place] = branch, gap
+                waiting[place], waiting_distances[place] = branch, distance
                 n_waiting += 1
         visits, node = visits + 1, -1
         while n_waiting and node < 0:

@@ -1,4 +1,4 @@
-"""Turn splits into plans, and cut a large job into pieces."""
+"""Decide the order in which rows are stored and how long shortlists are, and cut a large workload into pieces."""
 
 import math
 from collections.abc import Iterator
@@ -8,11 +8,11 @@ import numpy as np
 
 from fsbench.arrays import Array, Bools, Ints
 from fsbench.evaluation.knn.knn_setup import KnnSetup
-from fsbench.evaluation.knn.layout import EXCLUDED, GROUP, MAX_DEPTH, Plan
+from fsbench.evaluation.knn.pairwise.structures import EXCLUDED, GROUP, MAX_DEPTH, Workload
 
 
 def exclusions(trains: Bools) -> Array:
-    """`Plan.excluded`, from a flag for each split and row that says whether the split trains on it."""
+    """`Workload.excluded`, from a flag for each split and row that says whether the split trains on it."""
     n_splits, n_rows = trains.shape
     excluded = np.full((n_splits, n_rows + -n_rows % GROUP), EXCLUDED, np.int8)
     excluded[:, :n_rows] += trains
@@ -40,13 +40,13 @@ def folds_of(setup: KnnSetup) -> tuple[Ints, bool]:
 
 
 def depth_needed(k: int, share: float = 1.0) -> int:
-    """How many rows nearly always hold k + 1 train rows, if that is their share of all. 0 if it is too many."""
+    """How many rows nearly always hold k + 1 train rows, if those are `share` of all rows. 0 if that is too many."""
     depth = math.ceil((k + 1 + 2 * math.sqrt((k + 1) * (1 - share))) / share)
     return depth if depth <= MAX_DEPTH else 0
 
 
 def depth_for(setup: KnnSetup, folds: Ints) -> int:
-    """`Plan.depth`. Shortlists pass over a query's own row, so they cannot serve a split that trains on a test row."""
+    """`Workload.depth`. A row is never on its own shortlist, so lists fail a split that trains on a test row."""
     if setup.trains[setup.split_of, setup.first_numbers[setup.tested]].any():
         return 0
     outside = len(setup.row_of) - np.bincount(folds, setup.repeats)[folds[setup.tested]]
@@ -55,22 +55,24 @@ def depth_for(setup: KnnSetup, folds: Ints) -> int:
 
 @lru_cache(maxsize=4)
 def one_split_each(n_masks: int, n_tests: int) -> tuple[Array, Array, Array]:
-    """`Plan.splits`, `Plan.places` and `Plan.weights` where each mask has a hold-out of its own."""
+    """A workload's splits, places and weights where each mask has a hold-out of its own."""
     splits = np.arange(n_masks, dtype=np.uint32).repeat(n_tests).reshape(n_masks, n_tests)
     return splits, np.arange(n_tests, dtype=np.uint32), np.zeros(n_tests, np.int64)
 
 
-def pieces(plan: Plan, n_masks: int, most: int) -> Iterator[tuple[slice, Plan]]:
-    """Which masks, and a plan for some or all of their entries, in pieces of about `most` predictions."""
-    n_entries = len(plan.places)
-    step = max(most // n_entries, 1)
+def pieces(workload: Workload, n_masks: int, most: int) -> Iterator[tuple[slice, Workload]]:
+    """Pieces of about `most` predictions: which masks, and a workload with some or all of their queries."""
+    n_queries = len(workload.places)
+    step = max(most // n_queries, 1)
     for first in range(0, n_masks, step):
         masks = slice(first, first + step)
-        lines = masks if len(plan.queries) > 1 else slice(None)
-        for start in range(0, n_entries, most):
-            entries = slice(start, start + most)  # Less than all only with one mask, so the arrays stay contiguous.
-            queries, splits = plan.queries[lines, entries], plan.splits[lines, entries]
+        lines = masks if len(workload.test_rows) > 1 else slice(None)
+        for start in range(0, n_queries, most):
+            queries = slice(start, start + most)  # Less than all only with one mask, so the arrays stay contiguous.
+            test_rows, splits = workload.test_rows[lines, queries], workload.splits[lines, queries]
             yield (
                 masks,
-                plan._replace(queries=queries, splits=splits, folds=plan.folds[lines], places=plan.places[entries]),
+                workload._replace(
+                    test_rows=test_rows, splits=splits, folds=workload.folds[lines], places=workload.places[queries]
+                ),
             )

@@ -6,11 +6,11 @@ import numpy as np
 
 from fsbench.arrays import Array
 from fsbench.compiling import kernel
-from fsbench.evaluation.knn.layout import BATCH, GROUP, MAX_DEPTH, Scratch, Table
+from fsbench.evaluation.knn.pairwise.structures import BATCH, GROUP, MAX_DEPTH, Scratch, StoredRows
 from fsbench.evaluation.knn.vectors import LANES
 
-PER_ENTRY = 4  # A call needs this much for each entry, beyond `scratch_size`.
-WORK_PER_ROW = MAX_DEPTH + 7  # Shortlists need the most: a list, four more marks, a number, a fold and a seat.
+PER_QUERY = 4  # A call needs this much for each query, beyond `scratch_size`.
+WORK_PER_ROW = MAX_DEPTH + 7  # Shortlists need the most: a list, four more entries, and three arrays of ActiveRows.
 
 
 class _Kept(threading.local):
@@ -27,13 +27,14 @@ def memory(size: int) -> Array:
     return _kept.memory
 
 
-def scratch_size(table: Table) -> int:
-    return _starts(table)[-1] + LANES
+def scratch_size(stored: StoredRows) -> int:
+    return _starts(stored)[-1] + LANES
 
 
 @kernel
-def _starts(table: Table) -> tuple[int, ...]:
-    n_columns, n_rows = table.levels.shape
+def _starts(stored: StoredRows) -> tuple[int, ...]:
+    """Where each part of the memory begins, in words. The packed rows begin at 0."""
+    n_columns, n_rows = stored.levels.shape
     room = n_rows + GROUP  # Lists are written a little past their ends.
     batch = 2 * (1 + n_columns) * n_rows
     work = batch + 4 * BATCH
@@ -43,28 +44,29 @@ def _starts(table: Table) -> tuple[int, ...]:
 
 
 @kernel
-def divide(whole: Array, table: Table) -> Scratch:
+def divide_scratch(whole: Array, stored: StoredRows) -> Scratch:
+    """Cut `whole` into the arrays of Scratch, since kernels do not allocate."""
     aligned = whole[-np.intp(whole.ctypes.data) // 4 % LANES :]  # Vectors should not straddle cache lines.
-    batch, work, row_lists, column_lists, pending = _starts(table)
+    batch, work, row_lists, column_lists, pending = _starts(stored)
     rows, columns = (column_lists - row_lists) // 8, (pending - column_lists - GROUP) // 5
     scratch = Scratch(
-        panel=aligned[:batch],
+        packed=aligned[:batch],
         work=aligned[work:],
         roles=aligned[row_lists:],
         rows=aligned[row_lists + rows :],
         row_keys=aligned[row_lists + 2 * rows :],
         voters=aligned[row_lists + 3 * rows :],
         votes=aligned[row_lists + 4 * rows :],
-        maybes=aligned[row_lists + 5 * rows :],
+        doubtful_votes=aligned[row_lists + 5 * rows :],
         distances=aligned[row_lists + 6 * rows : column_lists].view(np.float64),
         columns=aligned[column_lists:],
         numeric=aligned[column_lists + columns :],
-        coded=aligned[column_lists + 2 * columns :],
-        by_size=aligned[column_lists + 3 * columns :],
+        categorical=aligned[column_lists + 2 * columns :],
+        bytes_first=aligned[column_lists + 3 * columns :],
         flags=aligned[column_lists + 4 * columns :],
         batch=aligned[batch:],
         pending=aligned[pending:],
     )
-    for label in range(table.n_classes):
-        scratch.votes[label] = scratch.maybes[label] = 0
+    for label in range(stored.n_classes):
+        scratch.votes[label] = scratch.doubtful_votes[label] = 0
     return scratch

@@ -1,4 +1,4 @@
-"""From each test row's neighbours to its share of each class, or to its predicted value."""
+"""From each test row's neighbours to its label, its share of each class, or its predicted value."""
 
 from collections.abc import Callable
 from functools import cache
@@ -9,8 +9,8 @@ from numba import types
 from fsbench.arrays import Array, Floats
 from fsbench.compiling import entry_point, kernel, unsigned
 from fsbench.evaluation.knn.knn_setup import NO_ROW
+from fsbench.evaluation.knn.majority import winner
 from fsbench.evaluation.knn.vectors import LANES, at_most, count_bits, load
-from fsbench.evaluation.knn.voting import winner
 
 
 def room_for_neighbours(n_masks: int, n_queries: int, k: int) -> Array:

@@ -1,18 +1,18 @@
-"""Find, from its keys, the few train rows that can be among an entry's k nearest."""
+"""Find a query's *candidates*: the few train rows whose keys are low enough for them to be among its k nearest."""
 
 from typing import NamedTuple
 
 from fsbench.arrays import Array
 from fsbench.compiling import kernel, unsigned
-from fsbench.evaluation.knn.layout import EXCLUDED, GROUP, MAX_KEY
+from fsbench.evaluation.knn.pairwise.structures import EXCLUDED, GROUP, MAX_KEY
 from fsbench.evaluation.knn.vectors import (
     LANES,
     at_most,
     count_bits,
     equal_to,
     first_bit,
-    fold,
     full,
+    lane_minima,
     load,
     lowest,
     minimum,
@@ -24,8 +24,8 @@ SMALL_K = 10  # Up to here, the k-th lowest of LANES minima is close to the k-th
 FEW_GROUPS = 6  # Up to here, nearly every group holds a candidate.
 
 
-class Line(NamedTuple):
-    """One entry's view of the rows."""
+class QueryKeys(NamedTuple):
+    """One query's keys to all rows, and which of those rows it trains on."""
 
     keys: Array
     excluded: Array
@@ -34,18 +34,18 @@ class Line(NamedTuple):
 
 
 @kernel
-def write_minima(line: Line) -> None:
+def write_minima(line: QueryKeys) -> None:
     overall = full(EXCLUDED, LANES)
     for group in range(len(line.excluded) // GROUP):
-        minima = fold(load(line.keys, group * GROUP, GROUP) | load(line.excluded, group * GROUP, GROUP))
+        minima = lane_minima(load(line.keys, group * GROUP, GROUP) | load(line.excluded, group * GROUP, GROUP))
         store(line.minima, (1 + group) * LANES, minima)
         overall = minimum(overall, minima)
     store(line.minima, 0, overall)
 
 
 @kernel
-def bound_of(line: Line, k: int) -> int:
-    """A key that k train rows reach, or MAX_KEY. Each of the minima belongs to another row."""
+def bound_of(line: QueryKeys, k: int) -> int:
+    """A key that k train rows do not exceed, or MAX_KEY. It is one of the minima, which are of different rows."""
     if k <= SMALL_K:
         return cut_of(line.minima, LANES, k)
     return cut_of(line.minima[LANES:], len(line.excluded) // GROUP * LANES, k)
@@ -71,7 +71,7 @@ def cut_of(keys: Array, length: int, k: int) -> int:
 
 
 @kernel
-def count_candidates(line: Line, limit: int, labels: Array, label: int) -> tuple[int, int]:
+def count_candidates(line: QueryKeys, limit: int, labels: Array, label: int) -> tuple[int, int]:
     """How many train rows have keys up to `limit`, and how many of those have this label."""
     count = alike = 0
     for i in range(_list_groups(line, limit)):
@@ -83,7 +83,7 @@ def count_candidates(line: Line, limit: int, labels: Array, label: int) -> tuple
 
 
 @kernel
-def list_candidates(line: Line, limit: int, rows: Array) -> int:
+def list_candidates(line: QueryKeys, limit: int, rows: Array) -> int:
     """List the train rows with keys up to `limit` in `rows`, and return how many."""
     count = 0
     for i in range(_list_groups(line, limit)):
@@ -91,7 +91,7 @@ def list_candidates(line: Line, limit: int, rows: Array) -> int:
         bits = _candidates(line, start, limit)
         end = count + count_bits(bits)
         while True:
-            # Overshooting costs less than a branch that cannot be predicted.
+            # Writing up to three rows too many costs less than a branch that cannot be predicted.
             for j in range(4):
                 rows[unsigned(count + j)] = start + first_bit(bits)
                 bits &= bits - 1
@@ -103,7 +103,7 @@ def list_candidates(line: Line, limit: int, rows: Array) -> int:
 
 
 @kernel
-def _list_groups(line: Line, limit: int) -> int:
+def _list_groups(line: QueryKeys, limit: int) -> int:
     n_groups, count = len(line.excluded) // GROUP, 0
     for group in range(n_groups):
         line.groups[unsigned(count)] = group * GROUP
@@ -112,5 +112,6 @@ def _list_groups(line: Line, limit: int) -> int:
 
 
 @kernel
-def _candidates(line: Line, start: int, limit: int) -> int:
+def _candidates(line: QueryKeys, start: int, limit: int) -> int:
+    """A bit for each row of the group at `start` that is a train row with a key up to `limit`."""
     return at_most(load(line.keys, start, GROUP) | load(line.excluded, start, GROUP), limit)
