@@ -29,7 +29,17 @@ def setting(
     above: float | None = None,
     below: float | None = None,
 ) -> Any:
-    """Declare a numeric setting's default and range. `low` and `high` are allowed; `above` and `below` are not."""
+    """Declare a numeric setting's default and range.
+
+    Parameters
+    ----------
+    default : number or None, optional
+        Without one, the setting must be given.
+    low, high : float, optional
+        Bounds that the value may equal.
+    above, below : float, optional
+        Bounds that it may not equal.
+    """
     bounds = {"low": low, "above": above, "high": high, "below": below}
     return field(default=default, metadata={name: bound for name, bound in bounds.items() if bound is not None})
 

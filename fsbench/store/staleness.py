@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from fsbench import catalog
+from fsbench.evaluation.backends import BACKENDS, CHOICE_REVISION
 from fsbench.optimizers import plugins
 from fsbench.optimizers.methods import METHODS
 from fsbench.store.cells import EVALUATION_VERSION
@@ -54,11 +55,21 @@ def _outdated(cell: dict[str, Any]) -> str | None:
     settings = cell["settings"]
     if cell["evaluation_version"] != EVALUATION_VERSION:
         return f"evaluation version {cell['evaluation_version']}, not {EVALUATION_VERSION}"
+    if _backend_has_changed(settings.get("classifier") or settings.get("regressor")):
+        return "the model's code has changed"
     if plugins.classes_named(settings):
         return None
     if (settings.get("optimizer") or {}).get("method") not in METHODS or cell["code"] != code_of(settings):
         return "the optimizer's code has changed"
     return None
+
+
+def _backend_has_changed(model: dict[str, Any] | None) -> bool:
+    """A model's `backend` lists `id@revision`. Without it, the run used revision 1 of k-NN or of refitting."""
+    if not model:
+        return False
+    current = {f"{name}@{backend.revision}" for name, backend in BACKENDS.items()} | {f"auto@{CHOICE_REVISION}"}
+    return not current.issuperset(model.get("backend", "refit@1" if "estimator" in model else "knn@1").split())
 
 
 def _replaced_code(cells: list[dict[str, Any]], uses_of: dict[tuple[str, str], list[Use]]) -> list[str]:

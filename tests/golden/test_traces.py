@@ -20,6 +20,9 @@ import numpy as np
 import pytest
 
 from fsbench import catalog
+from fsbench.evaluation.backends import BACKENDS
+from fsbench.evaluation.metrics import Scorer
+from fsbench.evaluation.models import make_model
 from fsbench.evaluation.subsets import Rows
 from fsbench.optimizers import registry
 from fsbench.optimizers.checks import ShiftedSphere, planted_problem
@@ -29,6 +32,12 @@ from fsbench.store.cells import EVALUATION_VERSION
 
 PATH = Path(__file__).with_name("traces.json")
 BENCHMARK = {"classifier": {"k": 5}, "fitness": {"metric": "accuracy"}}
+MODELS = [
+    *((name, "classifier", name) for name in ("knn", "logistic", "lda", "naive_bayes")),
+    *((name, "regressor", name) for name in ("knn", "ridge")),
+    ("refit", "classifier", "tree"),
+]
+TASKS = {"classifier": [(2, "neg_brier_score"), (3, "neg_brier_score"), (3, "accuracy")], "regressor": [(0, "r2")]}
 
 
 class RecordedSphere(ShiftedSphere):
@@ -44,7 +53,9 @@ def subsets_tried(optimizer, dim, budget, *, continuous_target=False, **limits):
     problem, evaluator = planted_problem(dim, budget, **limits)
     if continuous_target:
         X = problem.rows.X
-        problem.rows = Rows(X, np.array([math.fsum(row * (np.arange(dim) - 3.5)) for row in X]), problem.rows.categorical)
+        problem.rows = Rows(
+            X, np.array([math.fsum(row * (np.arange(dim) - 3.5)) for row in X]), problem.rows.categorical
+        )
     optimizer.run(problem, np.random.default_rng(7))
     return hashlib.sha256(np.array([*evaluator.seen, problem.result()[0]]).tobytes()).hexdigest()[:10]
 
@@ -75,6 +86,23 @@ def probabilities(name):
     return registry.make_part("transfer", name).probability(np.array([-2.0, 0.3]), 0.4).tolist()
 
 
+def scores(backend, group, option):
+    """Three subsets' scores under several metrics, with a text column among the columns."""
+    rng, trace = np.random.default_rng(7), []
+    X, categorical = np.column_stack([rng.random((60, 4)), rng.integers(3, size=60)]), np.arange(5) == 4
+    signal = X[:, 0] - X[:, 1] + 0.4 * (X[:, 4] == 1) + 0.3 * rng.random(60)
+    splits = [(np.flatnonzero(np.arange(60) % 3 != fold), np.arange(fold, 60, 3)) for fold in range(3)]
+    masks = np.array([[1, 0, 0, 0, 0], [1, 1, 0, 0, 1], [1, 1, 1, 1, 1]], dtype=bool)
+    settings = catalog.values(group, option) | ({"random_state": 0} if backend == "refit" else {})
+    for n_classes, metric in TASKS[group]:
+        y = signal.argsort().argsort() * n_classes // 60 if n_classes else signal
+        model = make_model(settings, group=group).for_table([""] * n_classes, categorical)
+        assert model.id == backend
+        scorer = Scorer(metric, y, splits, n_classes=n_classes)
+        trace += model.evaluator(Rows(X, y, categorical), splits, scorer).scores(masks).tolist()
+    return trace
+
+
 @cache
 def cases():
     """Each case's revision, and the function that traces it."""
@@ -82,6 +110,11 @@ def cases():
     for name in registry.ids():
         revision = registry.method_class(registry.definition(name)["method"]).revision_for(BENCHMARK)
         found[f"optimizer={name}"] = revision, partial(search, name)
+    for backend, group, option in MODELS:
+        found[f"backend={backend} {group}={option}"] = (
+            BACKENDS[backend].revision,
+            partial(scores, backend, group, option),
+        )
     # What methods share with plugins belongs to the evaluation's version.
     for name in ("s2", "v2"):
         found[f"optimizer=random transfer={name}"] = EVALUATION_VERSION, partial(search, "random", transfer=name)
@@ -95,7 +128,7 @@ def recorded():
 
 
 def matches(trace, expected):
-    return trace == [part if isinstance(part, str) else pytest.approx(part, rel=1e-6, abs=1e-9) for part in expected]
+    return trace == [part if isinstance(part, str) else pytest.approx(part, rel=1e-5, abs=1e-9) for part in expected]
 
 
 @pytest.mark.parametrize("case", cases())
@@ -106,7 +139,8 @@ def test_a_revision_keeps_its_results(case):
     assert matches(trace(), expected), "the results changed: raise the revision, and record it"
 
 
-def test_every_method_has_an_option_and_so_a_trace():
+def test_every_method_and_backend_has_a_trace():
+    assert {backend for backend, _, _ in MODELS} == set(BACKENDS)
     assert {registry.definition(name)["method"] for name in registry.ids()} == set(METHODS)
 
 

@@ -300,3 +300,11 @@ def test_exhaustive_refuses_too_many_subsets_before_scoring_any(dim, cap, advice
 def test_all_features_scores_the_whole_table_once():
     problem = run("all_features", rows_of(np.eye(5), range(5)))
     assert (chosen(problem), problem.evaluations) == ([0, 1, 2, 3, 4], 1)
+
+
+@pytest.mark.parametrize("name", ["f_score", "mrmr"])
+def test_a_ranking_scores_only_the_size_that_is_asked_for(name):
+    problem, evaluator = planted_problem(12, None)
+    problem.exact_size = 9
+    make_optimizer(name).run(problem, np.random.default_rng(0))
+    assert [mask.sum() for mask in evaluator.seen] == [9] and evaluator.seen[0][::3].all()

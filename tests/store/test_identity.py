@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
+from fsbench.evaluation.backends import BACKENDS
 from fsbench.evaluation.protocols import Protocol
 from fsbench.optimizers.methods import METHODS
 from fsbench.optimizers.swarm import particles
@@ -57,6 +58,11 @@ def test_a_new_revision_changes_the_key_and_makes_old_runs_stale(monkeypatch):
     monkeypatch.setattr(particles.ParticleSwarm, "revision", 2, raising=False)
     assert key() != RUN["key"]
     assert Store(RUNS).stale(Store(RUNS).read().runs) == {RUN["key"]: "the optimizer's code has changed"}
+
+
+def test_a_backends_new_revision_makes_its_runs_stale(monkeypatch):
+    monkeypatch.setitem(BACKENDS, "knn", BACKENDS["knn"]._replace(revision=2))
+    assert Store(RUNS).stale(Store(RUNS).read().runs)[RUN["key"]] == "the model's code has changed"
 
 
 def test_a_revision_may_depend_on_the_settings(monkeypatch):

@@ -40,7 +40,7 @@ class TopShare(Filter):
         return order[: max(1, math.ceil(round(self.keep * len(order), 9)))]
 
     def search(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
-        if getattr(problem, "exact_size", None):
+        if problem.exact_size:
             problem.evaluate_one(best_first(self.scores(problem.rows, rng)).argsort() < problem.exact_size)
         else:
             super().search(problem, rng)
@@ -59,7 +59,7 @@ class BestPrefix(Optimizer):
     def search(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
         place = self.rank(problem.rows, rng).argsort()
         lengths = prefix_sizes(problem.max_features, affordable(problem, self.prefixes))
-        for sizes in in_batches([problem.exact_size] if getattr(problem, "exact_size", None) else lengths):
+        for sizes in in_batches([problem.exact_size] if problem.exact_size else lengths):
             problem.evaluate(place < np.array(sizes)[:, None])
 
 
