@@ -65,15 +65,16 @@ def table_from_arrays(
         stated = encode_levels(_per_row("groups", groups, frame))[0]
         table = replace(table, groups=stated, group_columns=(groups,) if isinstance(groups, str) else ())
     others, dates = _clues(frame, table) if infer else ([], {})
+    stated_time = None if time is None or structure.is_switched_off(time) else _stated_time(_per_row("time", time, frame))
     if infer and not structure.is_switched_off(groups):
+        times = dates.values() if stated_time is None else [stated_time]
         # A date that is a feature would tell copies apart, and would pass for a subject where a day has several rows.
-        undated, _ = structure.with_groups(table.without(dates.keys()), others)
+        undated, _ = structure.with_groups(table.without({*dates, *[time] * isinstance(time, str)}), others, times)
         table = replace(undated, X=values, columns=names, categorical=table.categorical, levels=table.levels)
     if time is None:
         table = structure.with_inferred_time(table, dates, others)
-    elif not structure.is_switched_off(time):
-        name = time if isinstance(time, str) else None
-        table = structure.with_stated_time(table, name, _stated_time(_per_row("time", time, frame)), others)
+    elif stated_time is not None:
+        table = structure.with_stated_time(table, time if isinstance(time, str) else None, stated_time, others)
     return structure.with_leak_warning(table) if infer else table
 
 

@@ -151,8 +151,9 @@ class _Roles:
         )
 
         others, dates = self._clues(values, unused) if infer_groups or infer_time else ([], {})
+        time = None if self._time is None else self._stated_time(self._time)
         if infer_groups:
-            table, codes = structure.with_groups(table, others)
+            table, codes = structure.with_groups(table, others, dates.values() if time is None else [time])
             table = table.without(set(codes) - set(table.as_written))
             left_out = {
                 why: rest
@@ -160,8 +161,8 @@ class _Roles:
                 if (rest := [j for j in found if names[j] not in table.group_columns])
             }
             self._require_features(table.columns, left_out)
-        if self._time is not None:
-            table = structure.with_stated_time(table, names[self._time], self._stated_time(self._time), others)
+        if self._time is not None and time is not None:
+            table = structure.with_stated_time(table, names[self._time], time, others)
         elif infer_time:
             table = structure.with_inferred_time(table, dates, others)
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from fsbench.arrays import Array, Ints, Split
+from fsbench.data.cleaning.time_order import possible_cuts
 from fsbench.errors import InputError
 from fsbench.evaluation.splits import Splitter, share
 
@@ -30,58 +31,60 @@ class Timeline:
 
     def __init__(self, time: Array, y: Array, groups: Ints | None, persistence: int) -> None:
         self._place = np.searchsorted(np.sort(time), time)  # The number of earlier rows.
-        self._cuts = np.unique(self._place)[1:]
+        self._cuts = possible_cuts(time, y)
         self._y, self._groups = y, groups
         self._gap = min(persistence, int(_LONGEST_GAP * len(y)))
 
     def holdout(self, fraction: float, rng: np.random.Generator) -> Split:
         """Test the `fraction` of the rows that follow a cut-off, which is drawn from the last third of those possible.
 
-        The target must vary on both sides. Where it does not, the test runs to the end and earlier cut-offs are tried.
+        The target must vary on both sides. Where it does not, the test runs to the end, then any cut-off will do, and
+        at last the gap is given up.
         """
         n = len(self._y)
         size = share(fraction, n)
-        for earliest, length in ((2 / 3 * (n - size), size), (2 / 3 * (n - size), n), (1 / 3 * (n - size), n)):
-            cuts = self._cuts[(self._cuts >= earliest) & (self._cuts <= n - size)]
-            for cut in rng.permutation(cuts if len(cuts) else self._cuts[-1:])[:_DRAWS]:
-                train, test = self._split(cut, cut + length, rng)
-                # The search will need folds among the training rows, so the target must vary before the last of them.
-                early = train[self._place[train] < 2 / 3 * cut]
-                if self._varies(early) and self._varies(test):
+        late = self._cuts[(self._cuts >= 2 / 3 * (n - size)) & (self._cuts <= n - size)]
+        nearest = self._cuts[np.argsort(np.abs(self._cuts - (n - size)), kind="stable")[: 1 + len(self._cuts) // 2]]
+        gap = self._gap
+        for cuts, length, skipped in ((late, size, gap), (late, n, gap), (nearest, n, gap), (self._cuts, n, 0)):
+            for cut in np.resize(rng.permutation(cuts), _DRAWS if len(cuts) else 0):
+                train, test = self._split(cut, cut + length, skipped, rng)
+                if self._varies(train) and self._varies(test):
                     return train, test
-        raise self._refusal()
+        raise InputError(
+            f"the rows cannot be split forward in time: no cut-off among their {len(np.unique(self._place)):,} times "
+            "leaves a target that varies both before and after it; add rows, or use time=none"
+        )
 
     def folds(self, count: int, rng: np.random.Generator) -> list[Split]:
         """Test up to `count` successive periods, each after training on what came before it.
 
-        A period in which the target never varies is joined to the next, as it could not tell good columns from bad.
+        A period in which the target never varies is joined to the next, as it could not tell good columns from bad. If
+        no period is left, the folds are stretches of time within each class, and cannot go forward.
         """
         n = len(self._y)
-        for first in (_NEVER_TESTED, 2 * _NEVER_TESTED):
-            wanted = np.searchsorted(self._cuts, np.linspace(first * n, n, count + 1)[:-1])
-            starts = np.unique(self._cuts[np.minimum(wanted, len(self._cuts) - 1)]).tolist() if len(self._cuts) else []
-            folds, dull, start = [], [], 0
-            for cut, end in pairwise([*starts, n]):
-                start = start or cut
-                train, test = self._split(start, end, rng)
-                if not self._varies(train):
-                    start = 0
-                elif self._varies(test):
-                    folds.append((train, test))
-                    start = 0
-                elif len(test):
-                    dull = [(train, test)]
-            if folds:
-                return folds
-        if not dull and len(self._cuts):  # The target changed too late for any of these periods to learn from.
-            train, test = self._split(self._cuts[max(0, np.searchsorted(self._cuts, 0.9 * n) - 1)], n, rng, gap=False)
-            dull = [(train, test)] * (self._varies(train) and len(test) > 0)
-        if not dull:
-            raise self._refusal()
-        return dull
+        wanted = np.searchsorted(self._cuts, np.linspace(_NEVER_TESTED * n, n, count + 1)[:-1])
+        starts = np.unique(self._cuts.take(wanted, mode="clip")).tolist() if len(self._cuts) else []
+        folds, start = [], 0
+        for cut, end in pairwise([*starts, n]):
+            train, test = self._split(start or cut, end, self._gap, rng)
+            if self._varies(train) and self._varies(test):
+                folds.append((train, test))
+            start = (start or cut) if self._varies(train) and not self._varies(test) else 0
+        return folds or self._stretches(count, rng)
 
-    def _split(self, cut: int, end: int, rng: np.random.Generator, *, gap: bool = True) -> Split:
-        train = np.flatnonzero(self._place < cut - gap * min(self._gap, cut // 4))
+    def _stretches(self, count: int, rng: np.random.Generator) -> list[Split]:
+        if self._groups is not None or self._y.dtype.kind == "f":
+            splitter = Splitter(self._y, self._groups)
+            if len(splitter) < 2:
+                raise InputError("too few groups come before the cut-off in time; use time=none or groups=none")
+            return splitter.folds(min(count, len(splitter)), rng)
+        line, sizes = np.lexsort((rng.random(len(self._y)), self._place, self._y)), np.bincount(self._y)
+        fold = (line.argsort() - (np.cumsum(sizes) - sizes)[self._y]) * count // sizes[self._y]
+        return [(np.flatnonzero(fold != i), np.flatnonzero(fold == i)) for i in np.unique(fold)]
+
+    def _split(self, cut: int, end: int, gap: int, rng: np.random.Generator) -> Split:
+        train = np.flatnonzero(self._place < cut - min(gap, cut // 4))
         test = np.flatnonzero((self._place >= cut) & (self._place < end))
         if self._groups is None:
             return train, test
@@ -94,9 +97,3 @@ class Timeline:
 
     def _varies(self, rows: Ints) -> bool:
         return len(rows) > 1 and bool(np.ptp(self._y[rows]))
-
-    def _refusal(self) -> InputError:
-        return InputError(
-            f"the rows cannot be split forward in time: among their {len(self._cuts) + 1:,} different times, too few "
-            "cut-offs leave a target that varies both before and after; add rows, or use time=none"
-        )

@@ -1,8 +1,10 @@
 """Finds rows that are copies of each other, as repeated exports and oversampling make them."""
 
+from functools import cache
+
 import numpy as np
 
-from fsbench.arrays import Array, Floats, Ints
+from fsbench.arrays import Array, Bools, Floats, Ints
 
 _BLOCKS = 4
 _FIRST_LOOK_COLUMNS = 8
@@ -24,22 +26,40 @@ def find_copies(X: Floats, y: Array) -> Ints | None:
     whole = np.sum(blocks, axis=0)
     _, first, pattern, counts = np.unique(whole, return_index=True, return_inverse=True, return_counts=True)
     equal = counts[pattern]
-    shares = [_times(block) / n for block in blocks]
-    unusual = (n * np.prod(shares, axis=0) < _COMMON) & (5 * equal <= n)
+    expected = n * np.prod([_times(block) / n for block in blocks], axis=0)
+    unusual = (expected < _COMMON) & (5 * equal <= n)
     copied = unusual & (equal > 1)
     if not copied.any():
         return None
-    by_chance = 0.0
-    for block, share in zip(blocks, shares, strict=True):
-        agree = (n * share - equal)[unusual].sum() / max((n - equal)[unusual].sum(), 1)
-        if agree < 0.9:  # A block that is all but constant says too little.
-            by_chance = max(by_chance, (_times(whole - block) - equal)[unusual].sum() * agree / (1 - agree))
-    pairs = (equal[copied] - 1).sum()  # Like `by_chance`, this counts each pair twice.
-    # Correlated columns make equal rows a few times as common as estimated. Unlike copies, those differ in the target.
-    same_target = np.mean((y == y[first][pattern])[copied]) > 0.9
-    if pairs <= (2 if same_target else 10) * by_chance + 4 * np.sqrt(2 * by_chance):
+    pairs, by_chance = (equal[copied] - 1).sum(), _pairs_by_chance(blocks, unusual)
+    # The estimate can be a few times too low. A small excess counts only if it has the signs of copies: the same
+    # target, and many possible rows that never occur.
+    suspicious = np.mean((y == y[first][pattern])[copied]) > 0.9 and np.median(expected) < 3
+    if pairs <= (2 if suspicious else 10) * by_chance + 4 * np.sqrt(2 * by_chance):
         return None
     return np.unique(np.where(copied, first[pattern], np.arange(n)), return_inverse=True)[1]
+
+
+def _pairs_by_chance(blocks: list[Array], counted: Bools) -> float:
+    """How many ordered pairs of equal rows, the first among `counted`, the nearly equal rows lead one to expect."""
+
+    @cache
+    def agreeing(*ignored: int) -> int:
+        """The pairs that agree outside these blocks."""
+        rest = sum((block for i, block in enumerate(blocks) if i not in ignored), np.zeros_like(blocks[0]))
+        return int(_times(rest)[counted].sum())
+
+    every, estimates = range(len(blocks)), [0.0]
+    for block in every:
+        others = tuple(i for i in every if i != block)
+        # The odds of agreeing in this block: among all unequal pairs, and, since columns are correlated, among the
+        # pairs that differ in just one other block.
+        for differing in (others, *((i,) for i in others)):
+            agree = agreeing(*differing) - agreeing()
+            differ = agreeing(*sorted((block, *differing))) - agreeing(block) - agree
+            if 9 * differ > agree:  # A block that is all but constant, or follows from the rest, says too little.
+                estimates.append((agreeing(block) - agreeing()) * agree / differ)
+    return max(estimates)
 
 
 def row_hashes(X: Floats, columns: Ints) -> Array:

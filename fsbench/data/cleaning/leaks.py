@@ -3,7 +3,7 @@
 import numpy as np
 
 from fsbench.arrays import Array, Floats, Ints
-from fsbench.data.cleaning.targets import ranks
+from fsbench.data.cleaning.ranks import ranks
 from fsbench.data.table import Table
 
 _ACCURACY = 0.97

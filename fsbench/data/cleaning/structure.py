@@ -1,7 +1,7 @@
 """Gives a table what honest splits need to know: its copies, its subjects and its order in time."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,7 @@ from fsbench.arrays import Floats, Ints
 from fsbench.data.cleaning.copies import find_copies
 from fsbench.data.cleaning.leaks import find_leaks
 from fsbench.data.cleaning.subjects import FEWEST_UNITS, Candidate, candidates, find_subjects, looks_like_code
-from fsbench.data.cleaning.time_order import dependence, is_sorted_by_class
+from fsbench.data.cleaning.time_order import dependence, drifts, is_sorted_by_class, panel_keys, possible_cuts
 from fsbench.data.readers.sheet import cited
 from fsbench.data.table import Table
 
@@ -22,8 +22,10 @@ def is_switched_off(setting: object) -> bool:
     return isinstance(setting, str) and setting.casefold() == "none"
 
 
-def with_groups(table: Table, others: Sequence[Candidate] = ()) -> tuple[Table, list[str]]:
-    """Keep copies together, and subjects unless groups are stated. `others` are columns that are no features.
+def with_groups(table: Table, others: Sequence[Candidate], times: Iterable[Floats]) -> tuple[Table, list[str]]:
+    """Keep copies together, and subjects unless groups are stated.
+
+    `others` are the columns that are no features, and `times` those that may put the rows in order.
 
     Returns
     -------
@@ -36,7 +38,9 @@ def with_groups(table: Table, others: Sequence[Candidate] = ()) -> tuple[Table, 
     notes, warnings, names, codes = [], [], [], []
     copies, units = find_copies(table.X, table.y), table.groups
     if units is None:
-        for column, subjects in find_subjects(table, candidates(table, others), copies):
+        columns = candidates(table, others)
+        series = {columns[j].name for time in times for j in panel_keys(time, [column.values for column in columns])}
+        for column, subjects in find_subjects(table, columns, copies, series):
             if (merged := _merged(units, subjects)) is None:
                 warnings.append(
                     f"column {column.name!r} marks subjects too, but links nearly all those of {names[0]!r}, so its "
@@ -90,12 +94,15 @@ def with_inferred_time(table: Table, dates: Mapping[str, Floats], others: Sequen
         return table
     shared, name = max(found)
     time, undated = dates[name], np.isnan(dates[name])
-    if table.classes and is_sorted_by_class(time[~undated], table.y[~undated]):
-        note = (
-            f"each class has a period of its own in {name!r}, so the rows are not split by time; whatever else changed "
-            "between those periods will look like signal"
+    dated, y = time[~undated], table.y[~undated]
+    if (table.classes and is_sorted_by_class(dated, y)) or not len(possible_cuts(dated, y)):
+        if not drifts(dated, table.X[~undated]):  # The file is merely sorted by class.
+            return table
+        warning = (
+            f"the features drift along {name!r}, and the target changes too seldom to be tested on later rows; "
+            "the drift will look like signal, so scores may flatter"
         )
-        return replace(table, notes=(*table.notes, note))
+        return replace(table, warnings=(*table.warnings, warning))
     note = (
         f"split by time: rows near in {name!r} share their target, so folds and held-out rows go forward in it"
         + (f", and the {undated.sum():,} without a date count as the earliest" if undated.any() else "")
@@ -128,7 +135,9 @@ def with_leak_warning(table: Table) -> Table:
 
 
 def _keys(table: Table, others: Sequence[Candidate]) -> list[Floats]:
-    return [column.values for column in sorted(candidates(table, others), key=lambda column: not column.categorical)]
+    """The columns that may tell parallel series apart."""
+    columns = sorted(candidates(table, others), key=lambda column: not column.categorical)
+    return [*([] if table.groups is None else [table.groups.astype(float)]), *(column.values for column in columns)]
 
 
 def _merged(units: Ints | None, more: Ints) -> Ints | None:

@@ -1,15 +1,15 @@
 """Finds the columns that mark repeated subjects, such as a patient with several visits."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from fsbench.arrays import Bools, Floats, Ints
 from fsbench.data.cleaning.screening import has_identifier_name
-from fsbench.data.cleaning.targets import ranks
+from fsbench.data.cleaning.ranks import ranks
 from fsbench.data.table import Table
 
 FEWEST_UNITS = 8  # Fewer could not fill a test set and five folds.
@@ -17,12 +17,19 @@ _MANY_GROUPS = 20
 _SMALL_GROUP = 20
 # The intraclass correlations from which rows count as far more alike than chance. Neighbourhoods stay below both.
 _ALIKE_TARGET, _ALIKE_FEATURES = 0.7, 0.5
+_ALIKE_SERIES = 0.2  # A model that recognises a series can repeat its past target, so less is enough.
 _FALSE_ALARMS = 1e-3  # For a whole table.
 _MOST_ROWS, _MOST_COLUMNS = 2000, 40
 _SUBJECT = re.compile(
     r"(.*[\W_])?(patient|subject|subj|participant|respondent|person|individual|donor|animal|mouse|speaker|customer"
     r"|client|user|student|employee|household|mrn)([\W_]?(id|no|nr|code|key|name|ref)\.?)?|[uv]?subjid|p(a?t)?id"
     r"|(patient|subject|participant|customer|account)[\W_]?(num|number)",
+    re.IGNORECASE,
+)
+# Places and grades say something about a new row too, however alike their rows are.
+_KIND = re.compile(
+    r"(?<![a-z])(neighbou?rhood|district|borough|suburb|city|town|county|state|province|region|country|zip(code)?"
+    r"|post(al_?)?code|(sub)?grade|(sub)?category|type|brand|occupation|industry)(?![a-z])",
     re.IGNORECASE,
 )
 
@@ -56,11 +63,14 @@ def candidates(table: Table, others: Sequence[Candidate]) -> list[Candidate]:
     return [*others, *(Candidate(table.columns[j], table.X[:, j], bool(table.categorical[j]), j) for j in chosen)]
 
 
-def find_subjects(table: Table, columns: Sequence[Candidate], copies: Ints | None) -> Iterator[tuple[Candidate, Ints]]:
+def find_subjects(
+    table: Table, columns: Sequence[Candidate], copies: Ints | None, series: Collection[str]
+) -> Iterator[tuple[Candidate, Ints]]:
     """Each column that marks subjects, the surest first, with a code for each row's subject.
 
     It makes many small groups, and either is named as an identifier or has groups whose rows are far more alike than
-    chance. Large or few groups must show both signs, unless the name itself says "patient" or the like.
+    chance. Large groups must be alike in both target and features, unless their name says "patient" or the like, or
+    they are among `series`: the columns whose values are followed through time.
     """
     sized = []
     for column in columns:
@@ -72,20 +82,31 @@ def find_subjects(table: Table, columns: Sequence[Candidate], copies: Ints | Non
     likeness = _Likeness(table, tests=2 * len(sized))
     explained = copies  # The units whose rows are known to be alike.
     for column, ordered, sizes in sorted(sized, key=lambda c: (not is_named(c[0].name), -len(c[2]))):
-        many, small = len(sizes) >= _MANY_GROUPS, np.median(sizes) <= _SMALL_GROUP
-        named, person = is_named(column.name), _names_a_subject(column.name)
-        if not (many and (person or (named and small))):
-            if not person and not (many and 2 * sizes[sizes > 1].sum() >= len(table.y)):
-                continue
-            if not (small or named or column.categorical):
-                continue
-            target, features = likeness.within(column, ordered, explained)
-            if not ((target or features) if small or named else (target and features)):
-                continue
+        if not _marks_subjects(column, sizes, column.name in series, partial(likeness.within, column, ordered, explained)):
+            continue
         codes = np.unique(column.values, return_inverse=True, equal_nan=False)[1]
         if explained is copies:
             explained = codes
         yield column, codes
+
+
+def _marks_subjects(column: Candidate, sizes: Ints, followed: bool, alike: Callable[[float], tuple[bool, bool]]) -> bool:
+    """`sizes` are those of its groups. `alike` tests the target, for a given correlation, and the features."""
+    many, small, named = len(sizes) >= _MANY_GROUPS, np.median(sizes) <= _SMALL_GROUP, is_named(column.name)
+    if _names_a_subject(column.name):
+        return many or any(alike(_ALIKE_TARGET))
+    if named and many and small:
+        return True
+    if followed:
+        target, features = alike(_ALIKE_SERIES)
+        return target and (many or features or alike(_ALIKE_TARGET)[0])
+    if not many or 2 * sizes[sizes > 1].sum() < sizes.sum():
+        return False
+    if not named and _KIND.search(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", column.name)):
+        return False
+    if small or named:
+        return any(alike(_ALIKE_TARGET))
+    return column.categorical and all(alike(_ALIKE_TARGET))
 
 
 def looks_like_code(column: Candidate) -> bool:
@@ -104,7 +125,7 @@ class _Likeness:
         self._critical = np.sqrt(2 * np.log(max(tests, 1) / _FALSE_ALARMS))  # Bonferroni, with a normal tail bound.
         self._columns = np.arange(0, table.X.shape[1], 1 + table.X.shape[1] // _MOST_COLUMNS)
 
-    def within(self, column: Candidate, ordered: Floats, explained: Ints | None) -> tuple[bool, bool]:
+    def within(self, column: Candidate, ordered: Floats, explained: Ints | None, needed: float) -> tuple[bool, bool]:
         """Whether rows that share a value are far more alike than chance: in the target, and in the other features."""
         rng = np.random.default_rng(0)
         last = min(len(ordered) - 1, max(_MOST_ROWS, 2 * _MANY_GROUPS * len(ordered) // len(np.unique(ordered))))
@@ -133,7 +154,7 @@ class _Likeness:
 
         others = self._columns != column.position
         return (
-            alike(self._target_steps(rows), self._target_steps(strangers), _ALIKE_TARGET),
+            alike(self._target_steps(rows), self._target_steps(strangers), needed),
             alike(self._feature_steps(rows, others), self._feature_steps(strangers, others), _ALIKE_FEATURES),
         )
 

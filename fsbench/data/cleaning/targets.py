@@ -52,10 +52,3 @@ def looks_continuous(values: Floats) -> bool:
         return True
     numbered = distinct[0] in (0, 1) and distinct[-1] - distinct[0] == len(distinct) - 1 and counts.min() > 1
     return len(distinct) > _MOST_CODES and not numbered
-
-
-def ranks(values: Floats) -> Floats:
-    """Mean ranks, standardised to mean 0 and variance 1; all 0 if the values are equal."""
-    _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
-    centred = (np.cumsum(counts) - counts / 2 - len(values) / 2)[level]
-    return centred / (centred.std() or 1)

@@ -1,18 +1,20 @@
 """Measures how far rows that are near in time share their target."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from fsbench.arrays import Array, Floats, Ints
-from fsbench.data.cleaning.targets import ranks
+from fsbench.data.cleaning.ranks import ranks
 
 _LAGS = 8  # Slow drift under much noise shows only in many pairs of neighbours.
 _CRITICAL_Z = 5.0
 _NOTABLE = 0.1  # A correlation below this could add less than 0.05 to an accuracy.
 _MOST_ROWS = 20_000
 _MOST_SERIES_COLUMNS = 3
+_FEWEST_TRAINED = 30
 
 
 class Dependence(NamedTuple):
@@ -30,7 +32,7 @@ def dependence(time: Floats, y: Array, groups: Ints | None, keys: Sequence[Float
     time, y : ndarray of shape (rows,)
         A target of floats is continuous.
     groups : ndarray of shape (rows,) or None
-        Units that splits keep whole. What their rows share among themselves does not count.
+        Units that splits keep whole. What their rows share among themselves does not count, unless they are series.
     keys : sequence of ndarray
         Columns that may tell series apart, such as the shop in a table of daily sales.
     """
@@ -38,30 +40,49 @@ def dependence(time: Floats, y: Array, groups: Ints | None, keys: Sequence[Float
     order = shuffle[np.argsort(time[shuffle], kind="stable")]
     target = ranks(y) if y.dtype.kind == "f" else y
     found = [_along(order, np.zeros(len(y), dtype=np.intp), target, groups)]
-    for series in _series(time, keys):
-        found.append(_along(order[np.argsort(series[order], kind="stable")], series, target, groups))
+    for position in islice(panel_keys(time, keys), _MOST_SERIES_COLUMNS):
+        series = np.unique(keys[position], return_inverse=True)[1]
+        found.append(_along(order[np.argsort(series[order], kind="stable")], series, target, None))
     return max(found)
 
 
+def possible_cuts(time: Array, y: Array) -> Ints:
+    """The cut-offs, as numbers of earlier rows, that part no time and leave a target that varies on both sides."""
+    order = np.argsort(time, kind="stable")
+    cuts, y = np.flatnonzero(np.diff(time[order])) + 1, y[order]
+    if not (changes := np.flatnonzero(np.diff(y)) + 1).size:
+        return changes
+    return cuts[(cuts > changes[0]) & (cuts < changes[-1]) & (cuts >= min(len(y) // 3, _FEWEST_TRAINED))]
+
+
 def is_sorted_by_class(time: Floats, y: Ints) -> bool:
-    """Whether each class has a period of its own, so that no model could be tested on a later one."""
-    return int(np.count_nonzero(np.diff(y[np.lexsort((y, time))]))) <= y.max() or bool(
-        np.count_nonzero(np.diff(y[np.lexsort((-y, time))])) <= y.max()
-    )
+    """Whether each class has a period of its own. Two periods may share a day."""
+    count = len(np.unique(y))
+    first, last = np.full(y.max() + 1, np.inf), np.full(y.max() + 1, -np.inf)
+    np.minimum.at(first, y, time)
+    np.maximum.at(last, y, time)
+    line = np.lexsort((last, first))[:count]
+    return bool((last[line[:-1]] <= first[line[1:]]).all())
 
 
-def _series(time: Floats, keys: Sequence[Floats]) -> Iterator[Ints]:
-    """The keys that have about one row at each time, where times repeat."""
-    some = np.flatnonzero(time <= np.sort(time)[min(len(time) - 1, 2000)])
+def drifts(time: Floats, X: Floats) -> bool:
+    """Whether the features, in the main, lie close to those of the row before."""
+    some = np.nan_to_num(X[np.argsort(time, kind="stable")[:2000], :100])
+    spread = some.var(axis=0)
+    return bool(2 * ((np.diff(some, axis=0) ** 2).mean(axis=0) < spread / 2).sum() > np.count_nonzero(spread))
+
+
+def panel_keys(time: Floats, keys: Sequence[Floats]) -> Iterator[int]:
+    """The positions of the keys that tell parallel series apart: each value has one row at many of the times."""
+    some = np.flatnonzero(time <= np.sort(time)[min(np.count_nonzero(~np.isnan(time)) - 1, 2000)])
     moment = np.unique(time[some], return_inverse=True)[1]
-    if 3 * (moment.max() + 1) > 2 * len(some):
+    if not len(some) or 3 * (times := moment.max() + 1) > 2 * len(some):
         return
-    left = _MOST_SERIES_COLUMNS
-    for key in keys:
+    for position, key in enumerate(keys):
         level = np.unique(key[some], return_inverse=True)[1]
-        if left and 2 * level.max() < len(some) and len(np.unique(level * len(some) + moment)) >= 0.95 * len(some):
-            left -= 1
-            yield np.unique(key, return_inverse=True)[1]
+        filled = len(np.unique(level * times + moment))
+        if filled >= 0.95 * len(some) and 3 * filled >= (level.max() + 1) * times:
+            yield position
 
 
 def _along(order: Ints, series: Ints, target: Array, groups: Ints | None) -> Dependence:
