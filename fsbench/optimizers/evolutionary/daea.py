@@ -54,7 +54,7 @@ class Daea(Optimizer):
         distance = (error - error[:, None]) ** 2 + (size - size[:, None]) ** 2
         np.fill_diagonal(distance, np.inf)
         agents = np.arange(n)
-        near = distance.argsort(axis=1, kind="stable")[agents, rng.integers(0, max(4, math.ceil(n / 5)), n)]
+        near = _at_rank(distance, rng.integers(0, max(4, math.ceil(n / 5)), n))
         return np.where(rng.random(n) < 0.8, near, others(agents, n, rng))
 
     def cross(self, x: Bools, mates: Bools, rng: np.random.Generator) -> Bools:
@@ -89,11 +89,18 @@ class Daea(Optimizer):
         groups = defaultdict(list)
         for row, point in enumerate(zip(*points.tolist(), strict=True)):
             groups[point].append(row)
-        bits = [int.from_bytes(row.tobytes()) for row in np.packbits(x, axis=1)]
+        bits = list(map(int.from_bytes, _packed(x)))
         marked = []
         for (_, size), rows in groups.items():
+            if len(rows) == 1:
+                continue
             least = 2 * size * (0.8 - 0.6 * (size - 1) / max(x.shape[1] - 1, 1))  # In differing bits.
-            close = [i for i in rows if any(i != j and (bits[i] ^ bits[j]).bit_count() < least for j in rows)]
+            close = []
+            for i in rows:
+                for j in rows:
+                    if i != j and (bits[i] ^ bits[j]).bit_count() < least:
+                        close.append(i)
+                        break
             if close:
                 del close[int(rng.random() * len(close))]
                 marked += close
@@ -114,9 +121,21 @@ class Daea(Optimizer):
         return kept + sorted(turns, key=turns.__getitem__)[: self.population - len(kept)]
 
 
+def _at_rank(values: Floats, ranks: Ints) -> Ints:
+    """For each row, the column that a stable sort would put at its rank. A stable sort is several times as slow."""
+    value = np.sort(values, axis=1)[np.arange(len(values)), ranks, None]
+    rows, columns = np.divmod(np.flatnonzero(values == value), values.shape[1])
+    return columns[rows.searchsorted(np.arange(len(values))) + ranks - np.count_nonzero(values < value, axis=1)]
+
+
 def _distinct(x: Bools) -> Ints:
     """The first row of each distinct mask."""
     first: dict[bytes, int] = {}
-    for row, packed in enumerate(np.packbits(x, axis=1)):
-        first.setdefault(packed.tobytes(), row)
+    for row, packed in enumerate(_packed(x)):
+        first.setdefault(packed, row)
     return np.array(list(first.values()))
+
+
+def _packed(x: Bools) -> list[bytes]:
+    packed = np.packbits(x, axis=1)
+    return packed.view(f"V{packed.shape[1]}").ravel().tolist()

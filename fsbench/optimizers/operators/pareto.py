@@ -1,5 +1,7 @@
 """Ranking subsets by error and size together, as NSGA-II does. `points` is 2 × agents: errors and sizes."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from fsbench.arrays import Bools, Floats, Ints
@@ -28,14 +30,12 @@ def fronts(points: Floats) -> Ints:
     """Each point's front: 0 if no point dominates it, 1 if only those of front 0 do, and so on."""
     # In order of error, a point is dominated within a front exactly if that front's latest point dominates it.
     latest: list[tuple[float, float]] = []
-    front = np.empty(points.shape[1], dtype=np.intp)
+    front = [0] * points.shape[1]
     for error, size, i in sorted(zip(*points.tolist(), range(len(front)), strict=True)):
-        k = 0
-        while k < len(latest) and latest[k] < (size, error):
-            k += 1
+        k = bisect_left(latest, (size, error))
         latest[k : k + 1] = [(size, error)]
         front[i] = k
-    return front
+    return np.array(front, dtype=np.intp)
 
 
 def crowding(points: Floats, front: Ints) -> Floats:
