@@ -1,0 +1,94 @@
+"""Finds what a linear fit leaves in its residuals: curves in one column, and interactions of two.
+
+Each test counts all the candidates that were looked at (Bonferroni), so a table without such effects seldom yields any.
+"""
+
+import numpy as np
+
+from fsbench.arrays import Array, Floats, Ints
+from fsbench.evaluation.screening.chi_square import critical_score, normal_score
+from fsbench.evaluation.screening.terms import Terms, mean_products, standardised
+
+_LEVEL = 0.02
+_DEGREE, _PAIR_DEGREE = 6, 4
+_MOST_CURVES, _MOST_PAIRS = 32, 48
+_CLOSE = 24  # So many leading terms are also tried in products of their polynomials.
+_PAIR_WORK = 4e9  # Rows times terms squared. It allows for every pair of 2,048 columns on 950 rows.
+_MOST_PAIRED, _BLOCK = 2048, 256
+_PAIR_TARGETS = 3
+_REACH = 2.5  # Factors are clipped here, or a few rows would make the largest products.
+
+
+def polynomials(linear: Terms) -> Array:
+    """(degrees from 1, terms, rows): orthonormal polynomials in each term, once its tails are drawn in."""
+    squashed = linear.values / np.sqrt(1 + np.square(linear.values) / 2)
+    powers = np.empty((_DEGREE, *squashed.shape), np.float32)
+    powers[0] = standardised(squashed)
+    for degree in range(1, _DEGREE):
+        line = np.multiply(squashed, powers[degree - 1], out=powers[degree])
+        for earlier in powers[max(degree - 2, 0) : degree]:
+            line -= mean_products(line, earlier) * earlier
+        standardised(line)
+        # A term with few distinct values has no polynomial of this degree, and only rounding errors were left.
+        line *= mean_products(line * squashed, powers[degree - 1]) > 0.03
+    return powers
+
+
+def curves(linear: Terms, powers: Array, residuals: Array, freedom: float, size: float) -> tuple[Terms, Floats]:
+    """The significant curves, each up to the degree with the most evidence; and every term's evidence."""
+    statistics = np.array([_statistics(power, residuals, freedom, size) for power in powers[1:]])
+    exists = statistics > 0
+    scores = normal_score(statistics.cumsum(axis=0), freedom * exists.cumsum(axis=0).clip(1))
+    evidence = scores.max(axis=0)
+    found = np.argsort(-evidence, kind="stable")[:_MOST_CURVES]
+    found = found[evidence[found] > critical_score(_LEVEL / max(2 * exists[0].sum(), 1))]
+    degrees, places = np.nonzero(exists[:, found] & (np.arange(_DEGREE - 1)[:, None] <= scores.argmax(axis=0)[found]))
+    return Terms(powers[degrees + 1, found[places]], linear.owners[found[places]]), evidence
+
+
+def interactions(linear: Terms, powers: Array, residuals: Array, freedom: float, size: float, order: Ints) -> Terms:
+    """The significant products of two columns' terms. `order` ranks the terms, the most promising first."""
+    n_terms, n = linear.values.shape
+    leading, freedom = residuals[:_PAIR_TARGETS], min(freedom, _PAIR_TARGETS)
+    widest = min(_MOST_PAIRED, int((_PAIR_WORK / n / len(leading)) ** 0.5))
+    close = (order[:_CLOSE, None] + n_terms * np.arange(_PAIR_DEGREE)).ravel()
+    lines, found = powers.reshape(-1, n), []
+    for tried in order[:widest], close[lines[close].any(axis=1)]:
+        factors, owners = lines[tried].clip(-_REACH, _REACH), linear.owners[tried % n_terms, 0]
+        pairs = _largest_products(factors, owners, leading)
+        products = standardised(factors[pairs[:, 0]] * factors[pairs[:, 1]])
+        # Only the targets that picked these products are tested, as the others would dilute the evidence.
+        scores = normal_score(_statistics(products, leading, freedom, size), freedom)
+        margins = scores - critical_score(_LEVEL / max(len(tried) * (len(tried) - 1) / 2, 1))
+        found.append((products, owners[pairs], np.sort(tried[pairs], axis=1), margins))
+    products, owners, pairs, margins = map(np.concatenate, zip(*found, strict=True))
+    best = np.argsort(-margins, kind="stable")[: (margins > 0).sum()]
+    first = np.sort(np.unique(pairs[best] @ [len(lines), 1], return_index=True)[1])
+    return Terms(products, owners).take(best[first[:_MOST_PAIRS]])
+
+
+def _largest_products(factors: Array, owners: Ints, residuals: Array) -> Ints:
+    """(pairs, 2): the factors of different columns whose products have the largest covariance with the residuals."""
+    wanted, sizes, pairs = 2 * _MOST_PAIRS, [np.empty(0)], [np.empty((0, 2), np.intp)]
+    floor = 0.0
+    for start in range(0, len(factors), _BLOCK):
+        block, rest = slice(start, start + _BLOCK), slice(start, None)
+        squares = sum(np.square((factors[block] * residual) @ factors[rest].T) for residual in residuals)
+        own = squares[:, :_BLOCK]
+        own[np.tri(len(own), dtype=bool)] = 0
+        squares[owners[block, None] == owners[rest]] = 0
+        flat = squares.ravel()
+        places = np.flatnonzero(flat > floor)
+        if len(places) > wanted:
+            places = places[np.argpartition(flat[places], -wanted)[-wanted:]]
+            floor = flat[places].min()
+        sizes.append(flat[places])
+        pairs.append(start + np.column_stack(np.divmod(places, squares.shape[1])))
+    return np.concatenate(pairs)[np.argsort(-np.concatenate(sizes), kind="stable")[:wanted]]
+
+
+def _statistics(values: Array, residuals: Array, freedom: float, size: float) -> Floats:
+    """Each term's χ² against the residuals, by the larger of the pooled variance and White's, which trusts no few rows."""
+    squares = np.square(residuals).sum(axis=0)
+    variances = np.maximum(np.square(values) @ squares, max(squares.sum(), 1e-30))
+    return freedom * size / values.shape[1] * np.square(values @ residuals.T).sum(axis=1) / variances

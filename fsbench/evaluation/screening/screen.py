@@ -1,0 +1,131 @@
+"""From a search's rows to a path of promising subsets, in stages that each look at what the last one left."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fsbench.arrays import Array, Floats, Ints, Split
+from fsbench.evaluation.evaluator import Rows
+from fsbench.evaluation.screening.chi_square import critical_value, normal_score
+from fsbench.evaluation.screening.effects import curves, interactions, polynomials
+from fsbench.evaluation.screening.path import Fit, Path, Sample
+from fsbench.evaluation.screening.terms import Terms, linear_terms, targets_of
+
+_MOST_ROWS = 20_000
+_POOL = 128  # On a wider table, so many columns enter the fit at first, and half as many at each later stage.
+_SHORTEST = 12
+_LONGEST = 200
+_PRIOR = 100  # The inverse of the variance that is expected of a weight.
+
+
+class Screening(NamedTuple):
+    """Attributes:
+    path: The best subset of each size.
+    order: All the columns that are not forced, the most promising first.
+    nonlinear: The columns that have a curve or an interaction.
+    """
+
+    path: Path
+    order: Ints
+    nonlinear: Ints
+
+
+def screen(
+    rows: Rows,
+    splits: list[Split],
+    rng: np.random.Generator,
+    longest: int,
+    *,
+    shortest: int = 0,
+    n_forced: int = 0,
+    flexible: bool = True,
+) -> Screening:
+    """The last `n_forced` columns are in every fit. Unless it is `flexible`, the fit has only linear terms."""
+    dim = rows.X.shape[1] - n_forced
+    rows, splits = sampled(rows, splits, _MOST_ROWS, rng)
+    targets, forced = targets_of(rows.y), dim + np.arange(n_forced)
+    linear = linear_terms(rows, targets, splits) if len(targets) else None
+    if linear is None or not (linear.owners < dim).any():
+        return Screening(Path([forced[:0]], np.zeros(1), np.ones(1)), np.arange(dim), forced[:0])
+    size = len(rows.y) / design_effect(linear, targets[0], splits)
+    freedom = 1 / float(np.square(np.square(targets).mean(axis=1)).sum())
+    sample = Sample(targets, size, freedom, len(np.unique(linear.owners[linear.owners < dim])), forced)
+    longest = min(longest, max(_LONGEST, shortest))
+
+    def fit(*others: Terms) -> Fit:
+        own = linear.within(pool)
+        return Fit(Terms.joined(own, *others), len(own.owners), sample, _PRIOR * noise / size)
+
+    def stage(*others: Terms) -> tuple[Ints, Array, float]:
+        found = fit(*others)
+        path = found.path(0, _LONGEST, swaps=False)
+        best = path.merits.argmax()
+        return path.subsets[best], found.residuals(path.subsets[best]), path.losses[best]
+
+    evidence = _evidence(linear, targets, freedom, dim + n_forced)
+    pool, noise = np.union1d(_best(evidence, max(_POOL, 2 * shortest)), forced), 1.0
+    held, residuals, noise = stage()
+    left = _evidence(linear, residuals, freedom, dim + n_forced)
+    pool = np.union1d(pool, _best(left, _POOL // 2))
+    bent = paired = linear.take(forced[:0])
+    if flexible:
+        powers, scale = polynomials(linear), freedom
+        bent, curvature = curves(linear, powers, residuals, scale, size)
+        np.maximum.at(left, linear.owners[:, 0], curvature)
+        if len(bent.owners):
+            pool = np.union1d(pool, bent.owners)
+            held, residuals, _ = stage(bent)
+        promise = np.maximum(evidence, left)
+        promise[np.append(held, forced)] += 1e6
+        paired = interactions(linear, powers, residuals, scale, size, _best(promise[linear.owners[:, 0]]))
+        pool = np.union1d(pool, paired.owners)
+    path = fit(bent, paired).path(max(_SHORTEST, shortest), longest)
+    first = np.full(dim, len(path.subsets))
+    for subset in reversed(path.subsets):
+        first[subset] = len(subset)
+    nonlinear = np.union1d(bent.owners, paired.owners)
+    return Screening(path, np.lexsort((-evidence[:dim], first)), nonlinear[nonlinear < dim])
+
+
+def sampled(rows: Rows, splits: list[Split], most: int, rng: np.random.Generator) -> tuple[Rows, list[Split]]:
+    """About `most` of the rows, with the splits among them. Rare classes keep all their rows."""
+    if (n := len(rows.y)) <= most:
+        return rows, splits
+    chances = np.full(n, most / n)
+    if rows.y.dtype.kind != "f":
+        counts = np.bincount(rows.y)
+        chances = np.maximum(chances, most / 4 / len(counts) / counts[rows.y])
+    kept = rng.random(n) < chances
+    place = kept.cumsum() - 1
+    parts = [(place[train[kept[train]]], place[test[kept[test]]]) for train, test in splits]
+    return Rows(rows.X[kept], rows.y[kept], rows.categorical), [part for part in parts if min(map(len, part))]
+
+
+def design_effect(linear: Terms, target: Array, splits: list[Split]) -> float:
+    """How many rows are worth one independent row.
+
+    Folds keep copies, subjects and stretches of time together. If such rows resemble each other, a term's covariance
+    with the target varies more from fold to fold than it would among independent rows.
+    """
+    products = linear.values[:: 1 + len(linear.values) // _POOL] * target
+    if len(splits) < 2:
+        return 1.0
+    sizes = np.array([len(test) for _, test in splits])
+    means = np.column_stack([products[:, test].mean(axis=1) for _, test in splits])
+    between = np.square(means - (means @ sizes / sizes.sum())[:, None]) @ sizes / (len(splits) - 1)
+    ratio = float(between.sum() / max(products.var(axis=1).sum(), 1e-30))
+    # Related terms vary together, so only a few of them are counted as independent evidence.
+    freedom = (len(splits) - 1) * min(len(products), 8)
+    return ratio if ratio > critical_value(0.01, freedom) / freedom else 1.0
+
+
+def _evidence(linear: Terms, targets: Array, freedom: float, dim: int) -> Floats:
+    """For each column, a normal score of its linear association with the targets."""
+    squares = np.square(linear.values @ targets.T).sum(axis=1) / max(np.square(targets).sum(), 1e-30)
+    counts = np.bincount(linear.owners[:, 0], minlength=dim)
+    scores = normal_score(freedom * np.bincount(linear.owners[:, 0], squares, dim), freedom * counts.clip(1))
+    return np.where(counts, scores, -np.inf)
+
+
+def _best(scores: Floats, count: int | None = None) -> Ints:
+    return np.argsort(-scores, kind="stable")[:count]
