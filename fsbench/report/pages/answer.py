@@ -42,10 +42,10 @@ def verdict(selection: "Selection") -> str:
     some = f"{len(selection.columns):,} of {counted(len(selection.table.columns), 'column')}"
     if selection.score is None:
         return f"{some} chosen for {target}; no rows were held out, so nothing here says how well they will do."
-    score, chance = number(selection.score), number(selection.chance)
+    score, chance = number(selection, selection.score), number(selection, selection.chance)
     if selection.signal is False:
         return f"There is no signal: no column is recommended, as {target} was predicted no better than by chance."
-    everything = number(selection.held_out["all features"]["mean"])
+    everything = number(selection, selection.held_out["all features"]["mean"])
     verb = "predicts" if len(selection.columns) == 1 else "predict"
     return f"{some} {verb} {target}: held-out {label} {score} (all columns {everything}, chance {chance})."
 
@@ -65,12 +65,12 @@ def evidence(selection: "Selection") -> list[str]:
     label, lines = METRICS[selection.metric].label, []
     if selection.score is not None:
         spread = selection.held_out["selected columns"]["std"]
-        score = number(selection.score) + ("" if spread is None else f" ± {number(spread)}")
+        score = number(selection, selection.score) + ("" if spread is None else f" ± {number(selection, spread)}")
         held_out = f"Held-out {label} {score} in {counted(selection.repeats, 'repeat')}"
         if selection.signal is not False:
             lines.append(f"{held_out}. It estimates the procedure: each chose its own.")
         else:
-            lines.append(f"{held_out}; chance is {number(selection.chance)}. {_why_no_signal(selection)}")
+            lines.append(f"{held_out}; chance is {number(selection, selection.chance)}. {_why_no_signal(selection)}")
     if selection.signal is not False and selection.below_all_features:
         test = f"corrected t-test, p = {selection.p_against_all_features:.2g}"
         lines.append(f"This {label} is below that of all features ({test}).")
@@ -79,7 +79,9 @@ def evidence(selection: "Selection") -> list[str]:
         if outside["score"] is None:
             lines.append(f"{rows}, {label} is undefined: they do not differ in {selection.target}.")
         else:
-            score, everything, chance = (number(outside[name]) for name in ("score", "all_features", "chance"))
+            score, everything, chance = (
+                number(selection, outside[name]) for name in ("score", "all_features", "chance")
+            )
             lines.append(f"{rows}, these columns score {score} (all columns {everything}, chance {chance}).")
         lines += map(as_sentence, outside["notes"])
     return lines
@@ -100,8 +102,9 @@ def as_sentence(note: str) -> str:
     return f"{note[0].upper()}{note[1:]}."
 
 
-def number(value: float | None) -> str:
-    return "–" if value is None else f"{value:z.3f}" if value == 0 or 0.01 <= abs(value) < 100 else f"{value:z.3g}"
+def number(selection: "Selection", value: float | None) -> str:
+    """A loss is in the target's unit, so it gets significant digits."""
+    return "–" if value is None else format(value, "z.3f" if METRICS[selection.metric].best else "z.4g")
 
 
 def _why_no_signal(selection: "Selection") -> str:

@@ -32,7 +32,7 @@ def _columns(selection: Selection) -> Section:
         listed.add(Entry(column, bold=marked), str(count), share, "yes" * marked, *stand_ins)
     if not selection.columns:
         text = "A search always ends on some columns. These fitted the noise best; do not rely on them."
-        return Section("No columns to recommend", [text], [listed])
+        return Section("No columns to recommend", [text], [listed], list(plots.size_plot(selection)))
     paragraphs = [answer.recommended(selection, len(selection.columns))]
     if selection.near_copies:
         swaps = (f"{column} by {' or '.join(copies)}" for column, copies in selection.near_copies.items())
@@ -42,7 +42,8 @@ def _columns(selection: Selection) -> Section:
         "A column that is chosen nearly every time can be relied on; one that was rarely chosen is not recommended."
     )
     paragraphs.append(answer.stability(selection))
-    return Section("Recommended columns", paragraphs, [listed], list(plots.frequency_plot(selection)))
+    figures = [*plots.size_plot(selection), *plots.frequency_plot(selection)]
+    return Section("Recommended columns", paragraphs, [listed], figures)
 
 
 def _scores(selection: Selection) -> Section | None:
@@ -53,9 +54,9 @@ def _scores(selection: Selection) -> Section | None:
     for name, score in zip(
         ("The chosen columns", "All columns", "No column (chance)"), selection.held_out.values(), strict=True
     ):
-        scores.add(name, answer.number(score["mean"]), answer.number(score["std"]))
+        scores.add(name, *(answer.number(selection, score[part]) for part in ("mean", "std")))
     scores.notes.append(f"Higher is better, and perfect predictions score {METRICS[selection.metric].best:g}.")
-    figures = [*plots.size_plot(selection), *plots.prediction_plots(selection)]
+    figures = list(plots.prediction_plots(selection))
     return Section("How well they predict", answer.evidence(selection), [scores], figures)
 
 

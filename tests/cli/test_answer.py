@@ -1,0 +1,151 @@
+"""The default answer for a user's table: its metric, its verdict, and what can be asked of it."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import Ridge
+from sklearn.metrics import r2_score
+from sklearn.tree import DecisionTreeClassifier
+
+import fsbench
+from fsbench.evaluation.metrics import METRICS
+
+pytestmark = pytest.mark.usefixtures("no_figures")
+QUIET = {"n_jobs": 1, "verbose": False}
+
+
+def table(seed=0, rows=200, signal=2.0):
+    """`amount` and `ill` follow columns a and b."""
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(rng.normal(size=(rows, 6)).round(4), columns=list("abcdef"))
+    amount = (signal * (frame.a - frame.b) + rng.normal(size=rows)).round(4)
+    return frame.assign(amount=amount), frame.assign(ill=np.where(amount > 1, "yes", "no"))
+
+
+def answer(cli, tmp_path, frame, words=""):
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    finished = cli(f"data=t.csv target={frame.columns[-1]}", words if "repeats" in words else f"repeats=6 {words}")
+    assert finished.status == 0, finished.err
+    return json.loads((tmp_path / "reports/data/t/selection.json").read_text()), finished
+
+
+@pytest.mark.parametrize(("kind", "metric", "chance"), [(0, "r2", 0), (1, "roc_auc", 0.5)])
+def test_the_target_decides_the_metric(cli, tmp_path, kind, metric, chance):
+    record, finished = answer(cli, tmp_path, table()[kind])
+    assert (record["columns"], record["signal"], record["metric"]) == (["a", "b"], True, metric)
+    assert record["chance"] == pytest.approx(chance, abs=0.02) and record["score"] > 0.75
+    held_out = finished.runs.dropna(subset="test_score")
+    assert held_out.test_score.mean() == pytest.approx(record["score"])
+    assert held_out.test_accuracy.notna().all() == (metric == "roc_auc")
+    lines = (finished.out + finished.err).splitlines()
+    assert len(lines) <= 25 and max(map(len, lines)) <= 100
+
+
+@pytest.mark.parametrize("kind", [0, 1])
+def test_noise_has_no_signal_and_no_columns(cli, tmp_path, kind):
+    record, finished = answer(cli, tmp_path, table(signal=0)[kind])
+    assert (record["signal"], record["columns"]) == (False, [])
+    assert "no signal" in finished.out and "no signal" in (tmp_path / "reports/data/t/index.html").read_text()
+
+
+def test_a_rating_is_settled_by_naming_a_classifier_or_a_regressor(cli, tmp_path):
+    frame = table()[0]
+    frame["amount"] = pd.qcut(frame.amount, 5, labels=False) + 1
+    metrics = [answer(cli, tmp_path, frame, words)[0]["metric"] for words in ("classifier=lda", "regressor=ridge")]
+    assert metrics == ["roc_auc", "r2"]
+
+
+@pytest.mark.parametrize("words", ["protocol=cmpa", "classifier.k=5 fitness.metric=accuracy protocol.scale=true"])
+def test_a_papers_protocol_or_the_keys_bring_back_knn_and_accuracy(cli, tmp_path, words):
+    runs = answer(cli, tmp_path, table()[1], f"budget=20 repeats=2 {words}")[1].runs
+    settings = json.loads(runs.settings[0])
+    assert set(runs.model) == {"knn"} and set(runs.metric) == {"accuracy"}
+    assert settings["protocol"]["scale"] is ("scale" in words)
+
+
+def test_force_and_an_exact_size(cli, tmp_path):
+    record, finished = answer(cli, tmp_path, table()[1], "force=F,e n_features_to_select=5")
+    assert len(record["columns"]) == 5 and set("abef") < set(record["columns"])
+    assert all(len(own) == 5 and {"e", "f"} < set(own) for own in finished.runs.selected)
+
+
+def test_an_outside_table_scores_the_recommended_columns(cli, tmp_path):
+    train, outside = table()[0], table(seed=1, rows=50)[0]
+    outside[outside.columns[::-1]].to_csv(tmp_path / "new.csv", index=False)
+    record, finished = answer(cli, tmp_path, train, "test_data=new.csv regressor=ridge protocol.scale=false")
+    model = Ridge().fit(train[record["columns"]], train.amount)
+    expected = r2_score(outside.amount, model.predict(outside[record["columns"]]))
+    assert record["test_data"]["score"] == pytest.approx(expected) and f"{expected:.3f}" in finished.out
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("fitness.metric=r2", "regression needs numbers"),
+        ("classifier=knn regressor=knn", "both given"),
+        ("classifier=svm fitness.metric=neg_log_loss", "needs probabilities"),
+        ("classifier=auto classifier.C=2", "classifier.C would be ignored"),
+        ("classifier=logistic classifier.C=-1", "cannot be used"),
+        ("classifier=logistic classifier.class_weight={maybe:2}", "unknown class in class_weight"),
+        ("force=ab", "unknown column in force"),
+    ],
+)
+def test_what_cannot_work_is_refused_before_any_run(cli, tmp_path, words, message):
+    table()[1].to_csv(tmp_path / "t.csv", index=False)
+    finished = cli("data=t.csv target=ill", words)
+    assert finished.status == 2 and message in finished.err and not finished.runs_dir.exists()
+
+
+@pytest.mark.parametrize("classifier", ["logistic", "tree"])
+def test_class_weights_go_by_name_or_by_position(cli, tmp_path, classifier):
+    def fitness(words):
+        words = f"classifier={classifier} optimizer=all_features repeats=1 runs_dir=r{len(words)} {words}"
+        return answer(cli, tmp_path, table(signal=0.5)[1], words)[1].runs.fitness.sum()
+
+    assert fitness("classifier.class_weight={0:1,1:5}") == fitness("classifier.class_weight={yes:5}") != fitness("")
+
+
+@pytest.mark.parametrize("protocol", ["nested", "cdmo", "emary"])
+@pytest.mark.parametrize("metric", METRICS)
+def test_every_metric_runs_under_each_kind_of_protocol(metric, protocol):
+    frame = table()[METRICS[metric].task == "classification"]
+    keys = {"fitness.metric": metric, "protocol": protocol, "optimizer": "all_features", "repeats": 1}
+    keys |= {"classifier": "lda"} if METRICS[metric].needs == "probabilities" else {}
+    (run,) = fsbench.select(frame[["a", "b", frame.columns[-1]]], 2, **keys, **QUIET).runs.itertuples()
+    assert run.metric == metric and run.search_score < METRICS[metric].best + 1e-9 and run.fitness < 0.6
+
+
+@pytest.mark.parametrize(
+    ("keys", "settings"),
+    [
+        ({}, {}),
+        ({"classifier": "knn", "fitness.metric": "accuracy"}, {"estimator": "knn", "scoring": "accuracy"}),
+        ({"optimizer": "cbda", "classifier": "lda"}, {"optimizer": "cbda", "estimator": "lda"}),
+    ],
+)
+def test_the_command_select_and_the_selector_make_one_search(cli, tmp_path, keys, settings):
+    frame = table(signal=0.5)[1]
+    frame["c"] = np.where(frame.c > 0, "high", "low")
+    frame.loc[::9, "a"] = np.nan
+    keys = keys | {"protocol": "all_rows", "repeats": 1, "seed": 3, "budget": 100}
+    (command,) = answer(cli, tmp_path, frame, " ".join(f"{k}={v}" for k, v in keys.items()))[1].runs.itertuples()
+    (function,) = fsbench.select(frame, "ill", **keys, **QUIET).runs.itertuples()
+    selector = fsbench.WrapperSelector(**settings, budget=100, random_state=3).fit(frame.drop(columns="ill"), frame.ill)
+    assert command.fitness == function.fitness == selector.fitness_
+    assert list(command.selected) == list(function.selected) == list(selector.get_feature_names_out())
+
+
+def test_an_estimator_object_scores_alike_in_select_and_the_selector():
+    frame, tree = table(signal=0.5)[1], DecisionTreeClassifier(max_depth=3, max_features=2)
+    keys = {"protocol": "all_rows", "protocol.scale": False, "repeats": 1, "seed": 3, "optimizer": "all_features"}
+    function = fsbench.select(frame, "ill", classifier=tree, **keys, **QUIET).runs
+    selector = fsbench.WrapperSelector("all_features", tree, random_state=3).fit(frame.drop(columns="ill"), frame.ill)
+    assert function.fitness[0] == pytest.approx(selector.fitness_, abs=1e-12)
+
+
+def test_the_curve_and_the_frequencies_are_numbers():
+    result = fsbench.select(table()[0], "amount", repeats=6, **QUIET)
+    assert result.curve.score[2] > result.curve.score[1] + 0.2
+    assert result.frequencies.share[["a", "b"]].tolist() == [1, 1] and len(result.frequencies) == 6
