@@ -36,7 +36,7 @@ def narrowed(design: Design) -> Design:
 
 
 def solve_scatter(design: Design, groups: Ints, means: Floats, penalty: float, sides: Floats) -> Floats:
-    """The least-norm solution of (S + penalty I) W = sides, where S is the train rows' scatter about their group means."""
+    """The least-norm solution of (S + penalty I) W = sides, for the train rows' scatter S within groups."""
     if design.dense:
         return _solve_dense(design.train - means[groups], penalty, sides)
 

@@ -1,6 +1,9 @@
 """What the four backends share: a kernel scores the subsets that it can, and NumPy fits the rest."""
 
 from abc import abstractmethod
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -8,14 +11,23 @@ from fsbench.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.errors import InputError
 from fsbench.evaluation.evaluator import Evaluator, Rows
 from fsbench.evaluation.linear.design import Design, Subset
+from fsbench.evaluation.linear.needs import Needs
 from fsbench.evaluation.metrics import Scorer
+
+if TYPE_CHECKING:
+    from fsbench.evaluation.linear.banks import Bank
+    from fsbench.evaluation.linear.kernels.structs import Filled
 
 MAX_CLASSES = 1000
 
 
 class LinearEvaluator(Evaluator):
-    """A model whose fit on a split depends on that split's train rows alone."""
+    """A model whose fit on a split depends on that split's train rows alone.
 
+    An evaluator keeps working memory, so only one thread may use it at a time.
+    """
+
+    _kernel_name: str  # module:function, within the package of kernels.
     _dense_cells: float = 2**19  # Indicators that would fill more cells than this are kept sparse.
 
     def __init__(self, rows: Rows, splits: list[Split], scorer: Scorer, scales: Floats | None) -> None:
@@ -27,16 +39,51 @@ class LinearEvaluator(Evaluator):
         if scales is not None and np.shape(scales) != (shape := (len(splits), rows.X.shape[1])):
             raise ValueError(f"scales must be (splits, columns) = {shape}, not {np.shape(scales)}")
         super().__init__(rows, splits, scorer)
-        self.logits = scorer.n_classes > 0
+        self.logits, self._mask_shape = scorer.n_classes > 0, rows.X.shape[1:]
         self._scales = None if scales is None else np.ascontiguousarray(scales, dtype=float)
 
     def outputs(self, masks: Bools) -> Floats:
-        return np.array([self.outputs_in_numpy(mask, range(len(self.splits))) for mask in masks])
+        masks = self._checked(masks)
+        out = np.empty((len(masks), self.scorer.n_outputs, len(self.scorer.truth)))
+        for store, model, start, bank, _ in self._calls:
+            if self._kernel(store, model, masks, out, start):
+                for undone in np.flatnonzero(np.isnan(out[:, 0, start])):
+                    outputs = self.outputs_in_numpy(masks[undone], bank.splits)
+                    out[undone, :, start : start + outputs.shape[1]] = outputs
+        return out
 
     def outputs_in_numpy(self, mask: Bools, splits: range) -> Floats:
         """One mask's outputs on some of the splits, (outputs, their test rows), without a kernel."""
         subset = Subset(self.rows, mask, self._dense_cells)
         return np.hstack([self._split_outputs(subset, split) for split in splits])
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Addresses mean nothing to a copy, which sets up its own."""
+        return {name: value for name, value in vars(self).items() if name != "_calls" and "kernel" not in name}
+
+    def _checked(self, masks: Bools) -> Bools:
+        """The kernels check neither types nor bounds."""
+        masks = np.ascontiguousarray(masks, bool)
+        if masks.shape[1:] != self._mask_shape:
+            raise ValueError(f"masks must be (masks, {self._mask_shape[0]}), not {masks.shape}")
+        return masks
+
+    @cached_property
+    def _calls(self) -> "list[tuple[int, int, int, Bank, Filled]]":
+        """For each bank, the kernel's three numbers, and then the objects that keep their memory alive."""
+        from fsbench.evaluation.linear.banks import banks_of  # Loads Numba.
+
+        banks = banks_of(self.rows, self.splits, self.scorer, self._scales, self._needs())
+        return [
+            (bank.store.address, model.address, int(self.scorer.bounds[bank.splits[0]]), bank, model)
+            for bank, model in zip(banks, map(self._model, banks), strict=True)
+        ]
+
+    @cached_property
+    def _kernel(self) -> Callable[..., int]:
+        from fsbench.evaluation.linear.kernels.entry import compiled
+
+        return compiled(self._kernel_name)
 
     def _split_outputs(self, subset: Subset, split: int) -> Floats:
         train, test = self.splits[split]
@@ -52,6 +99,13 @@ class LinearEvaluator(Evaluator):
     def _counted(self, train: Ints) -> Ints:
         """The train rows that count in a fit."""
         return train
+
+    @abstractmethod
+    def _needs(self) -> Needs: ...
+
+    @abstractmethod
+    def _model(self, bank: "Bank") -> "Filled":
+        """The kernel's settings and working memory."""
 
     @abstractmethod
     def _fit(self, design: Design, y: Array, classes: Ints) -> Floats:

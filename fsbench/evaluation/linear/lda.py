@@ -1,14 +1,21 @@
 """Linear discriminant analysis."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from fsbench.arrays import Array, Floats, Ints, Split
 from fsbench.errors import InputError
 from fsbench.evaluation.evaluator import Rows
-from fsbench.evaluation.linear.algebra import narrowed, solve_scatter
+from fsbench.evaluation.linear.algebra import COLLINEAR, WELL_CONDITIONED, narrowed, solve_scatter
 from fsbench.evaluation.linear.backend import LinearEvaluator, checked
 from fsbench.evaluation.linear.design import Categories, Design, group_means, group_variances
+from fsbench.evaluation.linear.needs import Needs, solved_width
 from fsbench.evaluation.metrics import Scorer
+
+if TYPE_CHECKING:
+    from fsbench.evaluation.linear.banks import Bank
+    from fsbench.evaluation.linear.kernels.structs import Filled
 
 NEGLIGIBLE = 1e-8  # Without shrinkage, a direction in which standardised columns have less variance is left out.
 MAX_UNSHRUNK_CATEGORIES = 2000
@@ -21,6 +28,8 @@ class LdaEvaluator(LinearEvaluator):
         shrinkage: None for the default solver, or a number from 0 to 1 as for the solvers `lsqr` and `eigen`.
         scales: (splits, columns). Each split sees its numeric columns multiplied by these.
     """
+
+    _kernel_name = "lda_kernel:lda_outputs"
 
     def __init__(
         self,
@@ -40,6 +49,16 @@ class LdaEvaluator(LinearEvaluator):
                     f"without shrinkage, linear discriminant analysis takes at most {MAX_UNSHRUNK_CATEGORIES:,} "
                     "categories in all. Set a shrinkage above 0, or leave out the text columns with the most categories"
                 )
+
+    def _needs(self) -> Needs:
+        return Needs(solved_width(len(self.rows.X)), by_class=True, standardised=self.shrinkage is None)
+
+    def _model(self, bank: "Bank") -> "Filled":
+        from fsbench.evaluation.linear.kernels.cholesky import system
+
+        if self.shrinkage is None:  # Pivots only hint at the variances, so those near the limit are left to NumPy.
+            return system(bank.max_width, 0.0, NEGLIGIBLE / 100, NEGLIGIBLE * 100)
+        return system(bank.max_width, self.shrinkage, COLLINEAR, WELL_CONDITIONED)
 
     def _fit(self, design: Design, y: Array, classes: Ints) -> Floats:
         priors = np.bincount(y) / len(y)

@@ -1,6 +1,7 @@
 """Logistic regression with an L2 penalty, for two classes or more."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,9 +11,15 @@ from fsbench.evaluation.evaluator import Rows
 from fsbench.evaluation.linear.algebra import COLLINEAR, conjugate_gradients, narrowed
 from fsbench.evaluation.linear.backend import LinearEvaluator, checked
 from fsbench.evaluation.linear.design import Design, Matrix
+from fsbench.evaluation.linear.needs import Needs, solved_width
 from fsbench.evaluation.metrics import Scorer
 
+if TYPE_CHECKING:
+    from fsbench.evaluation.linear.banks import Bank
+    from fsbench.evaluation.linear.kernels.structs import Filled
+
 _MAX_NEWTON_STEPS = 200
+_MAX_DENSE_CATEGORIES = 200  # Each step passes over all indicators, so more are quicker in a sparse array.
 
 
 class LogisticEvaluator(LinearEvaluator):
@@ -23,6 +30,8 @@ class LogisticEvaluator(LinearEvaluator):
         class_weight: A weight for each class code, or "balanced" for weights that make a split's classes equal.
         scales: (splits, columns). Each split sees its numeric columns multiplied by these.
     """
+
+    _kernel_name = "logistic_kernel:logistic_outputs"
 
     def __init__(
         self,
@@ -43,6 +52,18 @@ class LogisticEvaluator(LinearEvaluator):
             if given.shape != self._weights.shape or not (np.isfinite(given).all() and given.min() >= 0 < given.max()):
                 raise InputError(f"class_weight must be 'balanced', or a weight for each class, not {class_weight!r}")
             self._weights[:] = given
+
+    def _needs(self) -> Needs:
+        return Needs(solved_width(len(self.rows.X)), _MAX_DENSE_CATEGORIES)
+
+    def _model(self, bank: "Bank") -> "Filled":
+        from fsbench.evaluation.linear.kernels.logistic_memory import memory
+
+        sizes = bank.class_sizes[: len(self._weights), : len(bank.splits)].T
+        weights = self._weights * (sizes > 0)
+        if self._balanced:
+            weights *= sizes.sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True) / np.maximum(sizes, 1)
+        return memory(bank.cells, bank.max_width, self.rows.y, weights, weights * sizes, 1 / self.C, COLLINEAR)
 
     def _counted(self, train: Ints) -> Ints:
         weighted = train[self._weights[self.rows.y[train]] > 0]

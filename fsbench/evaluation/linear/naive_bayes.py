@@ -1,12 +1,19 @@
 """Gaussian naive Bayes."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from fsbench.arrays import Array, Floats, Ints, Split
 from fsbench.evaluation.evaluator import Rows
 from fsbench.evaluation.linear.backend import LinearEvaluator, checked
 from fsbench.evaluation.linear.design import Design, dense, group_means, group_variances
+from fsbench.evaluation.linear.needs import MAX_SOLVED, Needs
 from fsbench.evaluation.metrics import Scorer
+
+if TYPE_CHECKING:
+    from fsbench.evaluation.linear.banks import Bank
+    from fsbench.evaluation.linear.kernels.structs import Filled
 
 _LEAST_SMOOTHING = 1e-100  # Keeps the density finite in a class where a column is constant.
 
@@ -19,6 +26,7 @@ class NaiveBayesEvaluator(LinearEvaluator):
         scales: (splits, columns). Each split sees its numeric columns multiplied by these.
     """
 
+    _kernel_name = "naive_bayes_kernel:naive_bayes_outputs"
     _dense_cells = 0
 
     def __init__(
@@ -32,6 +40,14 @@ class NaiveBayesEvaluator(LinearEvaluator):
     ) -> None:
         super().__init__(rows, splits, scorer, scales)
         self.var_smoothing = max(checked("var_smoothing", var_smoothing, 0, 1e100), _LEAST_SMOOTHING)
+
+    def _needs(self) -> Needs:
+        return Needs(self.rows.X.shape[1] + 8 * MAX_SOLVED, by_class=True, products=False)
+
+    def _model(self, bank: "Bank") -> "Filled":
+        from fsbench.evaluation.linear.kernels.naive_bayes_kernel import densities
+
+        return densities(bank.max_width, self.var_smoothing)
 
     def _fit(self, design: Design, y: Array, classes: Ints) -> Floats:
         priors, n = np.bincount(y) / len(y), design.n_numeric

@@ -1,13 +1,22 @@
 """Ridge regression, and least squares as its limit."""
 
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from fsbench.arrays import Array, Floats, Ints, Split
+from fsbench.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.evaluation.evaluator import Rows
-from fsbench.evaluation.linear.algebra import narrowed, solve_scatter
+from fsbench.evaluation.linear.algebra import COLLINEAR, WELL_CONDITIONED, narrowed, solve_scatter
 from fsbench.evaluation.linear.backend import LinearEvaluator, checked
 from fsbench.evaluation.linear.design import Design, group_means
+from fsbench.evaluation.linear.needs import Needs, solved_width
 from fsbench.evaluation.metrics import Scorer
+
+if TYPE_CHECKING:
+    from fsbench.evaluation.linear.banks import Bank
+    from fsbench.evaluation.linear.kernels.structs import Filled
 
 
 class RidgeEvaluator(LinearEvaluator):
@@ -18,11 +27,47 @@ class RidgeEvaluator(LinearEvaluator):
         scales: (splits, columns). Each split sees its numeric columns multiplied by these.
     """
 
+    _kernel_name = "ridge_kernel:ridge_outputs"
+
     def __init__(
         self, rows: Rows, splits: list[Split], scorer: Scorer, *, alpha: float = 1.0, scales: Floats | None = None
     ) -> None:
         super().__init__(rows, splits, scorer, scales)
         self.alpha = checked("alpha", alpha, 0, 1e300)
+        self._from_products = scorer.metric.name == "neg_mean_squared_error" or (
+            # Where a split's test rows are all equal, R² is not a linear function of the squared error.
+            scorer.metric.name == "r2" and scorer.squared_error_weights[1].all()
+        )
+
+    def scores(self, masks: Bools) -> Floats:
+        if not self._from_products:
+            return super().scores(masks)
+        masks = self._checked(masks)
+        scores, undone = np.empty(len(masks)), 0
+        for store, system, start, _, _ in self._calls:
+            undone += self._score_kernel(store, system, masks, scores, start)
+        if undone:
+            for mask in np.flatnonzero(np.isnan(scores)):
+                scores[mask] = self.scorer.scores(self.outputs_in_numpy(masks[mask], range(len(self.splits)))[None])[0]
+        return scores
+
+    @cached_property
+    def _score_kernel(self) -> Callable[..., int]:
+        from fsbench.evaluation.linear.kernels.entry import compiled
+
+        return compiled("ridge_kernel:ridge_scores", dimensions=1)
+
+    def _needs(self) -> Needs:
+        return Needs(solved_width(len(self.rows.X)), targets=True)
+
+    def _model(self, bank: "Bank") -> "Filled":
+        from fsbench.evaluation.linear.kernels.cholesky import system
+
+        perfect, weights = 0.0, np.zeros(bank.class_sizes.shape[1])
+        if self._from_products:
+            perfect, by_split = self.scorer.squared_error_weights
+            weights[: len(bank.splits)] = by_split[bank.splits]
+        return system(bank.max_width, self.alpha, COLLINEAR, WELL_CONDITIONED, perfect=perfect, error_weights=weights)
 
     def _fit(self, design: Design, y: Array, classes: Ints) -> Floats:
         targets = np.where(y[:, None] == np.arange(len(classes)), 1.0, -1.0) if self.logits else y[:, None]

@@ -1,0 +1,131 @@
+"""Setting up a column store for each eight splits. This copies no column: the kernels load those that they need."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fsbench.arrays import Floats, Ints, Split
+from fsbench.evaluation.evaluator import Rows
+from fsbench.evaluation.linear.cells import Cells, cells_of
+from fsbench.evaluation.linear.design import Categories
+from fsbench.evaluation.linear.kernels.column_store import GROUPS, PER_GROUP, STORE
+from fsbench.evaluation.linear.kernels.simd import CHUNK, LANES
+from fsbench.evaluation.linear.kernels.structs import Filled
+from fsbench.evaluation.linear.needs import Needs
+from fsbench.evaluation.metrics import Scorer
+
+_KEPT_VALUES = 2**25  # Columns are kept up to this many numbers, or as many as the widest subset takes.
+_KEPT_PAIRS = 2**18
+
+
+class Bank(NamedTuple):
+    """Up to eight consecutive splits, which a kernel fits together."""
+
+    splits: range
+    store: Filled
+    cells: Cells
+    max_width: int
+    class_sizes: Floats  # (classes, lanes), among the train rows.
+
+
+def banks_of(rows: Rows, splits: list[Split], scorer: Scorer, scales: Floats | None, needs: Needs) -> list[Bank]:
+    X = np.require(rows.X, float, "A")
+    _require_rows(splits, len(X))
+    first_column, codes = _design_columns(rows, scorer, needs)
+    n_sources, n_columns = X.shape[1], int(first_column[-1])
+    n_targets = n_columns - int(first_column[-2])
+    groups = rows.y if needs.by_class else np.zeros(len(X), dtype=np.intp)
+    n_groups, n_banks = max(scorer.n_classes, 2) if needs.by_class else 1, -(-len(splits) // LANES)
+    n_pairs = min(n_columns * (n_columns + 1) // 2, _KEPT_PAIRS // n_banks) if needs.products else 1
+    n_pairs = 1 << (n_pairs - 1).bit_length()
+    shared = {
+        "table": X,
+        "row_stride": X.strides[0] // 8,
+        "column_stride": X.strides[1] // 8,
+        "n_sources": n_sources,
+        "target": rows.y.astype(float),
+        "scaled": scales is not None,
+        "standardised": needs.standardised,
+        "first_column": first_column,
+        "codes": codes,
+        "n_targets": n_targets,
+        "n_groups": n_groups,
+        "n_used": 0,
+        "slot_of": n_columns,
+        "counted": n_groups,
+        "pair_mask": n_pairs - 1,
+        "pair_tags": n_pairs,
+        "pairs": 2 * n_pairs,
+        "sources": n_sources + 1,
+    }
+    banks = []
+    for first in range(0, len(splits), LANES):
+        own = splits[first : first + LANES]
+        cells, test_rows = cells_of(own, groups, LANES), np.concatenate([test for _, test in own])
+        if not len(test_rows):
+            continue
+        class_sizes = np.zeros((max(scorer.n_classes, 2), LANES))
+        for lane, (train, _) in enumerate(own if scorer.n_classes else []):
+            class_sizes[:, lane] = np.bincount(rows.y[train], minlength=len(class_sizes))
+        tests_at = _whole_vectors(len(cells.row_at) + len(cells.sizes))
+        # An odd number of vectors, so that columns do not compete for the same lines of the processor's cache.
+        slot_length = _whole_vectors(tests_at + len(test_rows) + CHUNK) | LANES
+        summary_length = GROUPS + PER_GROUP * n_groups
+        room = _KEPT_VALUES // n_banks // (slot_length + summary_length * LANES)
+        max_width = min(needs.max_width, n_columns - n_targets, n_sources + room)
+        n_slots = min(n_columns, max(room, max_width + n_targets))
+        store = STORE.fill(
+            **shared,
+            scales=0 if scales is None else scales[first:],
+            n_cells=len(cells.sizes),
+            cell_starts=cells.starts,
+            cell_sizes=cells.sizes,
+            cell_groups=cells.groups,
+            row_at=cells.row_at,
+            in_train=cells.in_train,
+            in_test=cells.in_test,
+            group_sizes=class_sizes if needs.by_class else cells.sizes @ cells.in_train,
+            n_splits=len(own),
+            test_rows=test_rows,
+            test_starts=scorer.bounds[first : first + LANES + 1] - scorer.bounds[first],
+            log_priors=_log_priors(class_sizes),
+            n_slots=n_slots,
+            values=n_slots * slot_length,
+            slot_length=slot_length,
+            tests_at=tests_at,
+            summaries=n_slots * summary_length,
+            max_width=max_width,
+            columns=max_width + n_targets,
+            slots=max_width + n_targets,
+        )
+        banks.append(Bank(range(first, first + len(own)), store, cells, max_width, class_sizes))
+    return banks
+
+
+def _require_rows(splits: list[Split], n_rows: int) -> None:
+    """The kernels check no bounds."""
+    listed = np.concatenate([rows for split in splits for rows in split])
+    if listed.min() < 0 or listed.max() >= n_rows or not all(len(train) for train, _ in splits):
+        raise ValueError(f"each split must have train rows, and list rows by their numbers from 0 to {n_rows - 1}")
+
+
+def _design_columns(rows: Rows, scorer: Scorer, needs: Needs) -> tuple[Ints, Floats]:
+    """Where each source's columns begin in the design, with the target last, and the code that each one indicates."""
+    counts, codes = Categories.of(rows)
+    taken = counts <= needs.max_categories
+    widths = np.maximum(counts, 1) * taken
+    indicated = np.full(widths.sum(), np.nan)
+    indicated[rows.categorical.repeat(widths)] = codes[taken.repeat(counts)]
+    classes = np.arange(max(scorer.n_classes, 2))[-scorer.n_outputs :] if scorer.n_classes else [np.nan]
+    targets = classes if needs.targets else []
+    return np.concatenate([[0], widths, [len(targets)]]).cumsum(), np.concatenate([indicated, targets])
+
+
+def _log_priors(class_sizes: Floats) -> Floats:
+    with np.errstate(all="ignore"):
+        logs = np.log(class_sizes / class_sizes.sum(axis=0))
+        return logs if len(logs) > 2 else logs[1:] - logs[:1]
+
+
+def _whole_vectors(length: int) -> int:
+    return length + -length % LANES

@@ -1,0 +1,45 @@
+"""How the kernels arrange the rows for up to eight splits.
+
+A cell is a set of rows that every split treats alike, such as one fold of a cross-validation. Any split's sums over its
+train or test rows are then sums over cells, so each row is visited once for all the splits.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fsbench.arrays import Floats, Ints, Split
+
+_ROOMY = 2**40  # A key below this can take in another count without overflowing.
+
+
+class Cells(NamedTuple):
+    starts: Ints  # Each cell's first position, and the last one's end. Cells are padded to whole vectors.
+    sizes: Ints
+    groups: Ints
+    row_at: Ints  # The row at each position, or -1 in the padding.
+    in_train: Floats  # (cells, lanes): how often a split lists each of the cell's rows among its train rows.
+    in_test: Floats
+
+
+def cells_of(splits: list[Split], groups: Ints, lanes: int) -> Cells:
+    """Rows of different `groups` never share a cell."""
+    n_rows = len(groups)
+    counts = np.zeros((2, lanes, n_rows), dtype=np.intp)
+    for lane, split in enumerate(splits):
+        for side, rows in enumerate(split):
+            counts[side, lane] = np.bincount(rows, minlength=n_rows)
+    keys, bound, base = groups, int(groups.max()) + 1, int(counts.max()) + 1
+    for line in counts[:, : len(splits)].reshape(-1, n_rows):
+        if bound > _ROOMY:
+            keys, bound = np.unique(keys, return_inverse=True)[1], n_rows
+        keys, bound = keys * base + line, bound * base
+    order = keys.astype(np.min_scalar_type(bound)).argsort(kind="stable")
+    ordered = keys[order]
+    bounds = np.concatenate([[0], np.flatnonzero(ordered[1:] != ordered[:-1]) + 1, [n_rows]])
+    sizes, examples = bounds[1:] - bounds[:-1], order[bounds[:-1]]
+    starts = np.concatenate([[0], (sizes + -sizes % lanes).cumsum()])
+    row_at = np.full(starts[-1], -1)
+    row_at[np.arange(n_rows) + (starts - bounds)[:-1].repeat(sizes)] = order
+    in_train, in_test = counts[:, :, examples].transpose(0, 2, 1).astype(float, order="C")
+    return Cells(starts, sizes, groups[examples], row_at, in_train, in_test)
