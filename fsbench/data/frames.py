@@ -1,5 +1,6 @@
 """From a data frame to the float matrix that the evaluator works on."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from fsbench.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
+_ROWS_AT_ONCE = 1000  # Columns become rows in blocks that fit the processor's cache.
 _NUMBERS = {"decimal", "empty", "floating", "integer", "mixed-integer-float"}
 
 
@@ -26,25 +28,36 @@ def encode_features(frame: "pd.DataFrame") -> tuple[Floats, Bools]:
 
 def encode_frame(frame: "pd.DataFrame") -> tuple[Floats, dict[int, tuple[str, ...]]]:
     """The matrix of `encode_features`, and the levels of each categorical column by its position."""
-    plain = np.array([isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in frame.dtypes], dtype=bool)
-    levels = {}
-    if plain.all():
-        X = np.array(frame.to_numpy(dtype=float), order="C")
-    else:
-        by_column = np.empty(frame.shape[::-1])
-        by_column[plain] = frame.iloc[:, plain].to_numpy(dtype=float).T
-        for position in np.flatnonzero(~plain).tolist():
-            by_column[position], found = encode_column(frame.iloc[:, position])
+    if all(isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in frame.dtypes):
+        return _finite(np.array(frame.to_numpy(dtype=float), order="C"), frame.columns, frame.index), {}
+    return encode_columns(frame.columns, [column for _, column in frame.items()], frame.index)
+
+
+def encode_columns(names: Any, columns: Sequence[Any], rows: Any) -> tuple[Floats, dict[int, tuple[str, ...]]]:
+    """Like `encode_frame`, for separate arrays or series. `names` and `rows` are the labels that a message cites."""
+    import pandas as pd
+
+    numbers, levels = list(columns), {}
+    for position, column in enumerate(columns):
+        if not (isinstance(column, np.ndarray) and column.dtype == float):
+            numbers[position], found = encode_column(pd.Series(column, name=names[position]))
             if found is not None:
                 levels[position] = found
-        X = np.ascontiguousarray(by_column.T)
+    X = np.empty((len(rows), len(numbers)))
+    for first in range(0, len(X), _ROWS_AT_ONCE):
+        block = slice(first, first + _ROWS_AT_ONCE)
+        X[block] = np.array([column[block] for column in numbers]).T
+    return _finite(X, names, rows), levels
+
+
+def _finite(X: Floats, names: Any, rows: Any) -> Floats:
     if np.isinf(X).any():
         row, position = np.argwhere(np.isinf(X))[0]
         raise InputError(
-            f"column {frame.columns[position]!r}, row {frame.index[row]}: {X[row, position]} is not a finite number; "
+            f"column {names[position]!r}, row {rows[row]}: {X[row, position]} is not a finite number; "
             "put a number there or leave it empty"
         )
-    return X, levels
+    return X
 
 
 def encode_levels(values: Any) -> tuple[Ints, tuple[str, ...]]:

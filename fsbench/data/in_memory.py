@@ -65,7 +65,9 @@ def table_from_arrays(
         stated = encode_levels(_per_row("groups", groups, frame))[0]
         table = replace(table, groups=stated, group_columns=(groups,) if isinstance(groups, str) else ())
     others, dates = _clues(frame, table) if infer else ([], {})
-    stated_time = None if time is None or structure.is_switched_off(time) else _stated_time(_per_row("time", time, frame))
+    stated_time = (
+        None if time is None or structure.is_switched_off(time) else _stated_time(_per_row("time", time, frame))
+    )
     if infer and not structure.is_switched_off(groups):
         times = dates.values() if stated_time is None else [stated_time]
         # A date that is a feature would tell copies apart, and would pass for a subject where a day has several rows.

@@ -1,6 +1,7 @@
 """An outside table on which to test the columns chosen from the user's own."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -89,14 +90,22 @@ def _appended(table: Table, sheet: Sheet) -> Table:
         groups=None if table.groups is None else np.concatenate([table.groups, table.groups.max() + 1 + added]),
         time=None if table.time is None else np.concatenate([table.time, np.full(len(y), table.time.max() + 1)]),
         notes=tuple(notes),
-        warnings=(),
     )
-    hashes = row_hashes(both.X, np.arange(X.shape[1]))
+    return replace(both, warnings=tuple(_overlaps(both, n, header, plain)))
+
+
+def _overlaps(both: Table, n: int, header: Header, columns: Columns) -> Iterator[str]:
+    """How the outside rows, which follow the first `n`, fail to be new."""
+    of_all = f"of the {len(both.y) - n:,} test rows"
+    hashes = row_hashes(both.X, np.arange(len(both.columns)))
     copied = np.isin(hashes[n:], hashes[:n])
     if copied.any() and find_copies(both.X, both.y) is not None:
-        warning = f"{copied.sum():,} of the {len(y):,} test rows are copies of training rows, so their score flatters"
-        return replace(both, warnings=(warning,))
-    return both
+        yield f"{copied.sum():,} {of_all} are copies of training rows, so their score flatters"
+    for position, name in header.names.items():
+        if (known := both.group_labels.get(name)) and (
+            shared := sum(map(known.__contains__, columns.identities(position)))
+        ):
+            yield f"{shared:,} {of_all} share their {name!r} with training rows, so their score may flatter"
 
 
 def _places(header: Header, table: Table) -> dict[str, int]:

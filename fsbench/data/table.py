@@ -42,6 +42,8 @@ class Table:
         For how many rows, in time order, the target stays correlated with itself.
     group_columns : tuple of str
         The columns behind `groups`. Copies need none.
+    group_labels : mapping of str to frozenset of str
+        The values of each of those columns, by which an outside table's rows may belong to the same groups.
     time_column : str or None
         The column behind `time`.
     as_written : tuple of str
@@ -64,6 +66,7 @@ class Table:
     time: Floats | None = None
     persistence: int = 0
     group_columns: tuple[str, ...] = ()
+    group_labels: Mapping[str, frozenset[str]] = field(default_factory=dict)
     time_column: str | None = None
     as_written: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()

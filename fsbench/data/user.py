@@ -17,7 +17,7 @@ from fsbench.data.cleaning.column_types import Columns
 from fsbench.data.cleaning.screening import why_identifier
 from fsbench.data.cleaning.subjects import Candidate
 from fsbench.data.cleaning.targets import encode_target
-from fsbench.data.frames import encode_frame, encode_levels
+from fsbench.data.frames import encode_columns, encode_levels
 from fsbench.data.opening import read_source
 from fsbench.data.outside import with_test_data
 from fsbench.data.readers.header import Header
@@ -134,8 +134,8 @@ class _Roles:
         unused = {j for positions in left_out.values() for j in positions}
         features = {names[j]: column for j, column in values.items() if j not in unused}
         self._require_features(features, left_out)
-        X, levels = encode_frame(pd.DataFrame(features, index=columns.rows, copy=False))
         feature_names = tuple(features)
+        X, levels = encode_columns(feature_names, list(features.values()), columns.rows)
         table = Table(
             name=name,
             X=X,
@@ -165,6 +165,13 @@ class _Roles:
             table = structure.with_stated_time(table, names[self._time], time, others)
         elif infer_time:
             table = structure.with_inferred_time(table, dates, others)
+
+        labels = {
+            name: frozenset(columns.identities(j)[~columns.missing(j)])
+            for j, name in names.items()
+            if name in table.group_columns
+        }
+        table = replace(table, group_labels=labels)
 
         if self._dropped:
             notes.append(f"left out {cited('column', [names[j] for j in sorted(self._dropped)])}: named in drop=")

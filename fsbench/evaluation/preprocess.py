@@ -30,9 +30,6 @@ def scale(X: Floats, known: int, categorical: Bools) -> None:
     X /= np.where(categorical | (width == 0), 1, width)
 
 
-fill_gaps = impute
-
-
 def scale_robustly(X: Floats, known: int, categorical: Bools) -> None:
     """Map each numeric column to about [0, 1], so that neither an outlier nor a long tail squeezes its other values.
 
@@ -65,12 +62,16 @@ def _straighten(X: Floats, sample: Floats, numeric: Bools) -> None:
     tails, quartiles = (np.abs(np.array(_either_side(sample, share)) - median) for share in (0.1, 0.5))
     each, side = np.arange(len(sample)), tails.argmax(axis=0)
     long, short = tails[side, each], tails[1 - side, each]
-    # Skew shows between the quartiles too, unlike a code for missing values, and has a tail, unlike a second mode.
-    gradual = (quartiles[side, each] > 1.25 * quartiles[1 - side, each]) & (long > 2 * quartiles[side, each])
-    skewed = np.flatnonzero(numeric & (short > 0) & (long > _SKEW * short) & gradual)
+    wide, narrow = quartiles[side, each], quartiles[1 - side, each]
+    with np.errstate(all="ignore"):
+        ratio, quartile_ratio = long / short, wide / narrow
+        # Skew shows in due proportion between the quartiles too, unlike a code such as -9999 for missing values. A
+        # log-normal column's ratio is the 2.44th power of its quartiles'. And skew has a tail, unlike a second mode.
+        gradual = (quartile_ratio > 1.25) & (ratio < 20 * quartile_ratio**2.44) & (long > 2 * wide)
+    skewed = np.flatnonzero(numeric & (short > 0) & (ratio > _SKEW) & gradual)
     if not skewed.size:
         return
-    sign, ratio, centre = 2.0 * side[skewed] - 1, long[skewed] / short[skewed], median[skewed]
+    sign, ratio, centre = 2.0 * side[skewed] - 1, ratio[skewed], median[skewed]
     slope = sign * (ratio - 1) / long[skewed]
     for rows in (sample.T, *np.array_split(X, 1 + len(X) // _SAMPLE)):
         rows[:, skewed] = sign * np.log(np.maximum(1 + slope * (rows[:, skewed] - centre), ratio**-1.5))

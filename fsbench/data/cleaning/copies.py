@@ -7,7 +7,7 @@ import numpy as np
 from fsbench.arrays import Array, Bools, Floats, Ints
 
 _BLOCKS = 4
-_FIRST_LOOK_COLUMNS = 8
+_FIRST_LOOK_ROWS, _FIRST_LOOK_COLUMNS = 50, 12
 _CELLS_AT_ONCE = 100_000
 _COMMON = 5  # A row that independent columns would produce this often is no sign of copying.
 
@@ -20,7 +20,10 @@ def find_copies(X: Floats, y: Array) -> Ints | None:
     """
     n = len(X)
     columns = np.setdiff1d(np.arange(X.shape[1]), _row_labels(X))
-    if len(columns) < 2 or _times(row_hashes(X, columns[:: 1 + len(columns) // _FIRST_LOOK_COLUMNS])).max() == 1:
+    # Most tables are settled by the few columns that have the most different values.
+    variety = np.count_nonzero(np.diff(np.sort(X[:_FIRST_LOOK_ROWS, columns], axis=0), axis=0), axis=0)
+    telling = columns[np.argsort(-variety)[:_FIRST_LOOK_COLUMNS]]
+    if len(columns) < 2 or np.diff(np.sort(row_hashes(X, telling))).all():
         return None
     blocks = [row_hashes(X, block) for block in np.array_split(columns, min(_BLOCKS, len(columns)))]
     whole = np.sum(blocks, axis=0)
@@ -69,7 +72,7 @@ def row_hashes(X: Floats, columns: Ints) -> Array:
     for rows in np.array_split(X, 1 + len(X) * len(columns) // _CELLS_AT_ONCE):
         values = rows.take(columns, axis=1) + 0.0  # NaN and zero each have more than one bit pattern.
         values[np.isnan(values)] = np.nan
-        bits = values.view(np.uint64)
+        bits: Array = values.view(np.uint64)
         hashes.append((bits ^ (bits >> 32)) @ weights)
     return np.concatenate(hashes)
 

@@ -1,8 +1,10 @@
 """Finds the columns that alone nearly give the target away, as one recorded after the outcome does."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from fsbench.arrays import Array, Floats, Ints
+from fsbench.arrays import Array, Bools, Floats, Ints
 from fsbench.data.cleaning.ranks import ranks
 from fsbench.data.table import Table
 
@@ -32,7 +34,7 @@ def _suspects(table: Table) -> list[int]:
     # Classes are sampled about equally, or a rare one would be missed.
     turns = rng.random(len(y)) * (np.bincount(y)[y] if table.classes else 1)
     rows = rng.permutation(np.argpartition(turns, min(len(y), _FIRST_LOOK_ROWS) - 1)[:_FIRST_LOOK_ROWS])
-    target = y[rows] if table.classes else ranks(y[rows])
+    target: Array = y[rows] if table.classes else ranks(y[rows])
     steps = np.diff(target[np.argsort(np.ascontiguousarray(table.X[rows].T), axis=1)], axis=1)
     if table.classes:
         roughness = (steps != 0).mean(axis=1) / (1 - np.mean(np.bincount(target)[target] / len(rows)) or 1)
@@ -43,15 +45,10 @@ def _suspects(table: Table) -> list[int]:
 
 
 def _accuracy(values: Floats, y: Ints, categorical: bool, tried: int) -> float:
-    """The accuracy of the better of two rules, by value and by range, or 0 if neither is nearly perfect."""
+    """The accuracy of the best rule by value, by being missing or by range; 0 if none is nearly perfect."""
     sizes, n = np.bincount(y), len(y)
-    level = np.unique(values, return_inverse=True)[1]  # Missing values are one level: being missing can leak too.
-    # By value: each level predicts its commonest class. A row that is alone in that has only predicted itself.
-    cells, cell, counts = np.unique(level * len(sizes) + y, return_inverse=True, return_counts=True)
-    rules = []
-    for weights in (counts, counts / sizes[cells % len(sizes)]):
-        best = np.lexsort((-weights, cells // len(sizes)))[np.flatnonzero(np.diff(cells // len(sizes), prepend=-1))]
-        rules.append((cell == best[level]) & (counts[cell] > 1) & (4 * len(best) <= n))
+    level = np.unique(values, return_inverse=True)[1]
+    rules = [*_by_value(level, y), *_by_value(np.unique(np.isnan(values), return_inverse=True)[1], y)]
     if not categorical:  # By range: the classes follow each other along the column, each as long as it has rows.
         place = np.cumsum(np.bincount(level)) - np.bincount(level) / 2
         line = np.argsort(np.bincount(y, place[level]) / np.maximum(sizes, 1))
@@ -65,6 +62,18 @@ def _accuracy(values: Floats, y: Ints, categorical: bool, tried: int) -> float:
         if (plain or balanced) and _entropy(sizes) - _entropy(np.array([wrong, n - wrong])) > np.log(1000 * tried):
             best_score = max(best_score, float(right.mean()))
     return best_score
+
+
+def _by_value(level: Ints, y: Ints) -> Iterator[Bools]:
+    """The rows that are right if each level predicts its commonest class: in number, then for the class's size."""
+    sizes = np.bincount(y)
+    cells, cell, counts = np.unique(level * len(sizes) + y, return_inverse=True, return_counts=True)
+    of_level, of_class = np.divmod(cells, len(sizes))
+    if 4 * (level.max() + 1) > len(y):
+        return
+    for weights in (counts, counts / sizes[of_class]):
+        best = np.lexsort((-weights, of_level))[np.flatnonzero(np.diff(of_level, prepend=-1))]
+        yield (cell == best[level]) & (counts[cell] > 1)  # A row that is alone has only predicted itself.
 
 
 def _explained(values: Floats, y: Floats, categorical: bool) -> float:

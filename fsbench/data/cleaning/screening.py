@@ -41,7 +41,7 @@ def why_identifier(name: str | None, values: Array, *, leading: bool) -> str | N
         known = values[~np.isnan(values)]
         if (known != np.rint(known)).any() or np.isinf(known).any():
             return None
-        distinct = np.count_nonzero(np.diff(np.sort(known))) + 1
+        distinct = int(np.count_nonzero(np.diff(np.sort(known)))) + 1
     if name is not None:
         if index and distinct > min(10, len(values) / 2):
             return "a saved index"

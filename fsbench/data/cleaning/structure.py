@@ -35,7 +35,8 @@ def with_groups(table: Table, others: Sequence[Candidate], times: Iterable[Float
     """
     if len(table.y) < _FEWEST_ROWS:
         return table, []
-    notes, warnings, names, codes = [], [], [], []
+    notes, warnings, codes = [], [], []
+    names: list[str] = []
     copies, units = find_copies(table.X, table.y), table.groups
     if units is None:
         columns = candidates(table, others)

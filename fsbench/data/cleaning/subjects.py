@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fsbench.arrays import Bools, Floats, Ints
-from fsbench.data.cleaning.screening import has_identifier_name
 from fsbench.data.cleaning.ranks import ranks
+from fsbench.data.cleaning.screening import has_identifier_name
 from fsbench.data.table import Table
 
 FEWEST_UNITS = 8  # Fewer could not fill a test set and five folds.
@@ -82,7 +82,9 @@ def find_subjects(
     likeness = _Likeness(table, tests=2 * len(sized))
     explained = copies  # The units whose rows are known to be alike.
     for column, ordered, sizes in sorted(sized, key=lambda c: (not is_named(c[0].name), -len(c[2]))):
-        if not _marks_subjects(column, sizes, column.name in series, partial(likeness.within, column, ordered, explained)):
+        if not _marks_subjects(
+            column, sizes, column.name in series, partial(likeness.within, column, ordered, explained)
+        ):
             continue
         codes = np.unique(column.values, return_inverse=True, equal_nan=False)[1]
         if explained is copies:
@@ -90,7 +92,9 @@ def find_subjects(
         yield column, codes
 
 
-def _marks_subjects(column: Candidate, sizes: Ints, followed: bool, alike: Callable[[float], tuple[bool, bool]]) -> bool:
+def _marks_subjects(
+    column: Candidate, sizes: Ints, followed: bool, alike: Callable[[float], tuple[bool, bool]]
+) -> bool:
     """`sizes` are those of its groups. `alike` tests the target, for a given correlation, and the features."""
     many, small, named = len(sizes) >= _MANY_GROUPS, np.median(sizes) <= _SMALL_GROUP, is_named(column.name)
     if _names_a_subject(column.name):

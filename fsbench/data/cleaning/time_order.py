@@ -74,7 +74,7 @@ def drifts(time: Floats, X: Floats) -> bool:
 
 def panel_keys(time: Floats, keys: Sequence[Floats]) -> Iterator[int]:
     """The positions of the keys that tell parallel series apart: each value has one row at many of the times."""
-    some = np.flatnonzero(time <= np.sort(time)[min(np.count_nonzero(~np.isnan(time)) - 1, 2000)])
+    some = np.flatnonzero(time <= np.sort(time)[min(int(np.sum(~np.isnan(time))) - 1, 2000)])
     moment = np.unique(time[some], return_inverse=True)[1]
     if not len(some) or 3 * (times := moment.max() + 1) > 2 * len(some):
         return

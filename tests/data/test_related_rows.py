@@ -1,0 +1,226 @@
+"""Copies, subjects, time and leaks are found where they are, and nowhere else."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks import leaks
+from benchmarks.leaks import KINDS, frame
+from fsbench.data.in_memory import table_from_arrays
+from fsbench.data.named.records import load_named
+from fsbench.data.user import load_table
+
+
+def rng_of(seed=0):
+    return np.random.default_rng(seed)
+
+
+def dates(days):
+    return pd.Timestamp("2022-01-01") + pd.to_timedelta(days, "D")
+
+
+def same_partition(a, b):
+    return np.array_equal(pd.factorize(np.asarray(a))[0], pd.factorize(np.asarray(b))[0])
+
+
+def both_ways(rows):
+    """The table as the command reads it, and as the selector does."""
+    return load_table(rows), table_from_arrays(rows.drop(columns="y"), rows.y)
+
+
+@pytest.mark.parametrize("kind", ["repeated", "oversampled", "visits", "subjects", "daily"])
+def test_random_labels_score_chance_and_a_planted_signal_is_found(kind):
+    naive, honest, found = [], [], []
+    for rng in map(rng_of, range(12)):
+        rows = KINDS[kind](rng)
+        naive.append(leaks.search(load_table(rows, infer=False), rng)[0])
+        honest.append(leaks.search(load_table(rows), rng)[0])
+        found.append("f0" in leaks.search(load_table(leaks.planted(rows, rng)), rng)[1])
+    assert np.mean(honest) < 0.58 < np.mean(naive)
+    assert all(found)
+
+
+@pytest.mark.parametrize("kind", ["repeated", "oversampled", "repeated_with_id"])
+def test_copies_are_grouped(kind):
+    rows = KINDS[kind](rng_of())
+    rows.loc[rows.f1 > 1, "f2"] = np.nan
+    for table in both_ways(rows):
+        assert same_partition(table.groups, rows.f0.astype(str) + rows.f1.astype(str))
+        assert "copies stay on one side" in " ".join(table.notes)
+
+
+def test_oversampled_rows_of_binary_columns_are_copies():
+    rng = rng_of()
+    source = np.concatenate([np.arange(300), rng.integers(30, size=240)])
+    table = table_from_arrays(rng.integers(2, size=(300, 12))[source], source < 30)
+    assert (table.groups == table.groups[source]).all()
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "levels", "correlation"),
+    [(500, 3, 3, 0), (1000, 10, 2, 0), (300, 12, 2, 0), (1000, 5, 4, 0.6), (400, 2, 10, 0.8), (5000, 6, 3, 0.3)],
+)
+def test_rows_that_are_equal_by_chance_are_not_copies(rows, columns, levels, correlation):
+    for rng in map(rng_of, range(5)):
+        z = correlation**0.5 * rng.normal(size=(rows, 1)) + (1 - correlation) ** 0.5 * rng.normal(size=(rows, columns))
+        X = np.digitize(z, np.quantile(z, np.arange(1, levels) / levels))
+        assert table_from_arrays(X, X[:, 0] > X[:, 1]).groups is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "column"),
+    [
+        ("visits", "patient_id"),
+        ("subjects", "patient"),
+        ("unequal_visits_unnamed", "kod"),
+        ("visits_text_unnamed", "kod"),
+        ("subjects_numeric_unnamed", "kod"),
+        ("visits_continuous", "kod"),
+    ],
+)
+def test_subjects_become_groups(kind, column):
+    rows = KINDS[kind](rng_of())
+    read, given = both_ways(rows)
+    for table in (read, given):
+        assert table.group_columns == (column,)
+        assert same_partition(table.groups, rows[column])
+        assert any(note.startswith(f"grouped by {column!r}") for note in table.notes)
+    assert column not in read.columns
+    assert given.columns == tuple(rows.columns.drop("y"))
+
+
+@pytest.mark.parametrize("shops", [10, 40])
+def test_the_series_of_a_panel_are_subjects_if_each_has_a_target_of_its_own(shops):
+    rows = leaks.panel(rng_of(), shops, 40)
+    rows["y"] = pd.factorize(rows.shop)[0] % 2
+    assert [table.group_columns for table in both_ways(rows)] == [("shop",), ("shop",)]
+
+
+def test_what_the_user_states_wins():
+    rows = KINDS["customers_in_time"](rng_of()).assign(site=np.arange(600) % 7)
+    assert same_partition(load_table(rows, groups="site").groups, rows.site)
+    off = load_table(rows, groups="none", time="None")
+    assert (off.groups, off.time) == (None, None)
+    assert load_table(rows, infer=False).checksum == off.checksum
+    assert load_table(rows, time="f3", infer=False).time.tolist() == rows.f3.tolist()
+    assert "customer" in load_table(rows, keep=["customer"]).columns
+
+
+def test_dropping_a_column_does_not_hide_the_dependence():
+    rows = KINDS["customers_in_time"](rng_of())
+    table = load_table(rows, drop=["customer", "date"])
+    assert (table.group_columns, table.time_column) == (("customer",), "date")
+
+
+def test_several_subject_columns_are_all_kept_whole():
+    rng, row = rng_of(), np.arange(600)
+    rows = frame(rng.normal(size=(600, 3)), rng.integers(2, size=600), patient_id=row // 4, sample_id=row // 6)
+    assert same_partition(load_table(rows).groups, row // 12)
+    crossed = load_table(rows.assign(sample_id=rng.integers(100, size=600)))
+    assert same_partition(crossed.groups, row // 4)
+    assert "'sample_id' marks subjects too" in crossed.warnings[0]
+
+
+def test_a_row_without_a_subject_is_its_own():
+    rows = KINDS["subjects"](rng_of())
+    rows.loc[[0, 6], "patient"] = None
+    assert load_table(rows).groups.max() + 1 == 102
+
+
+def test_an_attribute_of_the_subjects_stays_a_feature():
+    rng, who = rng_of(), np.arange(240) // 6
+    rows = frame(rng.normal(size=(240, 3)), who % 2, patient=who, age=rng.integers(20, 90, 40)[who])
+    table = load_table(rows)
+    assert (table.group_columns, table.columns[-1]) == (("patient",), "age")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_places_grades_and_measurements_are_no_subjects(seed):
+    rng = rng_of(seed)
+    place, year = rng.integers(40, size=400), rng.integers(1950, 2010, 400)
+    effect = rng.normal(size=40)[place]
+    X = np.column_stack([year / 10 + 0.2 * rng.normal(size=400), rng.normal(size=(400, 2))])
+    text = [f"n{code}" for code in place]
+    for rows in (
+        frame(X, effect + rng.normal(size=400), quartier=text),
+        frame(X, effect + 0.4 * rng.normal(size=400), Neighborhood=text),
+        frame(X, year + 3 * rng.normal(size=400), built=year),
+        frame(X, year > 1980, built=year),
+    ):
+        assert [table.groups for table in both_ways(rows)] == [None, None]
+
+
+@pytest.mark.parametrize("name", ["wine", "glass", "vowel", "tic_tac_toe", "arrhythmia", "heartew", "diabetes", "zoo"])
+def test_bundled_tables_have_no_subjects_and_no_leak(name):
+    named = load_named(name)
+    table = table_from_arrays(named.X, named.y)
+    assert (table.group_columns, table.time, table.warnings) == ((), None, ())
+
+
+@pytest.mark.parametrize(
+    "kind", ["daily", "daily_shuffled", "several_a_day", "panel_of_5", "panel_of_40", "daily_continuous"]
+)
+def test_a_target_that_persists_is_split_by_time(kind):
+    rows = KINDS[kind](rng_of())
+    days = (rows.date - pd.Timestamp(0)).dt.days.tolist()
+    as_text = rows.assign(date=rows.date.dt.strftime("%d.%m.%Y"))
+    for table in (*both_ways(rows), *both_ways(as_text)):
+        assert (table.time_column, table.time.tolist()) == ("date", days)
+        assert table.persistence > 0
+        assert any(note.startswith("split by time") for note in table.notes)
+
+
+def test_the_selector_sees_a_date_in_the_index():
+    rows = KINDS["daily"](rng_of()).set_index("date")
+    assert table_from_arrays(rows.drop(columns="y"), rows.y).time_column == "date"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_independent_rows_with_a_date_are_left_alone(seed):
+    rng = rng_of(seed)
+    y = [rng.integers(2, size=400), rng.permutation(400) < 8, rng.normal(size=400), rng.integers(5, size=400)][seed % 4]
+    rows = frame(rng.normal(size=(400, 4)), y, date=dates(rng.integers([5, 50, 900][seed % 3], size=400)))
+    table = load_table(rows.sort_values("y"))
+    assert (table.time, table.groups, table.warnings) == (None, None, ())
+
+
+def test_a_file_sorted_by_class_is_no_time_series():
+    rows = frame(rng_of().normal(size=(300, 4)), np.arange(300) // 100, date=dates(np.arange(300)))
+    table = load_table(rows)
+    assert (table.time, table.warnings) == (None, ())
+    walks = load_table(frame(rng_of().normal(size=(300, 4)).cumsum(axis=0), rows.y, date=rows.date))
+    assert "the drift will look like signal" in walks.warnings[-1]
+
+
+def test_neither_birth_dates_nor_one_patients_visits_make_a_time_series():
+    rng = rng_of()
+    age = rng.uniform(20, 80, 500)
+    rows = frame(rng.normal(size=(500, 3)), age + 5 * rng.normal(size=500) > 50, birth_date=dates(-365 * age))
+    assert load_table(rows).time is None
+    rows = KINDS["visits"](rng)
+    admitted = rng.integers(700, size=150)[pd.factorize(rows.patient_id)[0]]
+    assert load_table(rows.assign(date=dates(admitted + rng.integers(5, size=600)))).time is None
+
+
+@pytest.mark.parametrize("form", ["code", "number", "missing", "continuous"])
+@pytest.mark.parametrize("events", [0.02, 0.13, 0.5])
+def test_a_column_that_nearly_gives_the_target_away_is_named(form, events):
+    rng = rng_of()
+    y = rng.random(1000) < events
+    told = y ^ (np.arange(1000) % 200 == 0)
+    if form == "continuous":
+        y = rng.lognormal(size=1000)
+    after = {
+        "code": np.where(told, "morgue", rng.choice(["home", "ward"], 1000)),
+        "number": told + rng.random(1000),
+        "missing": np.where(told, rng.random(1000), np.nan),
+        "continuous": np.log(y + 1e-9) + 0.05 * rng.normal(size=1000),
+    }[form]
+    rows = frame(rng.normal(size=(1000, 5)), y, after=after, strong=2 * np.minimum(y, 2) + rng.normal(size=1000))
+    for table in both_ways(rows):
+        assert table.warnings[0].startswith("likely leak: column 'after' alone predicts 'y'")
+        assert table.warnings[0].endswith("drop=after")
+
+
+def test_luck_among_many_columns_is_no_leak():
+    assert table_from_arrays(rng_of().normal(size=(14, 5000)), np.arange(14) % 2).warnings == ()

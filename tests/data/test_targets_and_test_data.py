@@ -1,0 +1,129 @@
+"""Continuous targets, tables from arrays, and outside test rows."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+from fsbench.data import encode_features
+from fsbench.data.in_memory import table_from_arrays
+from fsbench.data.user import load_table, with_test_data
+from fsbench.errors import InputError
+
+RNG = np.random.default_rng(0)
+X = RNG.normal(size=(600, 2))
+
+
+@pytest.mark.parametrize(
+    ("y", "task"),
+    [
+        (RNG.normal(size=600), "regression"),
+        (RNG.integers(18, 90, 600), "regression"),
+        (RNG.poisson(6, 600), "regression"),
+        (RNG.integers(1, 11, 600), "classification"),
+        (RNG.integers(2, size=600) / 2, "classification"),
+        (RNG.permutation(600) % 40, "classification"),
+    ],
+)
+def test_the_target_decides_the_task_unless_one_is_stated(y, task):
+    rows = pd.DataFrame(X).assign(y=y)
+    assert load_table(rows).task == table_from_arrays(X, y).task == task
+    table = load_table(rows, task="regression")
+    assert (table.classes, table.y.dtype, table.y.tolist()) == ((), np.float64, y.tolist())
+
+
+def test_a_checksum_tells_tasks_fractions_and_times_apart():
+    y, time = np.arange(600) % 5, np.arange(600.0)
+    tables = [
+        table_from_arrays(X, y),
+        table_from_arrays(X, y, task="regression"),
+        table_from_arrays(X, y + 0.5, task="regression"),
+        table_from_arrays(X, y, time=time),
+        table_from_arrays(X, y, time=-time),
+    ]
+    assert len({table.checksum for table in tables}) == 5
+
+
+def test_arrays_keep_every_column_in_its_place(patients):
+    features = patients.drop(columns="class").assign(id=range(40), seen=pd.date_range("2024-01-01", periods=40))
+    table = table_from_arrays(features, patients["class"])
+    values, categorical = encode_features(features)
+    assert_array_equal(table.X, values)
+    assert_array_equal(table.categorical, categorical)
+    assert (table.columns, table.classes) == (tuple(features), ("sick", "well"))
+
+
+@pytest.mark.parametrize("shape", [(2, 1), (3, 2), (10, 1), (21, 1), (30, 3)])
+def test_tiny_arrays(shape):
+    for values in (np.zeros(shape), RNG.random(shape), np.full(shape, np.nan), RNG.random(shape).astype(object)):
+        assert table_from_arrays(values, np.arange(shape[0]) % 3).task == "classification"
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"groups": pd.array([1, pd.NA] * 300)}, "groups has a missing value .* in row 1"),
+        ({"groups": ["a", pd.NA] * 300}, "groups has a missing value"),
+        ({"groups": [1, 2]}, "one value for each of the 600 rows"),
+        ({"time": "when"}, "not a column"),
+        ({"time": ["soon"] * 600}, "write the date 'soon' as year-month-day"),
+        ({"task": "ranking"}, "task must be"),
+    ],
+)
+def test_bad_arrays_are_refused(settings, message):
+    with pytest.raises(InputError, match=message):
+        table_from_arrays(X, np.arange(600) % 2, **settings)
+
+
+def test_imputed_columns_are_named_with_count_and_method(load, patients):
+    assert load(patients).notes == (
+        "imputed missing values with the median in 'weight' (2 of 40 rows)",
+        "imputed missing values with the commonest category in 'city' (1 of 40 rows)",
+    )
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[f"model {n % 32}" for n in range(40)], [f"PC {n}" if n % 4 == 0 else 7919 * (n % 33) for n in range(40)]],
+)
+def test_names_and_ticket_codes_that_mostly_differ_are_left_out(load, patients, values):
+    table = load(patients.assign(extra=values))
+    assert table.checksum == load(patients).checksum
+    assert table.notes[0].startswith("left out column 'extra'")
+
+
+@pytest.fixture
+def outside(patients):
+    return patients[:12].assign(income=patients.income[:12] + 1)
+
+
+def test_outside_rows_get_the_same_columns_and_codes(patients, outside, tmp_path):
+    outside = outside.assign(city=["Zürich", "zürich", "Bern", "NA"] * 3, **{"class": "well"})
+    outside.iloc[:, ::-1].rename(columns={"weight": "WEIGHT"}).assign(extra=1).to_csv(tmp_path / "t.csv", index=False)
+    both, rows = with_test_data(load_table(patients), tmp_path / "t.csv")
+    assert rows.tolist() == list(range(40, 52))
+    assert_array_equal(both.X[rows], outside.iloc[:, :-1].assign(city=[2, 2, 3, np.nan] * 3).to_numpy(float))
+    assert both.y[rows].tolist() == [1] * 12
+    assert both.notes == ("column 'city' of the test data has 'Bern', which the training rows lack",)
+    assert both.warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda f: f.drop(columns="income"), "lacks the training table's column 'income'"),
+        (lambda f: f.drop(columns="class"), "'class'"),
+        (lambda f: f.assign(weight="heavy"), "column 'weight', row .*'heavy' is not a finite number"),
+        (lambda f: f.assign(**{"class": "unsure"}), "has 'unsure', but the training rows' classes are 'sick', 'well'"),
+    ],
+)
+def test_outside_tables_that_do_not_fit_are_refused(patients, outside, change, message):
+    with pytest.raises(InputError, match=message):
+        with_test_data(load_table(patients), change(outside))
+
+
+def test_outside_rows_that_are_not_new_are_pointed_out(patients, outside):
+    table = load_table(patients.assign(who=np.arange(40) // 2), groups="who")
+    both, _ = with_test_data(table, pd.concat([outside, patients[:3]], ignore_index=True).assign(who=np.arange(15, 30)))
+    assert both.warnings[0].startswith("3 of the 15 test rows are copies of training rows")
+    assert both.warnings[1].startswith("5 of the 15 test rows share their 'who' with training rows")
