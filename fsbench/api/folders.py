@@ -12,8 +12,8 @@ from typing import Any
 from fsbench.planning import keys
 from fsbench.planning.plan import Plan
 from fsbench.report import folder
+from fsbench.store.atomic import write_atomically
 from fsbench.store.cells import Study, runs_of
-from fsbench.store.files import write_atomically
 from fsbench.store.runs import Store, slug
 
 _LOCK = ".fsbench-lock"

@@ -80,7 +80,7 @@ class Job:
         pool = self._pool()
         with (
             progress.following(self.tasks, pool.cores) as advance,
-            closing(runner.execute(self.tasks, pool, self.store)) as results,
+            closing(runner.store_each(pool.outcomes(self.tasks), self.store)) as results,
         ):
             for task, error in results:
                 if error:

@@ -11,6 +11,7 @@ from rich.cells import cell_len
 from rich.table import Table
 
 from fsbench.cli.swept_keys import swept_values, value_text
+from fsbench.evaluation.backends import BACKENDS
 from fsbench.evaluation.metrics.registry import METRICS
 from fsbench.planning.plan import Plan
 from fsbench.store.cells import Cell
@@ -41,7 +42,7 @@ def print_summary(plan: Plan, store: Store) -> None:
     runs: dict[str, Runs] = defaultdict(list)
     columns = [*_MEASURES, *_OLDER.values(), "n_features", "metric", "model", "extras"]
     for run in store.read(plan.cells, columns).runs.to_pylist():
-        runs[run["key"]].append(run | {name: run[old] for name, old in _OLDER.items() if run.get(name) is None})
+        runs[run["key"]].append(run | {name: run[old] for name, old in _OLDER.items() if run[name] is None})
     everything = [run for own in runs.values() for run in own]
     if not everything:
         return
@@ -49,7 +50,7 @@ def print_summary(plan: Plan, store: Store) -> None:
         _print_one(plan.cells[0], everything)
     else:
         _print_sweep(plan, runs)
-    if models := dict.fromkeys(_model(cell, runs[cell.key][0]) for cell in plan.cells if _scores(runs[cell.key])):
+    if models := dict.fromkeys(_model(cell, run) for cell in plan.cells for run in runs[cell.key] if run["metric"]):
         print_prose(f"Scored by: {'; '.join(models)}")
     if any(run["search_score"] is not None and run["test_score"] is None for run in everything):
         print_prose(
@@ -59,10 +60,6 @@ def print_summary(plan: Plan, store: Store) -> None:
         where = "" if len(plan.cells) == 1 else " in some of these runs"
         at = ", ".join(map(str, sorted(steps)))
         print_prose(f"The chaotic map collapsed{where}: it is constant from step {at}, so it adds no chaos.")
-
-
-def differences(cells: Sequence[Cell], files: object) -> list[str]:
-    return [" ".join(f"{key}={value}" for key, value in own.items()) for own in swept_values(cells, {})]
 
 
 def _spread(runs: Runs, column: str, *, deviation: bool = True) -> str:
@@ -93,11 +90,8 @@ def _print_sweep(plan: Plan, runs: dict[str, Runs]) -> None:
     """One row for each cell and one column for each swept key. What all rows share goes in the title."""
     cells, out = plan.cells, console()
     own = [runs[cell.key] for cell in cells]
-    names = [cell.dataset for cell in cells]
-    if plan.last_searches and len(set(names)) < len(set(plan.files.values())):
-        names = [plan.files[cell.key] for cell in cells]
     leading = {
-        "dataset": names,
+        "dataset": [cell.dataset for cell in cells],
         "optimizer": [cell.optimizer for cell in cells],
         **_swept_columns(swept_values(cells, plan.asked)),
         "metric": [_metric(stored) if _scores(stored) else "" for stored in own],
@@ -166,9 +160,8 @@ def _metric(runs: Runs) -> str:
 
 
 def _model(cell: Cell, run: dict[str, Any]) -> str:
-    """Which model scored the subsets, and by which path."""
-    settings = cell.settings.get("regressor") or cell.settings.get("classifier") or {}
-    model = run.get("model") or ("refit" if "estimator" in settings else "knn")
-    if model != "refit":
-        return f"{model}, compiled"
-    return f"{str(settings.get('estimator', 'the estimator')).rpartition('.')[2]}, refitted for each subset"
+    """Which model scored the subsets, and by which path. Format 1 stored no `model`, and compiled only k-NN."""
+    estimator = (cell.settings.get("regressor") or cell.settings.get("classifier") or {}).get("estimator")
+    if (model := run["model"] or ("refit" if estimator else "knn")) in BACKENDS:
+        return f"{BACKENDS[model].label} (compiled)"
+    return f"{(estimator or 'the model').rpartition('.')[2]} (refitted for each subset)"

@@ -113,10 +113,16 @@ def _sweep_plan(command: keys.Command, asked: Mapping[Cell, dict[str, Any]], sou
     plan = Plan(command, _distinct(list(asked)), sources.tables, asked={cell.key: row for cell, row in asked.items()})
     for cell in plan.cells if recommend and not compares else ():
         plan.last_searches[cell.key] = _on_all_rows(cell)
-        if (test_data := sources.origins[cell].test_data) is not None:
+        if (own := sources.origins[cell]).test_data is not None:
             from fsbench.data.user import with_test_data
 
-            plan.outside[cell.key] = with_test_data(plan.tables[cell.data_checksum], test_data)
+            plan.outside[cell.key] = with_test_data(
+                plan.tables[cell.data_checksum],
+                own.test_data,
+                encoding=own.encoding,
+                transpose=own.transpose,
+                data_dir=command.data_folder,
+            )
     return plan
 
 

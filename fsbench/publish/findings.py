@@ -6,7 +6,7 @@ from pathlib import Path
 from fsbench.errors import InputError
 from fsbench.report.content import PageTable, Report
 from fsbench.report.tables.plain_text import as_markdown, markdown_text
-from fsbench.store.files import write_atomically
+from fsbench.store.atomic import write_atomically
 
 _OPENING = """\
 # Findings

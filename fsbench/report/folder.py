@@ -9,7 +9,7 @@ from typing import Any
 
 from fsbench.errors import InputError
 from fsbench.report.content import Report
-from fsbench.store.files import write_atomically
+from fsbench.store.atomic import write_atomically
 
 _MANIFEST = ".fsbench-report"  # Lists the files that are ours to replace or remove.
 _STAMP = ".fsbench-stamp"

@@ -1,17 +1,17 @@
 """Run what the store lacks, and store each result as it arrives."""
 
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from fsbench.data.table import Table
 from fsbench.store.cells import Cell, runs_of
 from fsbench.store.runs import Store, run_ids
 
 if TYPE_CHECKING:
-    from fsbench.running.pool import Pool
+    from fsbench.running.run import Failure
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,11 @@ def missing(cells: Sequence[Cell], tables: Mapping[str, Table], store: Store) ->
     return sorted(tasks, key=lambda task: task.repeat), stored.damaged
 
 
-def execute(tasks: Iterable[Task], pool: "Pool", store: Store) -> Generator[tuple[Task, str | None], None, None]:
-    """Yield each task once it is stored, with None, or with the reason why it failed."""
-    with closing(pool.outcomes(list(tasks))) as outcomes:
+def store_each(
+    outcomes: Generator[tuple[Task, "dict[str, Any] | Failure"], None, None], store: Store
+) -> Generator[tuple[Task, str | None], None, None]:
+    """Take a pool's outcomes, and yield each task once it is stored, with None, or with the reason why it failed."""
+    with closing(outcomes):
         for task, outcome in outcomes:
             if isinstance(outcome, dict):
                 store.write(task.cell, outcome)

@@ -44,7 +44,7 @@ import pytest
         ("target=y", "target would be ignored"),
         ("data=x.csv dataset=wine", "dataset would be ignored"),
         ("optimizer=random chaotic_map=sine", "optimizer random takes no chaotic_map"),
-        ("optimizer=random transfer.rule=set", "optimizer random takes no transfer"),
+        ("optimizer=ga transfer.rule=set", "optimizer ga takes no transfer"),
         ("optimizer=cbda_v1 chaotic_map.lam=0.5", "has no chaotic_map unless"),
         ("optimizer=cbda chaotic_map=sine chaotic_map.lam=0.5", "unknown key 'chaotic_map.lam'"),
         ("optimizer=cbda_v2 optimizer.c=0.5", "optimizer.c would be ignored, since epd is off"),
