@@ -93,10 +93,12 @@ def _print_sweep(plan: Plan, runs: dict[str, Runs]) -> None:
     leading = {
         "dataset": [cell.dataset for cell in cells],
         "optimizer": [cell.optimizer for cell in cells],
-        **_swept_columns(swept_values(cells, plan.asked)),
+        **_swept_columns(swept := swept_values(cells, plan.asked)),
         "metric": [_metric(stored) if _scores(stored) else "" for stored in own],
         "runs": [f"{len(r)}" + f" of {c.repeats}" * (len(r) < c.repeats) for c, r in zip(cells, own, strict=True)],
     }
+    if all(values.get("fitness.metric") in METRICS for values in swept):  # Its own column names the metric.
+        leading["metric"] = [""] * len(cells)
     shared = {}
     for name in ("dataset", "optimizer", "metric", "runs"):
         if len(texts := set(leading[name]) - {""}) <= 1:
@@ -162,6 +164,6 @@ def _metric(runs: Runs) -> str:
 def _model(cell: Cell, run: dict[str, Any]) -> str:
     """Which model scored the subsets, and by which path. Format 1 stored no `model`, and compiled only k-NN."""
     estimator = (cell.settings.get("regressor") or cell.settings.get("classifier") or {}).get("estimator")
-    if (model := run["model"] or ("refit" if estimator else "knn")) in BACKENDS:
+    if (model := run["model"] or ("refit" if estimator else "knn")) != "refit" and model in BACKENDS:
         return f"{BACKENDS[model].label} (compiled)"
     return f"{(estimator or 'the model').rpartition('.')[2]} (refitted for each subset)"
