@@ -18,8 +18,8 @@ import numpy as np
 
 from fsbench import catalog
 from fsbench.report.build import report_runs
-from fsbench.store import fingerprint
 from fsbench.store.cells import EVALUATION_VERSION, Cell
+from fsbench.store.identity import code_of
 from fsbench.store.runs import Store
 
 DATASETS, REPEATS, FEATURES, IMPROVEMENTS = 50, 30, 100, 30
@@ -32,7 +32,7 @@ def fill(store: Store) -> None:
     for number, optimizer, population in product(range(DATASETS), OPTIMIZERS, POPULATIONS):
         method = catalog.load("optimizer", optimizer)["method"]
         settings = {"optimizer": {"method": method, "population": population}, "protocol": {"validation": "kfold"}}
-        code = fingerprint.of_method(method) or ""
+        code = code_of(settings)
         names = {"dataset": f"table{number}", "optimizer": optimizer, "data_checksum": "0", "code": code}
         cell = Cell(**names, settings=settings, repeats=REPEATS, plugin=None)
         shared = names | {"key": cell.key, "settings": json.dumps(settings), "evaluation_version": EVALUATION_VERSION}

@@ -39,6 +39,7 @@ experiments:
     - {dataset: "${small}", optimizer: [cbda_v1, dmo, mpa, gwo, alo, mfo]}
 
 report:
+  reference: auto
   notes:
     - >-
       Every method minimises 0.99·error + 0.01·|S|/d with at most 2,400 evaluations, by 5-fold cross-validation on the
@@ -56,6 +57,7 @@ report:
       tables:
         - {name: tuning_standings, title: Tuning sets, kind: standings, measure: test_accuracy, reference: cbda}
         - {name: tuning_across, title: Tuning sets, kind: across, measure: test_accuracy, reference: auto}
+        - {name: tuning_bayesian, title: Tuning sets, kind: bayesian, measure: test_accuracy, reference: auto}
         - {name: tuning_accuracy, title: Tuning sets, kind: summary, measure: test_accuracy, statistics: &avg [mean, std], folded: true}
         - {name: tuning_tests, title: Tuning sets, kind: tests, measure: test_accuracy, reference: auto, folded: true}
         - {name: tuning_size, title: Tuning sets, kind: summary, measure: n_selected, statistics: *avg, folded: true}
@@ -63,12 +65,14 @@ report:
         - {name: tuning_seconds, title: Tuning sets, kind: summary, measure: seconds, statistics: [mean], folded: true}
       figures:
         - {name: tuning_ranks, title: Tuning sets, kind: critical_difference, measure: test_accuracy}
-        - {name: tuning_held_out, title: Tuning sets, kind: held_out, where: [auto, cbda, ga, hill_climbing, relieff]}
+        - {name: tuning_held_out, title: Tuning sets, kind: held_out, where: &few [auto, cbda, ga, hill_climbing, relieff]}
+        - {name: tuning_targets, title: Tuning sets, kind: targets, where: *few}
     - title: The other sets
       experiment: unseen
       tables:
         - {name: unseen_standings, title: Other sets, kind: standings, measure: test_accuracy, reference: cbda}
         - {name: unseen_across, title: Other sets, kind: across, measure: test_accuracy, reference: auto}
+        - {name: unseen_bayesian, title: Other sets, kind: bayesian, measure: test_accuracy, reference: auto}
         - {name: unseen_accuracy, title: Other sets, kind: summary, measure: test_accuracy, statistics: *avg, folded: true}
         - {name: unseen_tests, title: Other sets, kind: tests, measure: test_accuracy, reference: auto, folded: true}
         - {name: unseen_size, title: Other sets, kind: summary, measure: n_selected, statistics: *avg, folded: true}
@@ -76,6 +80,7 @@ report:
         - {name: unseen_seconds, title: Other sets, kind: summary, measure: seconds, statistics: [mean], folded: true}
       figures:
         - {name: unseen_ranks, title: Other sets, kind: critical_difference, measure: test_accuracy}
+        - {name: unseen_targets, title: Other sets, kind: targets, where: *few}
     - title: The exhaustive optimum
       text: The sets with 13 features or fewer, on which every subset can be scored.
       tables:

@@ -43,6 +43,7 @@ experiments:
     plugin: {budget: 2400}
 
 report:
+  reference: cbda
   notes:
     - >-
       Two things here are our inference, not the paper's text. The splits: ten fixed 10% hold-outs of all rows, which
@@ -64,7 +65,7 @@ report:
       - rows: [hepatitis, lung_cancer, lymphography, semeion, spect]
         text: The paper appears to predict the file's last column (for lung_cancer, perhaps); we predict the true target.
       - rows: [breastcancer, glass, heartew, hillvalley, lung, tic_tac_toe, vowel]
-        text: Our copy of these data differs from the paper's in row order, coding, gaps or size.
+        text: Our copy of these data differs from the paper's in row order, coding, missing values or size.
       - {methods: [ibda, cnn_cnn], text: Ours is a reconstruction and does not stand for the original.}
       - {tables: [7], methods: [cbda_v3], text: The printed column is that of BWO in Table 14.}
       - {tables: [5, 10], rows: [ionosphere], methods: [cbda_v3], text: The printed cell is that of CBDA-V2.}

@@ -30,6 +30,7 @@ experiments:
       plugin: {budget: 81000}
 
 report:
+  reference: cdmo
   notes:
     - We hold no copy of this paper's tables, so no printed cell stands beside ours. It is checked by the claims of its text.
     - >-

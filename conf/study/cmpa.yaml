@@ -21,6 +21,7 @@ experiments:
     optimizer.iterations: [20, 30, 50, 70]
 
 report:
+  reference: cmpa
   notes:
     - >-
       The paper's text gives no split, k, encoding or fitness weight, and no constants for its beta map. One stratified

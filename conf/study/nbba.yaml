@@ -21,6 +21,7 @@ experiments:
     - {dataset: madelon, optimizer: nsga2, optimizer.iterations: 500, optimizer.population: 20}
 
 report:
+  reference: nbba
   notes:
     - >-
       One 70/30 hold-out both guides a run's search and gives its accuracy, so every accuracy is a search score.

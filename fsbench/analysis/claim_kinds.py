@@ -7,7 +7,7 @@ import numpy as np
 
 from fsbench.analysis import stats
 from fsbench.analysis.comparisons import TESTS, compare, pooled_tests
-from fsbench.analysis.fronts import points
+from fsbench.analysis.extras import returned_points
 from fsbench.analysis.grid import Grid, GridRow, Method
 from fsbench.analysis.labels import p_text
 from fsbench.analysis.measures import Measure
@@ -23,7 +23,7 @@ class Untestable(Exception):
 
 
 class Evidence(NamedTuple):
-    """`runs` is the paper's number of runs, if known."""
+    """A claim with the runs that decide it. `runs` is the paper's number of runs, if known."""
 
     grid: Grid
     claim: Claim
@@ -41,7 +41,7 @@ class Evidence(NamedTuple):
         return count >= (listed(self.claim.count) or [len(self.grid.rows)])[0] - self.slack
 
     def subject(self, measure: Measure) -> str:
-        return _STATISTICS[self.claim.statistic] + measure.label.lower()
+        return _STATISTICS[self.claim.statistic] + measure.noun
 
     def scores(self, methods: list[Method], measure: Measure) -> Floats:
         """Methods × data sets: the claim's statistic, rounded so that ties show."""
@@ -105,7 +105,7 @@ def order(evidence: Evidence) -> tuple[bool, str]:
             holds &= last <= min(rest.values(), default=np.inf)
         ties += sum(score in own for score in rest.values())
     tied = f" The order rests on {counted(ties, 'tie')}." if holds and ties else ""
-    return holds, f"{name} in {measure.label.lower()}: {shown}.{tied}"
+    return holds, f"{name} in {measure.noun}: {shown}.{tied}"
 
 
 def leads(evidence: Evidence) -> tuple[bool, str]:
@@ -152,7 +152,7 @@ def dominates(evidence: Evidence) -> tuple[bool, str]:
     margins = np.array([m.sign * (evidence.scores(others, m) - evidence.scores([own], m)) for m in measures])
     accurate, small = (margins >= 0).all(axis=1).sum(axis=1)
     count = int(_dominant(margins, evidence.claim.strictly).all(axis=0).sum())
-    seen = f"{own.label} leads or ties in {measures[0].label.lower()} on {accurate} of {len(grid.rows)}"
+    seen = f"{own.label} leads or ties in {measures[0].noun} on {accurate} of {len(grid.rows)}"
     return evidence.enough(count), f"{seen} and in size on {small}; it dominates on {count}."
 
 
@@ -161,7 +161,7 @@ def front_dominates(evidence: Evidence) -> tuple[bool, str]:
     own, others = evidence.sides()
     shares, count = [], 0
     for row in evidence.grid.rows:
-        fronts, *rivals = (points(method, row) for method in (own, *others))
+        fronts, *rivals = (returned_points(method, row) for method in (own, *others))
         repeats = set(fronts).intersection(*rivals)
         won = sum(
             all(

@@ -8,7 +8,7 @@ import numpy as np
 
 from fsbench.analysis import stats
 from fsbench.analysis.grid import METHOD_GROUPS, Grid, GridRow, Method
-from fsbench.analysis.measures import Measure
+from fsbench.analysis.measures import MEASURES, Measure
 from fsbench.analysis.samples import Sample
 from fsbench.arrays import Floats
 
@@ -61,9 +61,10 @@ def compare(
     a, b = first.values(row, measure), second.values(row, measure)
     if not one or not other or min(len(a), len(b)) < 2 or not grid.only([first, second]).comparable(row, measure):
         return None
-    if measure.name == "test_accuracy":
-        return held_out_test(one, other, "test_accuracy")
-    return compare_values(a, b, measure, test, continuity)
+    unit = grid.only([first, second]).unit(row, measure)
+    if measure.is_held_out:
+        return held_out_test(one, other, measure, measure.name, unit)
+    return compare_values(a / unit, b / unit, measure, test, continuity)
 
 
 def compare_values(a: Floats, b: Floats, measure: Measure, test: str, continuity: bool) -> Outcome | None:
@@ -73,12 +74,12 @@ def compare_values(a: Floats, b: Floats, measure: Measure, test: str, continuity
     return Outcome(stats.rank_sum(a, b, continuity=continuity), measure.sign * stats.dominance(b, a))
 
 
-def held_out_test(one: Sample, other: Sample, column: str) -> Outcome | None:
-    """One sample's held-out accuracy against a column of another, on the splits that both have met."""
-    if any(one.nested_settings.get(key) != other.nested_settings.get(key) for key in ("protocol", "seed", "max_rows")):
+def held_out_test(one: Sample, other: Sample, measure: Measure, column: str, unit: float = 1) -> Outcome | None:
+    """One sample's held-out measure against a column of another, on the splits that both have met."""
+    if _split_settings(one) != _split_settings(other):
         return None
     _, mine, theirs = np.intersect1d(one.column("repeat"), other.column("repeat"), return_indices=True)
-    differences = one.column("test_accuracy")[mine] - other.column(column)[theirs]
+    differences = measure.sign * (other.column(column)[theirs] - one.column(measure.name)[mine]) / unit
     differences = differences[~np.isnan(differences)]
     if len(differences) < 2:
         return None
@@ -94,10 +95,11 @@ def contrasts(grid: Grid, measure: Measure, references: Sequence[Method]) -> lis
     for a, b in combinations(sorted(grid.methods, key=lambda method: method not in references), 2):
         if a not in references:
             break
+        pair = grid.only([a, b])
         differences = [
-            mine - theirs
+            (mine - theirs) / pair.unit(row, measure)
             for row, mine, theirs in zip(grid.rows, means[a], means[b], strict=True)
-            if mine is not None and theirs is not None and grid.only([a, b]).comparable(row, measure)
+            if mine is not None and theirs is not None and pair.comparable(row, measure)
         ]
         found.append((a, b, stats.settled(differences) * -measure.sign))
     return adjusted_contrasts(found)
@@ -116,7 +118,8 @@ def run_differences(first: Method, second: Method, rows: list[GridRow], measure:
     for row in rows:
         if (a := first.sample(row)) and (b := second.sample(row)):
             _, i, j = np.intersect1d(a.column("repeat"), b.column("repeat"), return_indices=True)
-            parts.append(measure.sign * (a.column(measure.name)[i] - b.column(measure.name)[j]))
+            unit = Grid([row], [first, second], {}).unit(row, measure)
+            parts.append(measure.sign * (a.column(measure.name)[i] - b.column(measure.name)[j]) / unit)
     differences = np.concatenate(parts)
     return stats.settled(differences[~np.isnan(differences)])
 
@@ -140,7 +143,8 @@ def pooled_tests(grid: Grid, first: Method, second: Method, measure: Measure, co
 
 def pooled_values(grid: Grid, first: Method, second: Method, measure: Measure) -> tuple[Floats, Floats] | None:
     """A data set must weigh the same in both pools, or its difficulty would pass for a difference."""
-    both = [(first.values(row, measure), second.values(row, measure)) for row in grid.distinct().rows]
+    pair = grid.distinct().only([first, second])
+    both = [[method.values(row, measure) / pair.unit(row, measure) for method in pair.methods] for row in pair.rows]
     kept = [(a, b) for a, b in both if len(a) == len(b) > 0]
     return (np.concatenate([a for a, _ in kept]), np.concatenate([b for _, b in kept])) if kept else None
 
@@ -148,3 +152,16 @@ def pooled_values(grid: Grid, first: Method, second: Method, measure: Measure) -
 def _conditions(method: Method) -> dict[str, Any]:
     own = (*METHOD_GROUPS, "code")
     return {key: value for key, value in method.settings.items() if key.partition(".")[0] not in own}
+
+
+def _split_settings(sample: Sample) -> dict[str, Any]:
+    groups = ("protocol", "seed", "max_rows")
+    return {key: value for key, value in sample.identity.items() if key.partition(".")[0] in groups}
+
+
+def against_all_features(grid: Grid, row: GridRow, method: Method) -> Outcome | None:
+    """The held-out score of a method's subsets against that of all features, on the same splits."""
+    if not (sample := method.sample(row)):
+        return None
+    measure = MEASURES["test_score"].under([sample.metric])
+    return held_out_test(sample, sample, measure, "all_features_test_score", grid.only([method]).unit(row, measure))

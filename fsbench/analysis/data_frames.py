@@ -8,7 +8,7 @@ import numpy as np
 
 from fsbench.analysis import labels, stats
 from fsbench.analysis.comparisons import SIGNS, Outcome, compare, contrasts
-from fsbench.analysis.grid import Grid, grids
+from fsbench.analysis.grid import Grid, Method, grids
 from fsbench.analysis.loading import load
 from fsbench.analysis.measures import MEASURES, Measure
 from fsbench.analysis.report_spec import STATISTICS, require_known
@@ -30,10 +30,11 @@ def results_of(store: Store, cells: Sequence[Cell] | None = None) -> Results:
 def summary_frame(results: Results, measure: str = "fitness") -> "pd.DataFrame":
     """One row for each data set and method, with the columns `runs`, `mean`, `std`, `best` and `worst`."""
 
-    def lines(grid: Grid, own: Measure) -> Iterator[list[Any]]:
+    def lines(grid: Grid, own: Measure) -> Iterator[dict[str, Any]]:
         for row, method in product(grid.rows, grid.methods):
             if len(values := method.values(row, own)):
-                yield [row.name, method.label, len(values), *(own.statistic(name, values) for name in STATISTICS)]
+                numbers = {name: own.statistic(name, values) for name in STATISTICS}
+                yield {"dataset": row.name, "method": method.id, "runs": len(values), **numbers}
 
     return _frame(results, measure, lines, ["dataset", "method"], ["runs", *STATISTICS])
 
@@ -41,14 +42,17 @@ def summary_frame(results: Results, measure: str = "fitness") -> "pd.DataFrame":
 def ranks_frame(results: Results, measure: str = "fitness") -> "pd.DataFrame":
     """One row for each method, the best first, with the columns `mean_rank`, `wins`, `datasets` and `friedman_p`.
 
-    Only the data sets on which every method has runs are ranked.
+    A column for each data set follows, with the rank there. Only those on which every method has runs are ranked.
     """
 
-    def lines(grid: Grid, own: Measure) -> Iterator[list[Any]]:
+    def lines(grid: Grid, own: Measure) -> Iterator[dict[str, Any]]:
         rows, losses = grid.losses(own)
         wins, p = stats.win_shares(losses).sum(axis=0), stats.friedman(losses)
         for method, rank in mean_ranks(grid, own).items():
-            yield [method.label, rank, wins[grid.methods.index(method)], len(rows), p]
+            index = grid.methods.index(method)
+            line = {"method": method.id, "mean_rank": rank, "wins": wins[index], "datasets": len(rows), "friedman_p": p}
+            names = (f"{row.name} (data set)" if row.name in (*line, "context") else row.name for row in rows)
+            yield line | dict(zip(names, stats.ranks(losses)[:, index], strict=True))
 
     return _frame(results, measure, lines, ["method"], ["mean_rank", "wins", "datasets", "friedman_p"])
 
@@ -65,27 +69,28 @@ def tests_frame(results: Results, measure: str = "fitness", reference: str | Non
     """
     require_reference(results, reference)
 
-    def lines(grid: Grid, own: Measure) -> Iterator[list[Any]]:
-        first = grid.reference(reference) or grid.leader(own)
+    def lines(grid: Grid, own: Measure) -> Iterator[dict[str, Any]]:
+        first = grid.reference(reference) or grid.winner(own)
         for row, other in product(grid.rows, grid.methods):
             a, b = first.mean(row, own), other.mean(row, own)
             if other is not first and a is not None and b is not None:
                 outcome = compare(grid, row, first, other, own, "rank_sum", True)
-                yield [row.name, first.label, other.label, own.sign * (b - a), *_numbers(outcome)]
+                yield _test_line(row.name, first, other, own.sign * (b - a), outcome)
         for found in contrasts(grid, own, [first]):
-            yield ["(all)", first.label, found.second.label, np.median(found.leads), *_numbers(found.outcome)]
+            yield _test_line("(all)", first, found.second, float(np.median(found.leads)), found.outcome)
 
     return _frame(results, measure, lines, ["dataset", "reference", "method"], ["lead", "p", "outcome"])
 
 
-def _numbers(outcome: Outcome | None) -> tuple[float, int]:
-    return (outcome.p, 1 - SIGNS.index(outcome.sign)) if outcome else (np.nan, 0)
+def _test_line(dataset: str, first: Method, other: Method, lead: float, outcome: Outcome | None) -> dict[str, Any]:
+    p, sign = (outcome.p, 1 - SIGNS.index(outcome.sign)) if outcome else (None, 0)
+    return {"dataset": dataset, "reference": first.id, "method": other.id, "lead": lead, "p": p, "outcome": sign}
 
 
 def _frame(
     results: Results,
     measure: str,
-    lines: Callable[[Grid, Measure], Iterator[list[Any]]],
+    lines: Callable[[Grid, Measure], Iterator[dict[str, Any]]],
     index: list[str],
     columns: list[str],
 ) -> "pd.DataFrame":
@@ -98,10 +103,11 @@ def _frame(
         advice = "; choose a protocol that holds rows out, such as protocol=nested" * ("test_" in measure)
         raise InputError(f"none of these runs has the measure {measure}{advice}")
     found = [
-        [labels.settings_text(varied, in_full=True), *line]
+        {"context": labels.settings_text(varied, in_full=True), **line}
         for grid, varied in zip(contexts, labels.differences([grid.context for grid in contexts]), strict=True)
         for line in lines(grid, grid.measure(measure))
     ]
-    frame = pd.DataFrame(found, columns=["context", *index, *columns])
+    names = list(dict.fromkeys(["context", *index, *columns, *(name for line in found for name in line)]))
+    frame, columns = pd.DataFrame(found, columns=names), names[1 + len(index) :]
     frame = frame.set_index(["context"] * (len(contexts) > 1) + index)[columns]
     return frame.astype({name: int if name in ("runs", "datasets", "outcome") else float for name in columns})

@@ -8,13 +8,17 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from fsbench import catalog
 from fsbench.analysis import labels, stats
-from fsbench.analysis.measures import MEASURES, Measure
+from fsbench.analysis.measures import MEASURES, Measure, is_loss
 from fsbench.analysis.samples import Sample
 from fsbench.arrays import Floats
 
 METHOD_GROUPS = ("optimizer", "chaotic_map", "transfer")
 _ROW_KEYS = ("dataset", "dataset.function")
+# Keys that have one value for all data sets of a comparison. The others may be decided for each user's table.
+_COMMON_TERMS: tuple[str, ...] = ("seed", "budget", "max_features", "max_rows", "n_features_to_select")
+_COMMON_TERMS += ("fitness.error_weight", "fitness.size_weight", "protocol.test_fraction")
 
 
 class GridRow(NamedTuple):
@@ -37,7 +41,17 @@ class Method:
 
     @property
     def label(self) -> str:
-        return labels.method_label(self.optimizer, self.varied)
+        return self.label_with(self.varied)
+
+    @property
+    def id(self) -> str:
+        """As the user typed it, such as `cbda (psi=0.8)`."""
+        return f"{self.optimizer} ({labels.settings_text(self.varied)})" if self.varied else self.optimizer
+
+    def label_with(self, settings: Mapping[str, Any]) -> str:
+        """The optimizer's name with these settings after it."""
+        name = next(filter(None, (sample.display_name for sample in self.samples.values())), None)
+        return labels.method_label(self.optimizer, settings, name)
 
     def sample(self, row: GridRow) -> Sample | None:
         return self.samples.get((row.dataset, row.checksum))
@@ -66,10 +80,18 @@ class Grid:
         return any(len(sample.values(name)) for sample in self.samples())
 
     def measure(self, name: str) -> Measure:
-        """Labelled with the kind of accuracy that these runs hold."""
-        measure = MEASURES[name]
-        kinds = sorted({sample.first("metric") or "accuracy" for sample in self.samples()}) or ["accuracy"]
-        return replace(measure, label=measure.label.replace("accuracy", " or ".join(kinds).replace("_", " ")))
+        """Labelled with the metric of these runs."""
+        return MEASURES[name].under(self.metrics())
+
+    def metrics(self, row: GridRow | None = None) -> set[str]:
+        return {sample.metric for sample in self.samples(row)}
+
+    def unit(self, row: GridRow, measure: Measure) -> float:
+        """What a data set's values are divided by before they meet another's: 1, or for a loss the methods' mean."""
+        if measure.one_scale or not any(map(is_loss, self.metrics(row))):
+            return 1.0
+        means = [abs(mean) for method in self.methods if (mean := method.mean(row, measure))]
+        return stats.mean(np.array(means)) if means else 1.0
 
     def distinct(self) -> Self:
         """With each data set once."""
@@ -83,15 +105,17 @@ class Grid:
         return [method for method in self.methods if matches(method.settings, selector)]
 
     def comparable(self, row: GridRow, measure: Measure) -> bool:
-        """Times from different machines are not."""
+        """Times from different machines are not, nor are scores in different metrics."""
+        if measure.is_score:
+            return len(self.metrics(row)) < 2
         return measure.name != "seconds" or len(set().union(*(s.machines for s in self.samples(row)))) < 2
 
     def losses(self, measure: Measure) -> tuple[list[GridRow], Floats]:
-        """The rows in which all methods can be ranked, and their means with the lowest best."""
+        """The rows in which all methods can be ranked, and their means in each row's `unit`, with the lowest best."""
         means = {row: [method.mean(row, measure) for method in self.methods] for row in self.rows}
         whole = [row for row in self.rows if None not in means[row] and self.comparable(row, measure)]
         table = np.array([means[row] for row in whole], dtype=float).reshape(len(whole), len(self.methods))
-        return whole, measure.sign * table
+        return whole, measure.sign * table / np.reshape([self.unit(row, measure) for row in whole], (-1, 1))
 
     def leader(self, measure: Measure) -> Method:
         """The method of the best mean rank or, where no row is whole, the one with the most rows."""
@@ -103,20 +127,31 @@ class Grid:
     def reference(self, name: str | None = None) -> Method | None:
         """The method that the others are tested against: the optimizer of this name, or else the plugin.
 
-        Of several settings of one optimizer, it is the one with the best search fitness.
+        Of several such methods, it is the one with the best search fitness.
         """
         named = [method for method in self.methods if method.optimizer == name]
         found = named or [method for method in self.methods if method.is_plugin]
-        if not found:
-            return None
-        return self.only(m for m in found if m.optimizer == found[0].optimizer).leader(MEASURES["fitness"])
+        return self.only(found).leader(MEASURES["fitness"]) if found else None
+
+    def families(self) -> list[Self]:
+        """One grid for each optimizer, with all its settings."""
+        names = dict.fromkeys(method.optimizer for method in self.methods)
+        return [self.only(method for method in self.methods if method.optimizer == name) for name in names]
+
+    def at_best_settings(self) -> Self:
+        """Each optimizer at the setting with the best search fitness. Held-out rows never choose a setting."""
+        return self.only(family.leader(MEASURES["fitness"]) for family in self.families())
+
+    def winner(self, measure: Measure) -> Method:
+        """The `leader`, but on held-out rows each optimizer competes with one setting."""
+        return (self.at_best_settings() if measure.is_held_out else self).leader(measure)
 
     def best(self, row: GridRow, measure: Measure, digits: int = stats.NOISE_DIGITS) -> list[Method]:
         """The methods with a row's best mean; none if there is nothing to compare."""
         means = {method: mean for method in self.methods if (mean := method.mean(row, measure)) is not None}
         if len(means) < 2 or not self.comparable(row, measure):
             return []
-        shares = stats.win_shares([measure.sign * mean for mean in means.values()], digits)
+        shares = stats.win_shares(measure.sign * np.array([*means.values()]) / self.unit(row, measure), digits)
         return [method for method, share in zip(means, shares, strict=True) if share]
 
 
@@ -129,18 +164,45 @@ def matches(settings: Mapping[str, Any], selector: Any) -> bool:
 
 
 def grids(samples: Iterable[Sample], across: Collection[str] = ()) -> list[Grid]:
-    """One grid for each context. The keys or groups in `across` count as part of the method instead."""
+    """One grid for each context. The keys or groups in `across` count as part of the method instead.
+
+    A user's table gets the model, metric and splits that suit it. Methods are compared within a data set, so such a
+    table still joins the grid of other data sets, and that grid's context holds only what they all share.
+    """
     contexts: dict[str, list[Sample]] = defaultdict(list)
     for sample in samples:
-        contexts[json.dumps(_part(sample, across, of_method=False), sort_keys=True)].append(sample)
-    return [Grid(_rows(group), _methods(group, across), json.loads(context)) for context, group in contexts.items()]
+        contexts[json.dumps(_part(sample.identity, across, of_method=False), sort_keys=True)].append(sample)
+    groups: list[list[Sample]] = []
+    for own in contexts.values():
+        if fitting := [group for group in groups if _may_join(group, own, across)]:
+            max(fitting, key=lambda group: len(_shared([group[0], own[0]], across))).extend(own)
+        else:
+            groups.append(own)
+    return [Grid(_rows(group), _methods(group, across), _shared(group, across)) for group in groups]
 
 
-def _part(sample: Sample, across: Collection[str], *, of_method: bool) -> dict[str, Any]:
+def _may_join(group: list[Sample], others: list[Sample], across: Collection[str]) -> bool:
+    sides = [{sample.dataset for sample in side} for side in (group, others)]
+    named = set(catalog.options("dataset"))
+    first, second = (_part(side[0].identity, across, of_method=False) for side in (group, others))
+    return (
+        sides[0].isdisjoint(sides[1])
+        and any(side.isdisjoint(named) for side in sides)
+        and all(first.get(key) == second.get(key) for key in _COMMON_TERMS)
+        and not {sample.optimizer for sample in group}.isdisjoint(sample.optimizer for sample in others)
+    )
+
+
+def _shared(samples: Sequence[Sample], across: Collection[str]) -> dict[str, Any]:
+    first = _part(samples[0].settings, across, of_method=False)
+    return {key: first[key] for key in sorted(first) if all(s.settings.get(key, ...) == first[key] for s in samples)}
+
+
+def _part(settings: Mapping[str, Any], across: Collection[str], *, of_method: bool) -> dict[str, Any]:
     own = {*METHOD_GROUPS, *across}
     return {
         key: value
-        for key, value in sample.settings.items()
+        for key, value in settings.items()
         if key not in _ROW_KEYS and (key in own or key.partition(".")[0] in own) == of_method
     }
 
@@ -157,9 +219,9 @@ def _rows(samples: Sequence[Sample]) -> list[GridRow]:
 def _methods(samples: Sequence[Sample], across: Collection[str]) -> list[Method]:
     families: dict[str, dict[str, list[Sample]]] = defaultdict(lambda: defaultdict(list))
     for sample in samples:
-        variant = _part(sample, across, of_method=True) | {"code": sample.code}
+        variant = _part(sample.identity, across, of_method=True) | {"code": _plugin_code(sample)}
         families[sample.optimizer][json.dumps(variant, sort_keys=True)].append(sample)
-    variants = {optimizer: [json.loads(text) for text in family] for optimizer, family in families.items()}
+    variants = {optimizer: [_variant(own, across) for own in family.values()] for optimizer, family in families.items()}
     methods = []
     for optimizer, family in families.items():
         parts = zip(variants[optimizer], labels.differences(variants[optimizer]), family.values(), strict=True)
@@ -169,3 +231,13 @@ def _methods(samples: Sequence[Sample], across: Collection[str]) -> list[Method]
         ]
         methods += sorted(found, key=lambda method: [labels.in_order(value) for value in method.varied.values()])
     return methods
+
+
+def _variant(samples: Sequence[Sample], across: Collection[str]) -> dict[str, Any]:
+    settings = {key: value for sample in samples for key, value in sample.settings.items()}
+    return dict(sorted((_part(settings, across, of_method=True) | {"code": _plugin_code(samples[0])}).items()))
+
+
+def _plugin_code(sample: Sample) -> str:
+    """A built-in method's revision may follow the model or the metric, and so differ from one table to the next."""
+    return sample.code if sample.is_plugin else ""

@@ -8,6 +8,7 @@ from fsbench import catalog
 Flat = Mapping[str, Any]
 _MAP = "chaotic_map.kind"
 _SHORT = {_MAP: "map"}
+_SYMBOLS = {"psi": "ψ", "lam": "λ", "tau0": "τ₀", "alpha": "α", "beta": "β", "eta": "η", "mu": "μ", "phi": "φ"}
 
 
 def record(group: str, option: str) -> dict[str, Any]:
@@ -19,21 +20,26 @@ def about(optimizer: str) -> dict[str, Any]:
     return record("optimizer", optimizer).get("about", {})
 
 
-def method_label(optimizer: str, varied: Flat | None = None) -> str:
+def method_label(optimizer: str, varied: Flat | None = None, display_name: str | None = None) -> str:
     known = about(optimizer)
     details = [settings_text(varied or {}), "reconstructed" if known.get("mark") == "reconstructed" else ""]
-    name = known.get("label", optimizer)
+    name = display_name or known.get("label", optimizer)
     return f"{name} ({', '.join(filter(None, details))})" if any(details) else name
 
 
 def short(key: str) -> str:
-    return _SHORT.get(key) or key.rpartition(".")[2]
+    return _SHORT.get(key) or key.removesuffix(".kind").rpartition(".")[2]
+
+
+def symbol(key: str) -> str:
+    """A setting as its paper writes it, for an axis."""
+    return _SYMBOLS.get(short(key), short(key))
 
 
 def value_text(value: Any) -> str:
     if value is None or isinstance(value, bool):
         return str(value).lower()
-    return f"{value:.12g}" if isinstance(value, float) else str(value)
+    return f"{value:.12g}" if isinstance(value, float) else str(value).removeprefix("plugin:")
 
 
 def settings_text(settings: Flat, *, in_full: bool = False) -> str:

@@ -15,7 +15,8 @@ from fsbench.store.runs import Store
 from fsbench.store.schema import SCHEMA
 from fsbench.words import counted, listing
 
-_COLUMNS = [name for name in SCHEMA.names if name != "selected_index"]
+_UNUSED = ("selected_index", "test_index", "test_prediction", "test_confidence")  # Long lists that no report shows.
+_COLUMNS = [name for name in SCHEMA.names if name not in _UNUSED]
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,10 @@ class Loaded:
     failures: list[dict[str, Any]] = field(default_factory=list)
     damaged: dict[str, str] = field(default_factory=dict)
     origins: list[str] = field(default_factory=list)  # A sentence for each archive that stood in for stored runs.
+    stale: dict[str, str] = field(default_factory=dict)  # The reason, by key.
 
     def digest(self) -> str:
-        digest = hashlib.sha256(repr([self.failures, self.damaged, self.origins]).encode())
+        digest = hashlib.sha256(repr([self.failures, self.damaged, self.origins, self.stale]).encode())
         for batch in self.runs.to_batches():
             digest.update(batch.serialize())
         return digest.hexdigest()
@@ -36,9 +38,9 @@ class Loaded:
 
 def load(store: Store, cells: Sequence[Cell] | None) -> Loaded:
     stored = store.read(cells, _COLUMNS)
-    damaged = {path.relative_to(store.root).as_posix(): reason for path, reason in stored.damaged.items()}
+    damaged = {path.relative_to(store.root or "").as_posix(): reason for path, reason in stored.damaged.items()}
     origins = [_origin(path, runs) for path, runs in stored.archived.items()]
-    return Loaded(stored.runs, store.failures(), damaged, origins)
+    return Loaded(stored.runs, store.failures(), damaged, origins, store.stale(stored.runs) if cells is None else {})
 
 
 def _origin(archive: Path, runs: pa.Table) -> str:

@@ -38,7 +38,7 @@ class View(Settings):
 
     def check(self) -> None:
         require_known("measure", [self.measure], MEASURES)
-        if self.kind == "pooled" and self.measure == "test_accuracy":
+        if self.kind == "pooled" and MEASURES[self.measure].is_held_out:
             raise InputError("held-out scores share their splits and cannot be pooled; use the kind across or tests")
         for selector in self.selectors():
             for part in selector if isinstance(selector, list) else listed(selector):
@@ -53,6 +53,7 @@ class ItemSpec(View):
     measures: list = field(default_factory=lambda: ["fitness", "search_accuracy", "n_selected", "seconds"])
     statistics: list = field(default_factory=lambda: list(STATISTICS))
     reference: Selector | None = None
+    rope: float = setting(0.01, low=0)
     along: str = ""
     published: int | None = None
     headline: bool = False
@@ -110,6 +111,8 @@ class Remark(Settings):
 
 
 class Published(Settings):
+    """The paper whose printed numbers stand beside ours."""
+
     paper: str
     credit: str
     runs: int = setting(low=1)
@@ -130,8 +133,11 @@ class SectionSpec(Settings):
 
 
 class ReportSpec(Settings):
+    """The whole entry."""
+
     notes: list = field(default_factory=list)
     rows: dict = field(default_factory=dict)
+    reference: str | None = None
     continuity: bool = True
     tie_digits: int = setting(NOISE_DIGITS, low=0, high=NOISE_DIGITS)
     published: dict | None = None

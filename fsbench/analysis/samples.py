@@ -4,19 +4,22 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from fsbench.analysis.fronts import Front, hypervolumes
 from fsbench.analysis.loading import Loaded
+from fsbench.analysis.measures import ACCURACY_FOR
 from fsbench.arrays import Array, Floats
 from fsbench.errors import unknown
+from fsbench.evaluation.metrics import ACCURACIES
 from fsbench.optimizers import plugins
-from fsbench.store import fingerprint
-from fsbench.store.cells import EVALUATION_VERSION, Cell, flatten
+from fsbench.store.cells import Cell, flatten
+from fsbench.store.identity import significant
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +39,39 @@ class Sample:
         """Under dotted keys, with the two ids."""
         return flatten(self.nested_settings) | {"dataset": self.dataset, "optimizer": self.optimizer}
 
-    @property
+    @cached_property
     def is_plugin(self) -> bool:
-        return self.settings.get("optimizer.method", "").startswith(plugins.PREFIX)
+        """Whether the optimizer, or its map or transfer function, is the user's."""
+        return bool(plugins.classes_named(self.nested_settings))
+
+    @cached_property
+    def identity(self) -> dict[str, Any]:
+        """`settings` without those at a neutral value, which a run has or lacks according to its age."""
+        return flatten(significant(self.nested_settings)) | {"dataset": self.dataset, "optimizer": self.optimizer}
+
+    @cached_property
+    def metric(self) -> str:
+        return self.first("metric") or self.settings.get("fitness.metric") or "accuracy"
+
+    @cached_property
+    def display_name(self) -> str | None:
+        name = json.loads(self.first("extras") or "{}").get("display_name") if self.is_plugin else None
+        return name if isinstance(name, str) else None
+
+    @cached_property
+    def fronts(self) -> list[Front | None]:
+        """One for each run; None if it was stored without."""
+        names = ["front_size", "front_search_error", "front_test_error", "n_features"]
+        return [
+            Front(np.array(sizes), np.array(search), np.array(test, dtype=float) if test else None, n)
+            if sizes
+            else None
+            for sizes, search, test, n in zip(*(self.runs[name].to_pylist() for name in names), strict=True)
+        ]
+
+    @cached_property
+    def _hypervolumes(self) -> Floats:
+        return np.array([hypervolumes(*front) if front else (np.nan, np.nan) for front in self.fronts]).reshape(-1, 2)
 
     @cached_property
     def machines(self) -> set[str]:
@@ -54,7 +87,11 @@ class Sample:
     def column(self, name: str) -> Array:
         """One entry for each run; a null number is NaN."""
         if name == "gap":
-            return self.column("search_accuracy") - self.column("test_accuracy")
+            return self.column("search_score") - self.column("test_score")
+        if name in ACCURACY_FOR and self.metric in ACCURACIES:
+            return self.column(ACCURACY_FOR[name])
+        if name.endswith("_hypervolume"):
+            return self._hypervolumes[:, int(name == "test_hypervolume")]
         if name == "selected_share":
             return self.column("n_selected") / self.column("n_features")
         if name == "curve_mean":  # Each best so far, weighted by the share of the evaluations for which it stood.
@@ -92,7 +129,7 @@ def collect(loaded: Loaded, cells: Sequence[Cell] | None) -> Results:
     ]
     wanted: dict[str, int] = {}
     if cells is None:
-        stale = _stale(stored.values())
+        stale = loaded.stale
         omissions += [
             _omission("stale", stored[key], stored[key].column("repeat"), reason) for key, reason in stale.items()
         ]
@@ -138,25 +175,6 @@ def _split(runs: pa.Table) -> Iterator[Sample]:
 def _empty(cell: Cell, runs: pa.Table) -> Sample:
     none = runs.schema.empty_table()
     return Sample(cell.key, cell.dataset, cell.optimizer, cell.data_checksum, cell.code, cell.settings, none)
-
-
-def _stale(samples: Iterable[Sample]) -> dict[str, str]:
-    current_code = cache(fingerprint.of_method)
-    stale: dict[str, str] = {}
-    rivals: dict[str, list[Sample]] = defaultdict(list)
-    for sample in samples:
-        if (version := sample.first("evaluation_version")) != EVALUATION_VERSION:
-            stale[sample.key] = f"evaluation version {version}, not {EVALUATION_VERSION}"
-        elif not sample.is_plugin and sample.code != current_code(sample.settings.get("optimizer.method", "")):
-            stale[sample.key] = "the optimizer's code has changed"
-        else:
-            rivals[json.dumps(sample.settings, sort_keys=True)].append(sample)
-    for group in rivals.values():
-        if len(group) > 1:
-            *older, latest = sorted(group, key=lambda sample: (sample.column("finished_at").max(), sample.key))
-            for sample in older:
-                stale[sample.key] = f"a later run has other {'data' if sample.code == latest.code else 'code'}"
-    return stale
 
 
 def _omission(state: str, sample: Sample, repeats: Iterable[int], detail: str) -> Omission:

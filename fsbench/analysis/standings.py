@@ -44,8 +44,8 @@ def by_last_rank(ranks: dict[int, dict[str, float]]) -> list[str]:
 
 
 def overall_mean(method: Method, rows: list[GridRow], measure: Measure) -> float | None:
-    """The mean of a method's means on these data sets."""
-    return _average([method.mean(row, measure) for row in rows])
+    """The mean of a method's means on these data sets; None if they are not on one scale."""
+    return _average([method.mean(row, measure) for row in rows]) if measure.one_scale or len(rows) == 1 else None
 
 
 def mean_ratio(method: Method, base: Method, rows: list[GridRow], measure: Measure) -> float | None:
@@ -66,6 +66,13 @@ def stability(method: Method, row: GridRow) -> float | None:
     return stats.nogueira_stability(sample.column("selected").tolist(), sample.first("n_features"))
 
 
+def front_ends(method: Method, row: GridRow) -> list[float]:
+    """The means of a front's number of points, its lowest search error and the size there. Empty without fronts."""
+    fronts = filter(None, sample.fronts) if (sample := method.sample(row)) else ()
+    ends = np.array([(len(front.sizes), front.search_errors[-1], front.sizes[-1]) for front in fronts])
+    return [stats.mean(column) for column in ends.T]
+
+
 def totals(grid: Grid, measure: Measure, key: str) -> Totals | None:
     """Along the values of the setting `key`. None if no data set has all the methods that have this setting."""
     grid = grid.distinct().only(method for method in grid.methods if key in method.settings)
@@ -74,7 +81,7 @@ def totals(grid: Grid, measure: Measure, key: str) -> Totals | None:
         return None
     sums: dict[str, dict[Any, float]] = {}
     for method, total in zip(grid.methods, losses.sum(axis=0), strict=True):
-        name = labels.method_label(method.optimizer, {k: v for k, v in method.varied.items() if k != key})
+        name = method.label_with({k: v for k, v in method.varied.items() if k != key})
         sums.setdefault(name, {})[method.settings[key]] = total
     steps = sorted({method.settings[key] for method in grid.methods}, key=labels.in_order)
     cells = np.array([[own.get(step, np.nan) for step in steps] for own in sums.values()])

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +12,9 @@ from fsbench.arrays import Floats
 
 ALPHA = 0.05
 NOISE_DIGITS = 12  # Scores equal to this many decimals are tied: the rest is the order of summation.
-_ENUMERATED = 13  # Up to this many differences, a signed-rank test tries every choice of signs.
+_EXACT_UP_TO = 50  # Differences in a signed-rank test. With more, the normal approximation is close.
+_POSTERIOR_DRAWS = 20_000  # A probability's standard error is then at most 0.004.
+_PRIOR_WEIGHT = 0.5  # Of one imagined data set with no difference, as Benavoli et al. advise.
 
 
 def settled(values: ArrayLike, digits: int = NOISE_DIGITS) -> Floats:
@@ -118,19 +121,53 @@ def friedman(losses: ArrayLike) -> float | None:
 
 
 def signed_rank(differences: ArrayLike) -> tuple[float, float]:
-    """Two-sided p of Wilcoxon's signed-rank test, and the rank-biserial correlation. Zeros are dropped."""
-    from scipy.stats import permutation_test, wilcoxon
+    """Two-sided p of Wilcoxon's signed-rank test, and the rank-biserial correlation. Zeros are dropped.
 
+    Up to 50 differences, p is exact: it counts all choices of signs for their ranks, tied or not. With more, it is
+    the normal approximation with the correction for ties and without the one for continuity. SciPy's default picks a
+    method by rules that vary between its versions, and its exact method ignores ties.
+
+    >>> signed_rank([1, 1, 2, 3])
+    (0.125, 1.0)
+    """
     values = np.sort(settled(differences))
     values = values[values != 0]
-    if len(values) < 2:
-        return 1.0, float(np.sign(values).sum())
-    signed = np.sign(values) * ranks(abs(values))
-    if len(values) <= _ENUMERATED:  # `wilcoxon` gives the same p, but takes a second over it when there are ties.
-        result = permutation_test((signed,), np.sum, permutation_type="samples", vectorized=True, n_resamples=np.inf)
-    else:
-        result = wilcoxon(values)
-    return float(result.pvalue), float(signed.sum() / abs(signed).sum())
+    if not len(values):
+        return 1.0, 0.0
+    own = ranks(abs(values))
+    total = float(np.sign(values) @ own)
+    if len(values) > _EXACT_UP_TO:
+        return math.erfc(abs(total) / math.sqrt(2 * own @ own)), total / float(own.sum())
+    doubled = (2 * own).astype(int)  # A tied rank may end in a half.
+    ways = np.zeros(doubled.sum() + 1, dtype=np.int64)  # To reach each sum of the positive doubled ranks.
+    ways[0] = 1
+    for rank in doubled:
+        ways[rank:] = ways[rank:] + ways[:-rank]
+    tail = ways[: round(own.sum() - abs(total)) + 1].sum()
+    return min(1.0, 2 * int(tail) / 2 ** len(values)), total / float(own.sum())
+
+
+def bayesian_signed_rank(differences: ArrayLike, rope: float) -> tuple[float, float, float]:
+    """The Bayesian signed-rank test of Benavoli, Corani, Demšar and Zaffalon (2017), on one difference per data set.
+
+    Returns the posterior probabilities that a difference is most likely above `rope`, within ± `rope` (the region of
+    practical equivalence), or below it. They come from a fixed set of random draws.
+    """
+    values = np.append(0.0, np.sort(settled(differences)))
+    averages = settled((values[:, None] + values) / 2)
+    weights = _posterior_weights(len(values))
+    above, below = (
+        ((weights @ np.heaviside(settled(sign * averages - rope), 0.0)) * weights).sum(axis=1) for sign in (1, -1)
+    )
+    likeliest = np.argmax([above, 1 - above - below, below], axis=0)
+    better, equivalent, worse = (np.bincount(likeliest, minlength=3) / _POSTERIOR_DRAWS).tolist()
+    return better, equivalent, worse
+
+
+@lru_cache(maxsize=1)
+def _posterior_weights(n: int) -> Floats:
+    # NumPy freezes the streams of RandomState, so a table has the same digits under any version.
+    return np.random.RandomState(0).dirichlet([_PRIOR_WEIGHT] + [1] * (n - 1), _POSTERIOR_DRAWS)
 
 
 def holm(p_values: ArrayLike) -> Floats:
@@ -148,3 +185,17 @@ def critical_difference(n_methods: int, n_datasets: int) -> float:
 
     q = studentized_range.ppf(1 - ALPHA, n_methods, np.inf) / math.sqrt(2)
     return float(q * math.sqrt(n_methods * (n_methods + 1) / (6 * n_datasets)))
+
+
+def cliques(mean_ranks: Sequence[float], critical: float) -> list[tuple[int, int]]:
+    """The first and last index of each largest group of sorted ranks that differ by less than `critical`.
+
+    >>> cliques([1.0, 1.5, 2.2, 4.0], critical=1)
+    [(0, 1), (1, 2)]
+    """
+    found: list[tuple[int, int]] = []
+    for first, rank in enumerate(mean_ranks):
+        last = int(np.searchsorted(mean_ranks, rank + critical)) - 1
+        if last > max(first, found[-1][1] if found else 0):
+            found.append((first, last))
+    return found

@@ -32,7 +32,7 @@ def write_runs(command: Command, store: Store, out_dir: Path, cells: Sequence[Ce
     from fsbench.report.build import report_runs
 
     with catalog.searching(command.config_dirs):
-        return report_runs(store, out_dir, cells)
+        return report_runs(store, out_dir, cells, reference=command.reference)
 
 
 def write_comparisons(plan: Plan, store: Store, folders: Folders) -> Iterator[Path]:
@@ -43,5 +43,5 @@ def write_comparisons(plan: Plan, store: Store, folders: Folders) -> Iterator[Pa
         from fsbench.report.build import report_study
 
         with catalog.searching(plan.command.config_dirs):
-            page = report_study(study, store, folders.studies[study.name])
+            page = report_study(study, store, folders.studies[study.name], reference=plan.command.reference)
         yield page

@@ -23,29 +23,37 @@ def report_runs(
     *,
     figures: bool = True,
     lead: Section | None = None,
+    reference: str | None = None,
 ) -> Path:
-    """Report on the runs of `cells`, or on all that are stored. `lead` opens the page. Returns the HTML page."""
+    """Report on the runs of `cells`, or on all that are stored. `lead` opens the page. Returns the HTML page.
+
+    `reference` is the optimizer that the others are tested against; by default a plugin, or else the winner.
+    """
     loaded = load(store, cells)
 
     def make() -> Report:
-        report = overview(collect(loaded, cells))
+        report = overview(collect(loaded, cells), reference)
         report.sections[0].paragraphs += loaded.origins
         if lead:
             report.sections.insert(0, lead)
             report.findings_in = 1
         return report
 
-    return folder.write_if_changed(make, _inputs(loaded, cells, lead), out_dir, figures=figures)
+    return folder.write_if_changed(make, _inputs(loaded, cells, lead, reference), out_dir, figures=figures)
 
 
-def report_study(study: Study, store: Store, out_dir: Path, *, figures: bool = True) -> Path:
+def report_study(
+    study: Study, store: Store, out_dir: Path, *, figures: bool = True, reference: str | None = None
+) -> Path:
     """Write a study's tables, figures and verdicts from its stored runs. Returns the HTML page."""
     loaded = load(store, study.cells)
-    return folder.write_if_changed(lambda: assemble(study, loaded), _inputs(loaded, study), out_dir, figures=figures)
+    return folder.write_if_changed(
+        lambda: assemble(study, loaded, reference), _inputs(loaded, study, reference), out_dir, figures=figures
+    )
 
 
-def assemble(study: Study, loaded: Loaded) -> Report:
-    report = study_report(Outline(study), collect(loaded, study.cells))
+def assemble(study: Study, loaded: Loaded, reference: str | None = None) -> Report:
+    report = study_report(Outline(study), collect(loaded, study.cells), reference)
     report.sections[0].paragraphs += loaded.origins
     return report
 

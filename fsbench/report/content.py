@@ -11,17 +11,25 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Entry:
-    """`tone` is a verdict, which a page shows as a colour; `mark` refers to a footnote."""
+    """One cell of a table.
+
+    `tone` is a verdict, which a page shows as a colour, and `mark` refers to a footnote. `below` is a second line in
+    the cell, such as the number that a paper prints.
+    """
 
     text: str
     bold: bool = False
     tone: str = ""
     mark: str = ""
+    below: "Entry | None" = None
 
 
 @dataclass
 class PageTable:
-    """A table on a page. Its first `stub` columns name a line. A `folded` table is detail, shown on request."""
+    """A table on a page. Its first `stub` columns name a line. A `folded` table is detail, shown on request.
+
+    Where a cell holds several numbers, `unpacked` is the same table with one in each, for the CSV file.
+    """
 
     name: str
     title: str
@@ -31,6 +39,7 @@ class PageTable:
     blocks: list[list[list[Entry]]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     footnotes: dict[str, str] = field(default_factory=dict)
+    unpacked: "PageTable | None" = None
 
     @property
     def lines(self) -> list[list[Entry]]:
@@ -53,7 +62,7 @@ class PageTable:
 
 @dataclass(frozen=True)
 class Plot:
-    """`draw` is called only if figures are wanted."""
+    """`draw` is called only if figures are wanted, once for each of a journal's two widths."""
 
     name: str
     title: str

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from fsbench.analysis.grid import Grid, GridRow, Method
-from fsbench.analysis.measures import Measure
+from fsbench.analysis.measures import MEASURES, Measure
 from fsbench.analysis.report_spec import ItemSpec, ReportSpec
 from fsbench.analysis.verdicts import Judged, Paper
 from fsbench.report.content import PageTable, Plot
@@ -26,6 +26,7 @@ class ReportItem:
     spec: ItemSpec
     definition: ReportSpec = field(default_factory=ReportSpec)
     paper: Paper | None = None
+    favoured: str | None = None  # The optimizer that the user named as the reference.
     judged: list[Judged] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)
 
@@ -33,8 +34,23 @@ class ReportItem:
     def measure(self) -> Measure:
         return self.grid.measure(self.spec.measure)
 
+    @cached_property
+    def users_method(self) -> Method | None:
+        """The method that the user named as the reference, or else the plugin."""
+        return self.grid.reference(self.favoured)
+
+    @cached_property
+    def reference(self) -> Method | None:
+        """What the tests are against: the user's method, or else the one that the table or the study names."""
+        if self.users_method and not (self.spec.kind == "tests" and self.spec.published):
+            return self.users_method
+        if self.spec.reference:
+            return next(iter(self.grid.select(self.spec.reference)), None)
+        named = self.grid.select(self.definition.reference or [])
+        return self.grid.only(named).leader(MEASURES["fitness"]) if named else None
+
     def title(self, subject: str) -> str:
-        """The subject always stands, since it says which accuracy is meant."""
+        """The subject always stands, since it says which score is meant."""
         return f"{self.spec.title}: {subject[0].lower()}{subject[1:]}" if self.spec.title else subject
 
     def table(self, subject: str, header: list[str], stub: int = 1) -> PageTable:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from fsbench.report.content import PageTable, Plot
-from fsbench.report.figures import convergence, populations, ranks, scores, sweeps
+from fsbench.report.figures import convergence, heat_maps, populations, ranks, scores, sweeps
 from fsbench.report.item import ReportItem
 from fsbench.report.tables import contests, listings, significance, summaries
 
@@ -12,6 +12,8 @@ TABLES: dict[str, Callable[[ReportItem], list[PageTable]]] = {
     "sweep": summaries.sweep,
     "tests": significance.tests,
     "across": significance.across,
+    "bayesian": significance.bayesian,
+    "fronts": listings.fronts,
     "pooled": significance.pooled,
     "totals": summaries.summed,
     "held_out": listings.held_out,
@@ -26,12 +28,13 @@ TABLES: dict[str, Callable[[ReportItem], list[PageTable]]] = {
 FIGURES: dict[str, Callable[[ReportItem], list[Plot]]] = {
     "convergence": convergence.convergence,
     "mean_convergence": convergence.convergence,
+    "targets": convergence.targets,
     "box": scores.box,
     "means": scores.means,
     "held_out": scores.held_out,
     "critical_difference": ranks.critical_difference,
     "maps": sweeps.maps,
-    "heat_map": sweeps.heat_map,
+    "heat_map": heat_maps.heat_map,
     "totals": sweeps.summed,
     "fronts": populations.fronts,
     "niches": populations.niches,

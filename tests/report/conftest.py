@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from fsbench import catalog
-from fsbench.store import fingerprint
 from fsbench.store.cells import EVALUATION_VERSION, Cell
+from fsbench.store.identity import code_of
 from fsbench.store.runs import Store
 
 
@@ -17,6 +17,7 @@ class Bench:
         self.store, self.out = Store(root / "runs"), root / "report"
 
     def add(self, dataset, optimizer, fitness, *, own=None, code=None, checksum="c", repeats=None, budget=None, **row):
+        more = row.pop("more", {})
         known = optimizer in catalog.options("optimizer")
         method = catalog.load("optimizer", optimizer)["method"] if known else "plugin:Mine"
         settings = {
@@ -25,8 +26,9 @@ class Bench:
             "protocol": {"validation": "kfold"},
             "seed": 0,
             "budget": budget,
+            **more,
         }
-        code = code or fingerprint.of_method(method) or "mine"
+        code = code or (code_of(settings) if known else "mine")
         names = {"dataset": dataset, "optimizer": optimizer, "data_checksum": checksum, "code": code}
         cell = Cell(**names, settings=settings, repeats=repeats or len(fitness))
         for repeat, value in enumerate(fitness):

@@ -4,7 +4,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import rankdata, wilcoxon
+from scipy.stats import PermutationMethod, rankdata, wilcoxon
 
 from fsbench.planning.plan import make_plan, split_command
 
@@ -46,7 +46,9 @@ def test_a_cut_down_arena_agrees_with_pandas(cli, tmp_path):
     assert set(controls) == {"its values shuffled", "uniform numbers", "its mean", "the native form"}
     shuffled, leads = controls["its values shuffled"], paired.shuffled - paired["none"]
     assert float(shuffled["Mean lead"]) == pytest.approx(leads.mean(), abs=1e-4)
-    assert float(shuffled["p"]) == pytest.approx(wilcoxon(leads[~np.isclose(leads, 0)]).pvalue, abs=1e-4)
+    assert float(shuffled["p"]) == pytest.approx(
+        wilcoxon(leads[~np.isclose(leads, 0)], method=PermutationMethod()).pvalue, abs=1e-4
+    )
 
 
 def test_everyone_in_the_ranking_meets_the_same_terms():

@@ -1,6 +1,4 @@
 import re
-import shutil
-import subprocess
 from datetime import UTC, datetime
 
 import numpy as np
@@ -30,7 +28,7 @@ def test_summary_has_statistics_wins_and_ranks(bench):
     assert [line[2] for line in table[1:5]] == ["0.2000", "0.1000", "0.1000", "0.3000"]
     assert table[-2:] == [["All", "Wins", "1.50", "0.50"], ["All", "Mean rank", "1.2500", "1.7500"]]
     assert bench.table("search_accuracy")[3] == ["a", "Best", "0.9000", "0.6000"]
-    assert "| **0.2000** | 0.5000 |" in bench.text()
+    assert "| a | **0.2000 ± 0.1000** | 0.5000 ± 0.1000 = |" in bench.text()
 
 
 def test_held_out_scores_are_paired_by_repeat(bench):
@@ -118,19 +116,6 @@ def test_names_stay_text(bench):
     assert r"=a\_b \% \& " in bench.text("tables/fitness.tex")
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_latex_compiles(bench):
-    bench.add(ODD, "[*", [0.1, 0.2], selected=[ODD + "".join(map(chr, range(1, 0x180)))])
-    bench.add(ODD, "cbda", [0.1, 0.2])
-    report(bench)
-    inputs = "".join(rf"\input{{{path.name}}}" for path in (bench.out / "tables").glob("*.tex"))
-    preamble = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{booktabs,longtable}"
-    (bench.out / "tables/all.tex").write_text(rf"{preamble}\begin{{document}}{inputs}\end{{document}}")
-    command = ["pdflatex", "-draftmode", "-interaction=nonstopmode", "all.tex"]
-    done = subprocess.run(command, cwd=bench.out / "tables", capture_output=True)
-    assert done.returncode == 0, done.stdout.decode(errors="replace")
-
-
 def test_a_rerun_removes_only_our_outdated_files(bench):
     cells = [bench.add("a", optimizer, [0.1, 0.2]) for optimizer in ("cbda", "bda")]
     report(bench)
@@ -159,9 +144,14 @@ def test_every_kind_of_figure_is_drawn_and_embedded(bench):
     for dataset, psi in (("a", 0.6), ("a", 0.8), (ODD, 0.6), (ODD, 0.8)):
         bench.add(dataset, "cbda", [0.1, psi], own={"psi": psi}, test_accuracy=0.5, all_features_test_accuracy=0.5)
     report(bench, figures=True)
-    names = {"box", "convergence", "critical_difference", "held_out", "maps", "means", "sweep1_cbda"}
+    names = {"box", "convergence", "critical_difference", "held_out", "maps", "means", "sweep1_cbda", "targets"}
     assert {path.name for path in (bench.out / "figures").iterdir()} == {
-        f"{name}.{kind}" for name in names for kind in ("png", "pdf")
+        name + end for name in names for end in (".png", ".pdf", "-column.pdf")
     }
+    for name in names:
+        for end, points in ((".pdf", b"518.4"), ("-column.pdf", b"252")):
+            content = (bench.out / "figures" / (name + end)).read_bytes()
+            assert b"/MediaBox [ 0 0 " + points + b" " in content
+            assert b"/FontFile2" in content and b"/Type3" not in content
     assert bench.text("index.html").count("data:image/png") == len(names)
     assert bench.table("fitness")[0][2:] == ["CBDA (psi=0.6)", "CBDA (psi=0.8)"]

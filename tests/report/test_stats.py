@@ -67,7 +67,7 @@ def test_statistics_match_scipy_in_any_order(seed):
     t = reference.ttest_1samp(d, 0).statistic / np.sqrt(1 + n * 20 / 80)
     assert stats.corrected_t_test(d, 80, 20) == pytest.approx(2 * reference.t.sf(abs(t), n - 1))
     assert stats.corrected_t_test(rng.permutation(d), 80, 20) == stats.corrected_t_test(d, 80, 20)
-    assert stats.signed_rank(rng.permutation(d))[0] == pytest.approx(reference.wilcoxon(d).pvalue)
+    assert stats.signed_rank(rng.permutation(d))[0] == pytest.approx(reference.wilcoxon(d, method="exact").pvalue)
     tied = rng.integers(3, size=(4, 6))
     assert (stats.ranks(tied) == reference.rankdata(tied, axis=1)).all()
 
@@ -87,3 +87,30 @@ def test_degenerate_samples_give_no_nan():
     assert stats.corrected_t_test([0.1, 0.1], 80, 20) == 0.5
     assert stats.nogueira_stability([[0, 1], [0, 1]], 2) is None
     assert stats.signed_rank([0, 0]) == (1, 0)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_signed_rank_with_ties_is_exact_up_to_50_and_normal_beyond(seed):
+    rng = np.random.default_rng(seed)
+    d = rng.choice([-3, -2, -1, 1, 1, 2, 3, 3], 9 + seed)
+    ranks = reference.rankdata(abs(d))
+    signs = 1 - 2 * (np.arange(2 ** len(d))[:, None] >> np.arange(len(d)) & 1)
+    assert stats.signed_rank([*d, 0])[0] == pytest.approx(np.mean(abs(signs @ ranks) >= abs(np.sign(d) @ ranks)))
+    many = rng.choice([-3, -2, -1, 1, 1, 2, 3, 3], 51 + seed)
+    assert stats.signed_rank(many)[0] == pytest.approx(
+        reference.wilcoxon(many, method="approx", correction=False).pvalue
+    )
+
+
+def test_the_bayesian_test_on_cases_with_a_known_posterior():
+    # With the one difference far above the rope, "equivalent" has the mass w² of the prior's pair with itself, where
+    # w ~ Beta(0.5, 1). That is the largest mass if w > √½, which has the probability 1 − ½^¼.
+    assert stats.bayesian_signed_rank([1.0], 0.01) == pytest.approx((0.5**0.25, 1 - 0.5**0.25, 0), abs=0.01)
+    assert stats.bayesian_signed_rank([0.004, -0.009, 0.01], 0.01) == (0, 1, 0)
+    d = np.random.default_rng(0).normal(0.01, 0.03, 15)
+    assert stats.bayesian_signed_rank(d, 0.01) == pytest.approx(stats.bayesian_signed_rank(-d, 0.01)[::-1], abs=0.015)
+
+
+def test_cliques_are_the_largest_groups_within_the_critical_difference():
+    assert stats.cliques([1.964, 2.0, 2.893, 3.143], 1.12) == [(0, 2), (2, 3)]
+    assert stats.cliques([1, 3], 1.5) == []

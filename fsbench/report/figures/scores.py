@@ -8,6 +8,7 @@ from fsbench.analysis import stats
 from fsbench.report.content import Plot
 from fsbench.report.figures import canvas
 from fsbench.report.item import ReportItem
+from fsbench.report.tables.notes import unit_notes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,54 +24,56 @@ def box(item: ReportItem) -> list[Plot]:
         figure, axes = canvas.panels(
             titles, item.measure.label, "Method", height=height, left=left, spacing=0.25, most_columns=columns
         )
-        for index, (row, panel) in enumerate(zip(rows, axes, strict=True)):
+        for row, panel in zip(rows, axes, strict=True):
             values = [stats.settled(method.values(row, item.measure)) for method in methods]
             looks: dict[str, Any] = {"medianprops": {"color": "#d55e00", "lw": 1.5}, "flierprops": {"markersize": 2}}
             panel.boxplot(values, orientation="horizontal", widths=0.6, showcaps=False, manage_ticks=False, **looks)
             panel.set_ylim(len(names) + 0.6, 0.4)
-            panel.locator_params(axis="x", nbins=3)
-            shown = [] if index % columns else names
+            shown = canvas.fitted(names) if panel.get_position().x0 == axes[0].get_position().x0 else []
             panel.set_yticks(range(1, len(shown) + 1), shown)
         return figure
 
-    note = "Each box spans the quartiles of the runs; the orange line is their median."
+    note = "Each box spans the quartiles of the runs; the thick line is their median."
     return item.plots(rows, f"{item.measure.label} of each run", draw, note)
 
 
 def means(item: ReportItem) -> list[Plot]:
     methods, rows = item.grid.methods, item.rows_with()
+    units, notes = [item.grid.unit(row, item.measure) for row in rows], unit_notes(item.grid, item.measure)
 
     def draw() -> "Figure":
-        names, label = [row.name for row in rows], f"{item.measure.label}, mean"
+        names, label = [row.name for row in rows], f"{item.measure.label}, mean" + ", relative" * bool(notes)
         height, left = 0.4 + len(rows) * max(0.2, 0.035 * len(methods)), canvas.room_for(names)
         figure, (panel,) = canvas.panels(
             [""], label, "Data set", legend=item.names, key=("color", "marker"), height=height, left=left
         )
         for index, method in enumerate(methods):
-            values = np.array([method.mean(row, item.measure) for row in rows], dtype=float)
+            values = np.array([method.mean(row, item.measure) for row in rows], dtype=float) / units
             shift = 0.7 * ((index + 0.5) / len(methods) - 0.5)
             panel.plot(values, np.arange(len(rows)) + shift, **canvas.look(index, linestyle="none"))
         for index in range(0, len(rows), 2):
             panel.axhspan(index - 0.5, index + 0.5, color="0.94", zorder=0)
-        panel.set_yticks(range(len(rows)), names)
+        panel.set_yticks(range(len(rows)), canvas.fitted(names))
         panel.set_ylim(len(rows) - 0.5, -0.5)
         return figure
 
-    return item.plots(rows, f"Mean {item.measure.label.lower()} on each data set", draw)
+    return item.plots(rows, f"Mean {item.measure.noun} on each data set", draw, " ".join(notes))
 
 
 def held_out(item: ReportItem) -> list[Plot]:
-    grid, rows = item.grid, item.rows_with("test_accuracy")
-    search, test = grid.measure("search_accuracy"), grid.measure("test_accuracy")
+    grid, rows = item.grid, item.rows_with("test_score")
+    search, test = grid.measure("search_score"), grid.measure("test_score")
+    groups = {"": rows} if test.one_scale else {row.name: [row] for row in rows}
 
     def draw() -> "Figure":
-        figure, (panel,) = canvas.panels([""], search.label, test.label, legend=item.names, key=("color", "marker"))
-        for index, method in enumerate(grid.methods):
-            points = np.array([[method.mean(row, m) for row in rows] for m in (search, test)], dtype=float)
-            panel.plot(*points, **canvas.look(index, linestyle="none"))
-        ends = [*panel.get_xlim(), *panel.get_ylim()]
-        panel.plot([min(ends), max(ends)], [min(ends), max(ends)], color="0.6", zorder=0)
+        figure, axes = canvas.panels(list(groups), search.label, test.label, legend=item.names, key=("color", "marker"))
+        for own, panel in zip(groups.values(), axes, strict=True):
+            for index, method in enumerate(grid.methods):
+                points = np.array([[method.mean(row, m) for row in own] for m in (search, test)], dtype=float)
+                panel.plot(*points, **canvas.look(index, linestyle="none"))
+            ends = [*panel.get_xlim(), *panel.get_ylim()]
+            panel.plot([min(ends), max(ends)], [min(ends), max(ends)], color="0.6", zorder=0)
         return figure
 
     note = "One point for each method's means on a data set. Below the line, the search score flatters."
-    return item.plots(rows, f"{search.label} against {test.label.lower()}", draw, note)
+    return item.plots(rows, f"{search.label} against {test.noun}", draw, note)

@@ -5,7 +5,7 @@ from typing import Any
 
 from fsbench.analysis import labels
 from fsbench.analysis.claim_kinds import CHECKS
-from fsbench.analysis.grid import Grid, GridRow, grids, matches
+from fsbench.analysis.grid import METHOD_GROUPS, Grid, GridRow, grids, matches
 from fsbench.analysis.measures import MEASURES
 from fsbench.analysis.report_spec import (
     Claim,
@@ -26,6 +26,7 @@ from fsbench.settings import validated
 from fsbench.store.cells import Study
 
 _HARMLESS = ("repeats", "seed", "dataset", "optimizer", "plugin")  # These leave each run as the paper has it.
+_SUFFIXES = ("_cells", "_extremes", "_reference", "-column")  # Of the files that come with a table or figure.
 _RESERVED = ("scorecard", "claims", "missing")
 
 
@@ -45,7 +46,11 @@ class Outline:
             if self.definition.published is not None:
                 with located("published"):
                     self.paper = load_paper(parse(Published, self.definition.published), self.changed)
-            self.parts = []
+            if self.definition.reference is not None:
+                every = View(kind="", experiment=list(study.experiments))
+                with located("reference"):
+                    require_known("optimizer", [self.definition.reference], self.declared(every, "optimizer"))
+            self.parts: list[tuple[SectionSpec, list[ItemSpec], list[ItemSpec]]] = []
             for number, values in enumerate(self.definition.sections, start=1):
                 with located(f"section {number}"):
                     part = parse(SectionSpec, values)
@@ -71,12 +76,22 @@ class Outline:
             return {name: names[name] for name in view.rows}
         return dict(sorted(names.items())) if aliases else names
 
-    def grids(self, view: View, results: Results) -> list[Grid]:
-        """A data set that cannot be had keeps its row. One that the user left out does not."""
+    def grids(self, view: View, results: Results, reference: str | None = None) -> list[Grid]:
+        """A data set that cannot be had keeps its row. One that the user left out does not.
+
+        A figure shows the plugin and the `reference` even if it names other methods only.
+        """
         names = self.row_names(view)
         keys = dict.fromkeys(cell.key for name in view.experiments for cell in self.study.experiments[name])
         samples = [s for s in map(results.samples.__getitem__, keys) if s.dataset in names.values()]
-        samples = [sample for sample in samples if matches(sample.settings, view.where)]
+        open_to_all = any(view is spec for _, _, figures in self.parts for spec in figures)
+        terms = [_without_method(choice) for choice in listed(view.where)]
+        samples = [
+            s
+            for s in samples
+            if matches(s.settings, view.where)
+            or (open_to_all and (s.is_plugin or s.optimizer == reference) and matches(s.settings, terms))
+        ]
         # A plugin gets as a budget what the paper's methods spend in their iterations, and stands beside them.
         own, others = ({s.settings["budget"] for s in samples if s.is_plugin == side} for side in (True, False))
         found = []
@@ -97,7 +112,7 @@ class Outline:
                 self._check_view(spec)
                 if spec.name.lower() in self._names[group]:
                     raise InputError(f"the name {spec.name!r} is taken; choose another")
-                self._names[group] |= {spec.name.lower(), f"{spec.name.lower()}_cells"}
+                self._names[group] |= {spec.name.lower(), *(f"{spec.name.lower()}{suffix}" for suffix in _SUFFIXES)}
                 if spec.published is not None:
                     self._check_published(spec)
                 items.append(spec)
@@ -133,3 +148,9 @@ class Outline:
             require_known(
                 "optimizer", [choice] if isinstance(choice, str) else listed(choice.get("optimizer")), optimizers
             )
+
+
+def _without_method(choice: str | dict[str, Any]) -> dict[str, Any]:
+    """What a selector asks of the conditions of a run, whatever its method."""
+    wanted = {} if isinstance(choice, str) else choice
+    return {key: value for key, value in wanted.items() if key.partition(".")[0] not in METHOD_GROUPS}

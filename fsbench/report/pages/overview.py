@@ -1,40 +1,46 @@
 """The report on any set of runs: every table and figure that they allow, context by context."""
 
-from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 from fsbench import catalog
-from fsbench.analysis import labels, stats
-from fsbench.analysis.grid import Grid, Method, grids
-from fsbench.analysis.labels import p_text
+from fsbench.analysis import labels
+from fsbench.analysis.grid import Grid, grids
 from fsbench.analysis.report_spec import ItemSpec
 from fsbench.analysis.samples import Results
+from fsbench.evaluation.metrics import ACCURACIES
 from fsbench.report.content import Report, Section
 from fsbench.report.item import ReportItem
 from fsbench.report.kinds import FIGURES, TABLES
-from fsbench.report.tables.listings import map_findings, omissions_section
+from fsbench.report.sentences import MOST_FINDINGS, map_sentences, winner_sentences
+from fsbench.report.tables.listings import omissions_section
+from fsbench.report.tables.notes import frontless_notes
 from fsbench.store.runs import slug
-from fsbench.words import counted, listing
+from fsbench.words import counted
 
-_TABULATED = ("test_accuracy", "fitness", "search_accuracy", "n_selected", "seconds")
+_MOST_LINES = 12
+_MOST_FOR_ALL_PAIRS = 12  # The Bayesian test samples anew for each pair.
 
 
-def overview(results: Results) -> Report:
+def overview(results: Results, reference: str | None = None) -> Report:
+    """`reference` is the optimizer that the others are tested against; by default a plugin, or else the winner."""
     samples = sorted(results.samples.values(), key=lambda s: (s.dataset, s.optimizer, s.key))
     contexts = [grid for grid in grids(samples) if grid.samples()]
     contexts.sort(key=lambda grid: (-len(grid.samples()), repr(grid.context)))
-    findings, sections = [], [Section("Findings")]
+    findings: list[str] = []
+    sections, several = [Section("Findings")], len(contexts) > 1
     for number, (grid, varied) in enumerate(zip(contexts, _differences(contexts), strict=True), start=1):
-        several = len(contexts) > 1
         title = f"Context {number}: {_describe(grid, varied)}" if several else f"Results: {_describe(grid, {})}"
-        section, found = _section(grid, title, f"context{number}_" if several else "")
-        findings += [f"Context {number}. {finding}" if several else finding for finding in found]
+        section, found = _section(grid, title, f"context{number}_" if several else "", reference)
+        room = min(MOST_FINDINGS - len(findings), max(1, MOST_FINDINGS // len(contexts)))
+        findings += [f"Context {number}: {text}" if several else text for text in found[:room]]
+        section.paragraphs[:0] = found[room:]
         sections.append(section)
     warnings, omissions = omissions_section(results.omissions)
     runs = counted(sum(len(sample.runs) for sample in samples), "run")
     summary = f"{runs} on {counted(len({s.dataset for s in samples if len(s.runs)}), 'data set')}."
-    if len(contexts) > 1:
-        summary += " Runs that differ in protocol, fitness, classifier, budget or seed are compared apart."
+    if several:
+        summary += " Runs that differ in protocol, fitness, model, budget or seed are compared apart."
     return Report("fsbench results", summary, warnings, findings or ["No current run is stored."], sections + omissions)
 
 
@@ -52,65 +58,77 @@ def _describe(grid: Grid, varied: dict[str, Any]) -> str:
         values = labels.record("protocol", option).items()
         return all(grid.context.get(f"protocol.{key}", value) == value for key, value in values if key != "about")
 
-    if "protocol.validation" not in grid.context:
+    if not any("protocol.validation" in sample.settings for sample in grid.samples()):
         name = "benchmark functions"
+    elif "protocol.validation" not in grid.context:
+        name = "a protocol for each table"
     else:
         name = f"protocol {next(filter(fits, catalog.options('protocol')), 'of its own')}"
     return ", ".join(filter(None, [name, labels.settings_text(varied, in_full=True)]))
 
 
-def _section(grid: Grid, title: str, prefix: str) -> tuple[Section, list[str]]:
+def _section(grid: Grid, title: str, prefix: str, reference: str | None) -> tuple[Section, list[str]]:
+    """The section, and its findings with the most important first."""
     section = Section(title)
-    measures = [name for name in _TABULATED if grid.has(name)]
-    main = "test_accuracy" if "test_accuracy" in measures else "fitness"
-    findings = [_standing(grid, main)]
+    score = "accuracy" if grid.metrics() <= set(ACCURACIES) else "score"
+    measures = [
+        name for name in (f"test_{score}", "fitness", f"search_{score}", "n_selected", "seconds") if grid.has(name)
+    ]
+    main = f"test_{score}" if f"test_{score}" in measures else "fitness"
+    areas = [name for name in ("test_hypervolume", "search_hypervolume") if grid.has(name)]
+    swept = [replace(own, rows=[row for row in grid.rows if own.samples(row)]) for own in grid.families()]
+    contest = len(swept) > 1
+    findings = winner_sentences(grid, grid.measure(main), grid.reference(reference)) * (
+        contest or len(grid.methods) == 1
+    )
 
     def table(kind: str, name: str, on: Grid = grid, **keys: Any) -> None:
-        item = ReportItem(on, ItemSpec(kind=kind, name=prefix + name, **keys))
+        item = ReportItem(on, ItemSpec(kind=kind, name=prefix + name, **keys), favoured=reference)
         section.tables += TABLES[kind](item)
         findings.extend(item.findings)
 
-    def figure(kind: str, name: str, on: Grid = grid) -> None:
-        section.plots += FIGURES[kind](ReportItem(on, ItemSpec(kind=kind, name=prefix + name, measure=main)))
+    def figure(kind: str, name: str, on: Grid = grid, measure: str = main) -> None:
+        item = ReportItem(on, ItemSpec(kind=kind, name=prefix + name, measure=measure), favoured=reference)
+        section.plots += FIGURES[kind](item)
 
-    if main == "test_accuracy":
-        table("held_out", "held_out")
-    elif "search_accuracy" in measures:
-        findings.append("No rows were held out: each accuracy is a search score, which flatters.")
+    for number, family in enumerate(swept, start=1):
+        if len(family.methods) > 1 and family.rows:
+            name = f"sweep{number}_{slug(family.methods[0].optimizer)}"
+            table("sweep", name, family, measures=measures, folded=len(family.methods) * len(family.rows) > 40)
+            figure("heat_map", name, family, "fitness")
     for measure in measures:
         table("summary", measure, measure=measure, folded=measure != main)
-        if measure in ("fitness", "test_accuracy"):
-            table("tests", f"{measure}_tests", measure=measure, folded=measure != main)
+        if measure in ("fitness", main):
+            table("tests", f"{measure}_tests", measure=measure, folded=True)
             table("across", f"{measure}_across", measure=measure, folded=measure != main or len(grid.methods) > 6)
-    families: dict[str, list[Method]] = defaultdict(list)
-    for method in grid.methods:
-        families[method.optimizer].append(method)
-    for number, (optimizer, family) in enumerate(families.items(), start=1):
-        if len(family) > 1:
-            swept = grid.only(family)
-            swept = Grid([row for row in grid.rows if swept.samples(row)], family, grid.context)
-            table("sweep", f"sweep{number}_{slug(optimizer)}", swept, measures=measures)
-            figure("heat_map", f"sweep{number}_{slug(optimizer)}", swept)
+        if measure == main and (len(grid.methods) <= _MOST_FOR_ALL_PAIRS or grid.reference(reference)):
+            table("bayesian", f"{measure}_bayesian", measure=measure, folded=len(grid.methods) > 6)
+    if main != "fitness":
+        table("held_out", "held_out", folded=len(grid.samples()) > 40)
+    elif f"search_{score}" in measures:
+        findings.append(f"No rows were held out: each {score} is a search score, which flatters.")
+    for area in areas:
+        table("summary", area, measure=area, statistics=["mean", "std"], folded=area != areas[0])
+    if areas:
+        table("fronts", "fronts", folded=True)
+        if contest:
+            findings += winner_sentences(grid, grid.measure(areas[0]))
+    elif "n_selected" in measures:
+        section.paragraphs += frontless_notes(grid)
     if "n_selected" in measures:
         table("columns", "stability", folded=len(grid.samples()) > 6)
     table("methods", "methods", folded=True)
-    for kind in ("critical_difference", "means", "box", "convergence", "held_out", "maps"):
-        if kind != "means" or min(len(grid.rows), len(grid.methods)) > 1:
-            figure(kind, kind)
-    return section, findings + map_findings(grid.methods)
-
-
-def _standing(grid: Grid, name: str) -> str:
-    measure = grid.measure(name)
-    label, leader = measure.label.lower(), grid.leader(measure)
-    rows, losses = grid.losses(measure)
-    if not rows:
-        return f"No data set has runs of all {len(grid.methods)} methods, so they are not ranked."
-    if len(grid.methods) == 1:
-        means = listing(f"{measure.text(leader.mean(row, measure))} on {row.name}" for row in rows)
-        return f"{leader.label} has a mean {label} of {means}."
-    ranks = stats.ranks(losses).mean(axis=0)
-    first = listing(m.label for m, rank in zip(grid.methods, ranks, strict=True) if rank == ranks.min())
-    test = "" if (p := stats.friedman(losses)) is None else f"; Friedman's p = {p_text(p)}"
-    where = counted(len(rows), "data set") if len(rows) > 1 else rows[0].name
-    return f"First of {len(grid.methods)} in {label} on {where}: {first} (mean rank {ranks.min():.2f}{test})."
+    # A figure with a line for each of very many settings shows nothing; the heat maps have them all.
+    drawn = grid.at_best_settings() if len(grid.methods) > _MOST_LINES else grid
+    for kind in ("critical_difference", "means", "box", "convergence", "targets", "held_out"):
+        if kind != "means" or min(len(drawn.rows), len(drawn.methods)) > 1:
+            figure(
+                kind,
+                kind,
+                drawn,
+                "fitness" if kind == "critical_difference" and drawn is grid and not contest else main,
+            )
+    for area in areas:
+        figure("fronts", area.replace("hypervolume", "fronts"), drawn, area)
+    figure("maps", "maps")
+    return section, (findings or winner_sentences(grid, grid.measure("fitness"))) + map_sentences(grid.methods)

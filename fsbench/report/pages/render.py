@@ -8,6 +8,7 @@ from fsbench.report.figures import canvas
 from fsbench.report.tables.latex import as_latex
 from fsbench.report.tables.plain_text import as_csv, as_markdown, markdown_text
 
+_UNDATED = {"png": {"Software": None}, "pdf": {"CreationDate": None}}  # The same runs give the same bytes.
 _FORMATS = {"md": as_markdown, "csv": as_csv, "tex": as_latex}
 
 
@@ -38,9 +39,10 @@ def render(report: Report, *, figures: bool) -> dict[str, bytes]:
 
 def _drawn(plot: Plot) -> dict[str, bytes]:
     files = {}
-    with canvas.style():
-        figure = plot.draw()
-        for kind, metadata in (("png", {"Software": None}), ("pdf", {"CreationDate": None})):
-            figure.savefig(content := io.BytesIO(), format=kind, metadata=metadata)
-            files[f"figures/{plot.name}.{kind}"] = content.getvalue()
+    for suffix, inches, kinds in (("", canvas.TWO_COLUMNS, ("png", "pdf")), ("-column", canvas.ONE_COLUMN, ("pdf",))):
+        with canvas.style(inches):
+            figure = plot.draw()
+            for kind in kinds:
+                figure.savefig(content := io.BytesIO(), format=kind, metadata=_UNDATED[kind])
+                files[f"figures/{plot.name}{suffix}.{kind}"] = content.getvalue()
     return files

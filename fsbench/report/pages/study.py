@@ -15,19 +15,22 @@ from fsbench.report.item import ReportItem
 from fsbench.report.kinds import FIGURES, TABLES
 from fsbench.report.pages.outline import Outline
 from fsbench.report.pages.overview import overview
-from fsbench.report.tables.listings import map_findings, omissions_section
+from fsbench.report.sentences import MOST_FINDINGS, map_sentences, winner_sentences
+from fsbench.report.tables.listings import omissions_section
 from fsbench.report.tables.summaries import reproduced
 from fsbench.words import counted, listing
 
+_MOST_WINNERS = 2  # Of the findings; the rest are on the paper's numbers and claims.
 
-def study_report(outline: Outline, results: Results) -> Report:
+
+def study_report(outline: Outline, results: Results, reference: str | None = None) -> Report:
     """A study that lists no sections gets the tables that any set of runs gets."""
     study, paper = outline.study, outline.paper
     top = Section("Findings", [str(note) for note in outline.definition.notes])
     sections, items = [top], []
     for part, tables, figures in outline.parts:
         section = Section(part.title, [part.text] if part.text else [])
-        for item in (item for spec in tables for item in _items(outline, spec, results)):
+        for item in (item for spec in tables for item in _items(outline, spec, results, reference)):
             built = TABLES[item.spec.kind](item)
             if built and paper and item.spec.published is not None:
                 built[0].notes += [f"Erratum: {text}" for text in paper.errata(item.spec.published)]
@@ -36,12 +39,14 @@ def study_report(outline: Outline, results: Results) -> Report:
                 )
             section.tables += built
             items.append(item)
-        for item in (item for spec in figures for item in _items(outline, spec, results)):
+            section.paragraphs += (_titled(item, text) for text in item.findings)
+        for item in (item for spec in figures for item in _items(outline, spec, results, reference)):
             section.plots += FIGURES[item.spec.kind](item)
         if section.tables or section.plots:
             sections.append(section)
 
-    findings = [_headline(item) for item in items if item.spec.headline and reproduced(item.judged)]
+    findings = _winners(items)
+    findings += [_headline(item) for item in items if item.spec.headline and reproduced(item.judged)][:1]
     if judged := [cell for item in items for cell in item.judged]:
         top.tables.append(_scorecard(items))
         share = reproduced(judged)
@@ -52,12 +57,18 @@ def study_report(outline: Outline, results: Results) -> Report:
         for claim, verdict, _ in top.tables[-1].lines:
             verdicts[verdict.text].append(claim.text)
         findings.append(f"The paper's claims: {', '.join(f'{len(own)} {word}' for word, own in verdicts.items())}.")
-    findings += [f"{item.spec.title or item.spec.name}. {text}" for item in items for text in item.findings]
     if outline.parts:
-        findings += map_findings([m for item in items if item.spec.headline for m in item.grid.methods])
+        findings += [_titled(item, text) for item in items for text in item.findings]
+        findings += map_sentences([m for item in items if item.spec.headline for m in item.grid.methods])
     else:
-        general = overview(replace(results, omissions=[]))
-        findings, sections = findings + general.findings, sections + general.sections[1:]
+        general = overview(replace(results, omissions=[]), reference or outline.definition.reference)
+        findings, sections = (
+            general.findings[: MOST_FINDINGS - len(findings)] + findings,
+            sections + general.sections[1:],
+        )
+    findings = list(dict.fromkeys(findings))[:MOST_FINDINGS]
+    for section in sections[1:]:
+        section.paragraphs = [text for text in section.paragraphs if text not in findings]
     unavailable = [Omission("unavailable", name, "", "", reason) for name, reason in study.missing.items()]
     warnings, omissions = omissions_section(unavailable + results.omissions)
     title, summary = outline.about.get("title", f"Study {study.name}"), outline.about.get("summary", "")
@@ -80,14 +91,14 @@ def _tally(outline: Outline, results: Results, judged: list[Judged], verdicts: d
     return Tally(Counter(cell.verdict for cell in judged), verdicts, sum(len(s.runs) for s in samples), seconds, timed)
 
 
-def _items(outline: Outline, spec: ItemSpec, results: Results) -> list[ReportItem]:
+def _items(outline: Outline, spec: ItemSpec, results: Results, reference: str | None) -> list[ReportItem]:
     """One for each context in the spec's runs."""
-    found = outline.grids(spec, results)
+    found = outline.grids(spec, results, reference)
     items = []
     for number, varied in enumerate(labels.differences([grid.context for grid in found])):
         title = f"{spec.title} ({labels.settings_text(varied, in_full=True)})".strip()
         own = replace(spec, name=f"{spec.name}-{number + 1}", title=title) if len(found) > 1 else spec
-        items.append(ReportItem(found[number], own, outline.definition, outline.paper))
+        items.append(ReportItem(found[number], own, outline.definition, outline.paper, reference))
     return items
 
 
@@ -104,14 +115,34 @@ def _departures(outline: Outline) -> list[str]:
     return warnings
 
 
+def _winners(items: list[ReportItem]) -> list[str]:
+    """Who won in the study's main tables, which are those with the user's method if there is one."""
+    contests = [
+        item for item in items if item.spec.kind in ("standings", "summary", "sweep") and len(item.grid.families()) > 1
+    ]
+    contests = [item for item in contests if item.users_method] or contests
+    main = [item for item in contests if item.spec.headline or item.spec.kind == "standings"] or contests[:1]
+    sentences = []
+    for item in main:
+        names = item.spec.measures if item.spec.kind == "sweep" else [item.spec.measure]
+        for name in [name for name in names if item.grid.has(name)][:1]:
+            found = winner_sentences(item.grid, item.grid.measure(name), item.users_method)
+            sentences += [_titled(item, text) for text in found]
+    return sentences[:_MOST_WINNERS]
+
+
+def _titled(item: ReportItem, sentence: str) -> str:
+    return f"{item.spec.title}: {sentence}" if item.spec.title else sentence
+
+
 def _headline(item: ReportItem) -> str:
-    parts = []
-    for method in item.grid.methods:
-        if share := reproduced(item.judged, method):
-            own = [cell for cell in item.judged if cell.method is method and cell.verdict in ("better", "worse")]
-            misses = listing((f"{cell.verdict} on {cell.row.name}" for cell in own), 3)
-            parts.append(f"{method.label} on {share}" + (f" ({misses})" if misses else ""))
-    return f"{item.title(f'Mean {item.measure.label.lower()}')} is reproduced for {'; '.join(parts)}."
+    """How the table's reference fares against its printed means, or else the first method that has some."""
+    judged = [method for method in item.grid.methods if reproduced(item.judged, method)]
+    method = next((method for method in judged if method.optimizer == item.definition.reference), judged[0])
+    own = [cell for cell in item.judged if cell.method is method and cell.verdict in ("better", "worse")]
+    misses = listing((f"{cell.verdict} on {cell.row.name}" for cell in own), 3)
+    share = f"{reproduced(item.judged, method)} comparable data sets" + (f" (ours is {misses})" if misses else "")
+    return _titled(item, f"The printed mean {item.measure.noun} of {method.label} is reproduced on {share}.")
 
 
 def _scorecard(items: list[ReportItem]) -> PageTable:
@@ -119,7 +150,7 @@ def _scorecard(items: list[ReportItem]) -> PageTable:
     table = PageTable("scorecard", "Printed means beside ours", header, 2, notes=[MEAN_RULE])
     for item in (item for item in items if item.judged):
         tally = Counter(cell.verdict for cell in item.judged)
-        measures = ", ".join(dict.fromkeys(cell.measure.label.lower() for cell in item.judged))
+        measures = ", ".join(dict.fromkeys(cell.measure.noun for cell in item.judged))
         counts = (Entry(str(tally[word]), tone=word if tally[word] else "") for word in MEAN_VERDICTS)
         table.add(item.spec.title or item.spec.name, measures, *counts)
     return table

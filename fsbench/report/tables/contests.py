@@ -3,9 +3,10 @@
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from fsbench.analysis import labels, stats
-from fsbench.analysis.chaos_controls import control_contrasts, control_name, map_events
+from fsbench.analysis import stats
+from fsbench.analysis.chaos_controls import SHUFFLED, control_contrasts, control_name
 from fsbench.analysis.comparisons import Outcome, run_differences
+from fsbench.analysis.extras import map_events
 from fsbench.analysis.grid import GridRow, Method
 from fsbench.analysis.labels import p_text
 from fsbench.analysis.measures import Measure
@@ -19,13 +20,15 @@ from fsbench.analysis.standings import (
 )
 from fsbench.report.content import Entry, PageTable
 from fsbench.report.item import ReportItem
+from fsbench.report.sentences import winner_sentences
+from fsbench.report.tables.notes import run_notes, unit_notes
 from fsbench.report.tables.significance import outcome_entry
-from fsbench.report.tables.summaries import run_notes
 from fsbench.words import counted, listing
 
 if TYPE_CHECKING:
     pass
 
+_BESIDE_THE_RANK = ("gap", "logistic_test_accuracy", "forest_test_accuracy", "linear_test_score", "boosting_test_score")
 _WIDE = 30  # With fewer features, there is little to leave out.
 
 
@@ -36,11 +39,11 @@ def standings(item: ReportItem) -> list[PageTable]:
     if not rows:
         return []
     base = next(iter(grid.select(item.spec.reference or [])), grid.methods[0])
-    averaged = [measure, *map(grid.measure, ("gap", "logistic_test_accuracy", "forest_test_accuracy"))]
+    averaged = [measure, *(grid.measure(name) for name in _BESIDE_THE_RANK if grid.has(name))]
     size, seconds = grid.measure("n_selected"), grid.measure("seconds")
     wide = [row for row in rows if (grid.samples(row)[0].first("n_features") or 0) >= _WIDE]
     header = ["Method", "Mean rank", *(m.label for m in averaged), "Size", "Stability", "Time"]
-    table = item.table(f"Standings by {measure.label.lower()}", header)
+    table = item.table(f"Standings by {measure.noun}", header)
     ranks = mean_ranks(grid, measure)
     for method, rank in ranks.items():
         timed = [row for row in rows if grid.only([method, base]).comparable(row, seconds)]
@@ -52,7 +55,7 @@ def standings(item: ReportItem) -> list[PageTable]:
             size.text(mean_stability(method, rows)),
             _ratio(method, base, timed, seconds),
         )
-    table.notes += run_notes(grid)
+    table.notes += run_notes(grid, [measure])
     table.notes.append(
         f"Means over {counted(len(rows), 'data set')}. Size (on the {len(wide)} with {_WIDE} features or more) "
         f"and CPU time are geometric means of the ratio to {base.label}; times from other machines are left out. "
@@ -60,16 +63,18 @@ def standings(item: ReportItem) -> list[PageTable]:
     )
     if left_out := [row.name for row in grid.rows if row not in rows]:
         table.notes.append(f"Left out, since not all methods have runs there: {listing(left_out)}.")
-    named = ", ".join(f"{m.label} {rank:.2f}" for m, rank in ranks.items())
-    test = "" if (p := stats.friedman(losses)) is None else f" (Friedman's p = {p_text(p)})"
-    item.findings.append(f"Mean ranks in {measure.label.lower()} on {counted(len(rows), 'data set')}{test}: {named}.")
+    if not measure.one_scale:
+        table.notes.append("Scores that are not on one scale are not averaged.")
+    if (p := stats.friedman(losses)) is not None:
+        table.notes.append(f"Friedman's test: p = {p_text(p)}.")
+    item.findings += winner_sentences(grid, measure, item.users_method)
     return [table]
 
 
 def optimum(item: ReportItem) -> list[PageTable]:
     """How near each method's search comes to that of `reference`, which scores every subset."""
     grid = item.grid
-    best, test = grid.measure("best_fitness"), grid.measure("test_accuracy")
+    best, test = grid.measure("best_fitness"), grid.measure("test_score")
     known = next(iter(grid.select(item.spec.reference or [])), None)
     rows = [row for row in grid.rows if known and len(known.values(row, best))]
     if known is None or not rows:
@@ -87,13 +92,14 @@ def optimum(item: ReportItem) -> list[PageTable]:
 def rank_by_budget(item: ReportItem) -> list[PageTable]:
     ranks = ranks_by_budget(item.grid, item.measure)
     header = ["Method", *(f"{budget:,} evaluations" for budget in ranks)]
-    table = item.table(f"Mean rank in {item.measure.label.lower()} by budget", header)
+    table = item.table(f"Mean rank in {item.measure.noun} by budget", header)
+    names = {method.optimizer: method.label_with({}) for method in item.grid.methods}
     for optimizer in by_last_rank(ranks):
         entries = (
             Entry(f"{own[optimizer]:.2f}", own[optimizer] == min(own.values())) if optimizer in own else Entry("–")
             for own in ranks.values()
         )
-        table.add(labels.method_label(optimizer), *entries)
+        table.add(names[optimizer], *entries)
     table.notes.append("Each budget has runs of its own, since the start of a long run is not a short run.")
     return [table] if ranks else []
 
@@ -105,13 +111,13 @@ def controls(item: ReportItem) -> list[PageTable]:
     if not found:
         return []
     header = ["Method", "Its map against", "Pairs", "Mean lead", "Effect size", "p", "Holm's p"]
-    table = item.table(f"Maps against their controls, in {measure.label.lower()}", header, 2)
+    table = item.table(f"Maps against their controls, in {measure.noun}", header, 2)
     signs: dict[str, list[str]] = defaultdict(list)
     for chaotic, other, leads, p, effect, adjusted in found:
         name = control_name(chaotic, other)
         outcome, kind = Outcome(adjusted, effect), chaotic.settings["chaotic_map.kind"]
         state = ", collapsed" * map_events(chaotic).startswith("constant")
-        label = f"{labels.method_label(chaotic.optimizer)} ({kind}{state})"
+        label = f"{chaotic.label_with({})} ({kind}{state})"
         figures = str(len(leads)), measure.text(stats.mean(leads)), f"{effect:z.2f}", p_text(p)
         new = not table.lines or table.lines[-1][0].text != label
         table.add(label, name, *figures, outcome_entry(outcome), new_block=new)
@@ -122,10 +128,12 @@ def controls(item: ReportItem) -> list[PageTable]:
         "values test chaos itself: they lose its order. They are shuffled in blocks of 1,000, so a run that needs "
         "fewer meets another sample of the same orbit."
     )
-    tallies = (
-        f"{name}: {own.count('+')} better and {own.count('−')} worse of {len(own)}" for name, own in signs.items()
-    )
-    item.findings.append(f"Significant differences in {measure.label.lower()} of a map from {'; '.join(tallies)}.")
+    table.notes += unit_notes(item.grid, measure)
+    if own := signs.get(SHUFFLED):
+        item.findings.append(
+            f"In {measure.noun}, {own.count('+')} of {counted(len(own), 'chaotic map')} did significantly better than "
+            f"the same values in shuffled order, and {own.count('−')} did worse."
+        )
     return [table]
 
 

@@ -1,69 +1,161 @@
-"""A table as LaTeX. Whatever a name holds, it stays text."""
+"""A table as LaTeX floats, split into as many as a page of the standard `article` class needs."""
 
-import re
-import textwrap
-import unicodedata
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
 
 from fsbench.report.content import Entry, PageTable
+from fsbench.report.tables.latex_text import breakable_text, latex_text, text_width
 
-_GREEK = {"α": "alpha", "β": "beta", "η": "eta", "κ": "kappa", "λ": "lambda", "μ": "mu", "τ": "tau", "φ": "phi"}
-
-
-_SYMBOLS = _GREEK | {"ψ": "psi", "ω": "omega", "Δ": "Delta", "≤": "leq", "≥": "geq", "→": "to"}
-
-
-_LATEX = (
-    {character: f"\\{character}" for character in "&%$#_{}"}
-    | {character: f"{{{character}}}" for character in "[]*"}  # After a line break, these would be its arguments.
-    | {character: f"$\\{name}$" for character, name in _SYMBOLS.items()}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "`": r"\textasciigrave{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}"}
-    | {"−": "$-$", "–": r"\textendash{}", "₀": "$_0$", "…": r"\ldots{}", "’": "'"}
-)
+# Lengths are in points. A page of one column is 345 wide, and each of two columns 229; both are 550 high.
+_PAGE_WIDTH, _COLUMN_WIDTH, _PAGE_HEIGHT = 340, 225, 530
+_LINE, _CAPTION_LINE, _RULES = 9.5, 12, 45
+_PADDING = 6  # Between two columns.
+_NARROW_NAME, _LONG_WORD, _NARROW_PROSE = 50, 78, 100  # How far text may be wrapped.
 
 
-def latex_text(text: str) -> str:
-    characters = unicodedata.normalize("NFC", " ".join(text.split()))
-    return re.sub("-(?=-)", "-{}", "".join(map(_latex_character, characters)))
+class _Column(NamedTuple):
+    """`full` is its width without wrapping, and `least` with."""
+
+    place: int
+    is_text: bool
+    least: float
+    full: float
 
 
 def as_latex(table: PageTable) -> str:
-    def entry_text(entry: Entry) -> str:
-        text = latex_text(entry.text)
-        return (rf"\textbf{{{text}}}" if entry.bold else text) + (f"$^{{{entry.mark}}}$" if entry.mark else "")
-
-    def stacked(text: str) -> str:
-        parts = textwrap.wrap(text, 12, break_long_words=False, break_on_hyphens=False)
-        return r"\shortstack{" + r"\\".join(map(latex_text, parts)) + "}" if len(parts) > 1 else latex_text(text)
-
-    prose = [table.is_prose(i) for i in range(len(table.header))]
-    paragraph = rf"p{{{(0.7 if len(prose) < 6 else 0.4) / max(1, sum(prose)):.2f}\linewidth}}"
-    columns = "".join(paragraph if wraps else "l" if i < table.stub else "r" for i, wraps in enumerate(prose))
-    head = r"\toprule " + " & ".join(map(stacked, table.header)) + r" \\ \midrule"
-    blocks = ["\n".join(" & ".join(map(entry_text, line)) + r" \\" for line in block) for block in table.blocks]
-    notes = [latex_text(note) for note in table.notes]
-    notes += [f"$^{{{mark}}}$ {latex_text(text)}" for text, mark in table.footnotes.items()]
-    parts = [
-        r"% Needs \usepackage[T1]{fontenc} and \usepackage{booktabs,longtable}.",
-        rf"\begingroup\{'footnotesize' if len(prose) < 7 else 'scriptsize'}\setlength{{\tabcolsep}}{{3pt}}",
-        rf"\begin{{longtable}}{{{columns}}}",
-        rf"\caption*{{{latex_text(table.title)}}} \\",
-        rf"{head} \endfirsthead",
-        rf"{head} \endhead",
-        "\n\\addlinespace\n".join(blocks),
-        r"\bottomrule",
-        r"\end{longtable}",
-        *(rf"\noindent {note}\par" for note in notes),
-        r"\endgroup",
+    """A table that is too wide is split by columns, and one that is too long by lines. All parts share one number."""
+    columns = [_column(table, place) for place in range(len(table.header))]
+    notes = [breakable_text(note) for note in table.notes]
+    notes += [f"$^{{{mark}}}$ {breakable_text(text)}" for text, mark in table.footnotes.items()]
+    groups = _column_groups(columns, table.stub)
+    narrow = len(groups) == 1 and sum(column.full + _PADDING for column in columns) <= _COLUMN_WIDTH
+    page = _COLUMN_WIDTH if narrow else _PAGE_WIDTH
+    room = _PAGE_HEIGHT - _RULES - _CAPTION_LINE * _count_lines(f"Table 100: {table.title} (continued)", page / 1.2)
+    notes_height = _LINE * sum(_count_lines(text, page) for text in [*table.notes, *table.footnotes])
+    bodies = [
+        body
+        for group in groups
+        for body in _tabulars(table, _widths(group), room, notes_height * (group is groups[-1]))
     ]
-    return "\n".join(filter(None, parts)) + "\n"
+    parts = [r"% Needs \usepackage[T1]{fontenc} and \usepackage{booktabs,graphicx}."]
+    if len(bodies) > 1:
+        parts.append(rf"\extrafloats{{{len(bodies)}}}\deadcycles=0 % LaTeX lets only so many floats wait for a page.")
+    environment, title = "table" if narrow else "table*", breakable_text(table.title)
+    for number, body in enumerate(bodies):
+        caption = rf"\caption{{{title}}}\label{{tab:{table.name}}}"
+        parts += [
+            rf"\begin{{{environment}}}[tp]",
+            rf"\addtocounter{{table}}{{-1}}\caption[]{{{title} (continued)}}" if number else caption,
+            r"\smallskip\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+            rf"\sbox0{{{body}}}% Scaled down only if a class has narrower pages or wider letters.",
+            r"\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi\par",
+        ]
+        if notes and number == len(bodies) - 1:
+            parts += [r"\smallskip\raggedright", *(rf"{note}\par" for note in notes)]
+        parts.append(rf"\end{{{environment}}}")
+    return "\n".join(parts) + "\n"
 
 
-def _latex_character(character: str) -> str:
-    """pdfLaTeX stops at a character that its fonts lack, so such a one is given by its number."""
-    if character in _LATEX:
-        return _LATEX[character]
-    accented = character < "\u0180" and unicodedata.normalize("NFD", character)[0].isascii()
-    if character.isprintable() and (character < "\u0100" or accented):
-        return character
-    return f"{{[}}U+{ord(character):04X}{{]}}"
+def _column(table: PageTable, place: int) -> _Column:
+    entries = [part for line in table.lines for part in (line[place], line[place].below) if part]
+    body = max(map(_entry_width, entries), default=0)
+    heading = max(map(text_width, table.header[place].split()), default=0)
+    # A heading is wrapped to its column, but not to a word on each line.
+    full = max(body, min(max(heading, text_width(table.header[place]) / 3), _LONG_WORD))
+    if table.is_prose(place) or (place >= table.stub and body > 1.3 * _NARROW_PROSE):
+        return _Column(place, True, min(full, _NARROW_PROSE), full)
+    if place >= table.stub:
+        return _Column(place, False, full, full)
+    word = max(
+        [heading, *(_entry_width(replace(entry, text=word)) for entry in entries for word in entry.text.split())]
+    )
+    return _Column(place, True, min(full, max(word, _NARROW_NAME), _LONG_WORD), full)
+
+
+def _entry_width(entry: Entry) -> float:
+    return text_width(entry.text) * (1.16 if entry.bold else 1) + 4 * len(entry.mark)
+
+
+def _column_groups(columns: list[_Column], stub: int) -> list[list[_Column]]:
+    """The fewest groups that each fit a page. Each starts with the columns that name a line."""
+    names, rest = columns[:stub], columns[stub:]
+    room = _PAGE_WIDTH + _PADDING - sum(column.least + _PADDING for column in names)
+    return [names + rest[part] for part in _even_parts([column.least + _PADDING for column in rest], room)]
+
+
+def _even_parts(sizes: list[float], room: float, reserved: float = 0) -> list[slice]:
+    """Cut `sizes` into the fewest stretches that fit the `room`, as even as can be. The last leaves `reserved` free."""
+
+    def starts(limit: float) -> list[int]:
+        found, used = [0], 0.0
+        for index, size in enumerate(sizes):
+            if used and used + size > min(limit, room - reserved * (index == len(sizes) - 1)):
+                found, used = [*found, index], 0
+            used += size
+        return found
+
+    count = len(starts(room))
+    cuts = next(own for limit in np.linspace(sum(sizes) / count, room, 20) if len(own := starts(limit)) == count)
+    return [slice(start, end) for start, end in zip(cuts, [*cuts[1:], len(sizes)], strict=True)]
+
+
+def _widths(group: list[_Column]) -> dict[_Column, float]:
+    """The room that is left goes to the wrapped columns, first to those that need least to be unwrapped."""
+    widths = {column: column.least for column in group}
+    spare = _PAGE_WIDTH + _PADDING - sum(width + _PADDING for width in widths.values())
+    wrapped = sorted((column for column in group if column.full > column.least), key=lambda column: column.full)
+    for index, column in enumerate(wrapped):
+        more = max(0, min(column.full - column.least, spare / (len(wrapped) - index)))
+        widths[column], spare = column.least + more, spare - more
+    return widths
+
+
+def _tabulars(table: PageTable, widths: dict[_Column, float], room: float, reserved: float) -> list[str]:
+    """These columns, cut into parts that are at most `room` high. The last leaves `reserved` points for the notes."""
+
+    def row(entries: Sequence[Entry], *, heading: bool = False) -> tuple[str, float]:
+        cells = [_cell(entries[column.place], column, width, heading) for column, width in widths.items()]
+        return " & ".join(text for text, _ in cells) + r" \\", _LINE * max(lines for _, lines in cells)
+
+    head, head_height = row([Entry(text) for text in table.header], heading=True)
+    rows: list[tuple[str, float]] = []
+    for block in table.blocks:
+        for index, line in enumerate(block):
+            text, height = row(line)
+            rows.append((text, height) if index or not rows else (rf"\addlinespace {text}", height + 5))
+    parts = [
+        "\n".join(text for text, _ in rows[part]).removeprefix(r"\addlinespace ")
+        for part in _even_parts([height for _, height in rows], room - head_height, reserved)
+    ]
+    alignment = "".join("l" if column.is_text else "r" for column in widths)
+    start = [rf"\begin{{tabular}}{{@{{}}{alignment}@{{}}}}", r"\toprule", head, r"\midrule"]
+    return ["\n".join([*start, part, r"\bottomrule", r"\end{tabular}"]) for part in parts]
+
+
+def _cell(entry: Entry, column: _Column, width: float, heading: bool) -> tuple[str, int]:
+    """The LaTeX, and its number of lines."""
+    wraps = _entry_width(entry) > width + 0.01
+    text = breakable_text(entry.text) if wraps else latex_text(entry.text)
+    text = (rf"\textbf{{{text}}}" if entry.bold else text) + (f"$^{{{entry.mark}}}$" if entry.mark else "")
+    lines = _count_lines(entry.text, width) if wraps else 1
+    if wraps:
+        ragged = r"\raggedright" if column.is_text else r"\raggedleft"
+        text = rf"\parbox[{'b' if heading else 't'}]{{{math.ceil(width)}pt}}{{{ragged}\strut {text}\strut}}"
+    if entry.below:
+        below, more = _cell(entry.below, column, width, heading)
+        return rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{text}\\{{}}{below}\end{{tabular}}", lines + more
+    return text, lines
+
+
+def _count_lines(text: str, width: float) -> int:
+    lines, used = 1, 0.0
+    for word in map(text_width, text.split()):
+        if used and used + word > width:
+            lines, used = lines + 1, 0
+        extra, used = divmod(used + word, width + 1)
+        lines, used = lines + int(extra), used + text_width("- ")
+    return lines

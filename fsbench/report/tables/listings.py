@@ -4,56 +4,63 @@ from collections import Counter
 from collections.abc import Sequence
 
 from fsbench.analysis import labels, stats
-from fsbench.analysis.chaos_controls import map_events
-from fsbench.analysis.comparisons import held_out_test
-from fsbench.analysis.grid import Method
+from fsbench.analysis.comparisons import against_all_features
+from fsbench.analysis.measures import ACCURACY_FOR, MEASURES
 from fsbench.analysis.samples import Omission
+from fsbench.analysis.standings import front_ends
+from fsbench.evaluation.metrics import ACCURACIES
 from fsbench.report.content import Entry, PageTable, Section
 from fsbench.report.item import ReportItem
+from fsbench.report.sentences import all_features_sentences
+from fsbench.report.tables.notes import front_notes, run_notes
 from fsbench.report.tables.significance import outcome_entry
-from fsbench.report.tables.summaries import run_notes
 from fsbench.words import counted, listing
 
 _COLUMNS_NAMED = 10
 
 
 def held_out(item: ReportItem) -> list[PageTable]:
-    """The search's accuracy beside the held-out one and its two baselines."""
+    """The search's score beside the held-out one and its two baselines."""
     grid = item.grid
-    names = ("search_accuracy", "test_accuracy", "all_features_test_accuracy", "majority_test_accuracy", "n_selected")
-    measures = [grid.measure(name) for name in names]
+    measures = [grid.measure(name) for name in (*ACCURACY_FOR, "n_selected")]
     search, test = measures[:2]
-    header = ["Data set", "Method", search.label, test.label, "All features, held out", "Majority, held out"]
+    chance = "Majority" if grid.metrics() <= set(ACCURACIES) else "Chance"
+    header = ["Data set", "Method", search.label, test.label, "All features, held out", f"{chance}, held out"]
     header += ["Subset size", "p, against all features", *(["Paper's accuracy"] if item.spec.published else [])]
-    table = item.table(f"{search.label} against {test.label.lower()}", header, 2)
-    signs: Counter[str] = Counter()
+    table = item.table(f"{search.label} against {test.noun}", header, 2)
     for row in grid.rows:
         for method in grid.methods:
-            sample = method.sample(row)
-            outcome = held_out_test(sample, sample, "all_features_test_accuracy") if sample else None
-            verdict = outcome_entry(outcome)
-            printed = [item.printed(row.name, method, "mean", test) or ""] if item.spec.published else []
+            verdict = outcome_entry(against_all_features(grid, row, method))
+            printed = [item.printed(row.name, method, "mean", MEASURES["test_accuracy"]) or ""] * bool(
+                item.spec.published
+            )
             means = (measure.text(method.mean(row, measure)) for measure in measures)
             table.add(row.name, method.label, *means, verdict, *printed, new_block=method is grid.methods[0])
-            if outcome and row in grid.distinct().rows:
-                signs[outcome.sign] += 1
-    table.notes += run_notes(grid)
+    table.notes += run_notes(grid, [test])
     table.notes.append(
         "The search score guided the search, and so flatters; the held-out rows were scored once. p is from Nadeau "
         f"and Bengio's corrected t-test: + means that the subset beats all features at p ≤ {stats.ALPHA}, "
         "− that it loses."
     )
-    if samples := [sample for sample in grid.samples() if all(len(sample.values(name)) for name in names[:3])]:
-        a, b, c = (sum(stats.mean(s.values(name)) for s in samples) / len(samples) for name in names[:3])
-        item.findings.append(
-            f"{search.label} averages {a:.4f} and {test.label.lower()} {b:.4f}, against {c:.4f} held out with all "
-            f"features ({counted(len(samples), 'cell')})."
-        )
-    if signs:
-        item.findings.append(
-            f"By the corrected t-test, the chosen columns beat all features in {signs['+']} of "
-            f"{counted(signs.total(), 'cell')} and lose to them in {signs['−']}."
-        )
+    item.findings += all_features_sentences(grid, item.reference or grid.winner(test))
+    return [table]
+
+
+def fronts(item: ReportItem) -> list[PageTable]:
+    """Each method's hypervolumes, with the far end of its front, which the area hides on a wide table."""
+    grid = item.grid.distinct()
+    areas = [grid.measure(name) for name in ("search_hypervolume", "test_hypervolume") if grid.has(name)]
+    header = ["Data set", "Method", *(area.label for area in areas), "Points", "Lowest search error", "Its size"]
+    table = item.table("Fronts of error against subset size", header, 2)
+    for row in grid.rows:
+        for method in grid.methods:
+            ends = front_ends(method, row)
+            texts = (
+                [f"{value:.{digits}f}" for value, digits in zip(ends, (1, 4, 1), strict=True)] if ends else ["–"] * 3
+            )
+            means = (Entry(area.text(method.mean(row, area)), method in grid.best(row, area)) for area in areas)
+            table.add(row.name, method.label, *means, *texts, new_block=method is grid.methods[0])
+    table.notes += ["Means over the runs.", *run_notes(grid), *front_notes(grid)]
     return [table]
 
 
@@ -111,12 +118,6 @@ def methods(item: ReportItem) -> list[PageTable]:
     return [table]
 
 
-def map_findings(methods: Sequence[Method]) -> list[str]:
-    events = {method.label: event for method in methods if (event := map_events(method))}
-    named = listing((f"{label}: {event}" for label, event in events.items()), 4)
-    return [f"Chaotic maps that collapsed or had to be restarted. {named}."] if events else []
-
-
 def omissions_section(omissions: Sequence[Omission]) -> tuple[list[str], list[Section]]:
     """A warning for the top of the page, and the section that names each omission."""
     if not omissions:
@@ -125,7 +126,7 @@ def omissions_section(omissions: Sequence[Omission]) -> tuple[list[str], list[Se
     table = PageTable("missing", title, ["State", "Data set", "Method", "Repeats", "Detail"], 5)
     for left in omissions:
         table.add(left.state, left.dataset, labels.method_label(left.optimizer), left.repeats, left.detail)
-    table.notes.append("Repeats count from 0. None of these is in any table, and nothing was filled in for them.")
+    table.notes.append("Repeats count from 0. None of these is in any table, and no value stands in for them.")
     tally = Counter(left.state for left in omissions)
     nouns = {"damaged": "damaged file", "unavailable": "unavailable data set"}
     parts = (

@@ -19,7 +19,8 @@ def markdown_text(text: str) -> str:
 def as_markdown(table: PageTable) -> str:
     def entry_text(entry: Entry) -> str:
         text = markdown_text(entry.text)
-        return (f"**{text}**" if entry.bold else text) + (f"<sup>{entry.mark}</sup>" if entry.mark else "")
+        text = (f"**{text}**" if entry.bold else text) + (f"<sup>{entry.mark}</sup>" if entry.mark else "")
+        return f"{text}<br>{entry_text(entry.below)}" if entry.below else text
 
     rule = [":--" if i < table.stub or table.is_prose(i) else "--:" for i in range(len(table.header))]
     lines = [list(map(markdown_text, table.header)), rule, *(list(map(entry_text, line)) for line in table.lines)]
@@ -31,7 +32,7 @@ def as_markdown(table: PageTable) -> str:
 
 def as_csv(table: PageTable) -> str:
     """The header and the lines alone. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    out = io.StringIO()
+    out, table = io.StringIO(), table.unpacked or table
     for line in [table.header, *([entry.text for entry in line] for line in table.lines)]:
         texts = [" ".join(text.splitlines()) for text in line]
         safe = [f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text for text in texts]

@@ -1,16 +1,27 @@
 """Tables of tests: between methods on each data set, across data sets, and on pooled runs."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
 from fsbench.analysis import stats
-from fsbench.analysis.comparisons import SIGNS, TESTS, Outcome, compare, contrasts, paired, pooled_tests, pooled_values
+from fsbench.analysis.comparisons import (
+    SIGNS,
+    TESTS,
+    Contrast,
+    Outcome,
+    compare,
+    contrasts,
+    paired,
+    pooled_tests,
+    pooled_values,
+)
 from fsbench.analysis.grid import GridRow, Method
 from fsbench.analysis.labels import p_text
 from fsbench.report.content import Entry, PageTable
 from fsbench.report.item import ReportItem
-from fsbench.report.tables.summaries import run_notes
+from fsbench.report.tables.notes import run_notes, sign_notes, unit_notes
 from fsbench.words import counted
 
 
@@ -19,43 +30,49 @@ def outcome_entry(outcome: Outcome | None) -> Entry:
     return Entry(f"{p_text(outcome.p)} {outcome.sign}", bold=outcome.sign != "=") if outcome else Entry("–")
 
 
+def tally_text(signs: Counter[str]) -> str:
+    return " / ".join(str(signs[sign]) for sign in SIGNS)
+
+
 def tests(item: ReportItem) -> list[PageTable]:
-    """One method against each of the others, on each data set."""
+    """One method against each of the others, on each data set.
+
+    Printed p-values are against the paper's own reference, so the user's method then gets a second table.
+    """
     grid, spec, measure = item.grid, item.spec, item.measure
-    chosen = grid.select(spec.reference) if spec.reference else [grid.leader(measure)]
-    if not chosen or len(grid.methods) < 2:
+    if len(grid.methods) < 2 or (spec.reference and not item.reference):
         return []
-    reference = chosen[0]
+    reference = item.reference or grid.winner(measure)
     others = [method for method in grid.methods if method is not reference]
-    header = ["Data set", measure.label, *(method.label for method in others)]
-    table = item.table(f"Tests of {measure.label.lower()} against {reference.label}", header, 2)
+    subject, names = f"Tests of {measure.noun} against {reference.label}", [method.label for method in others]
+    table = item.table(subject, ["Data set", *names])
+    table.unpacked = unpacked = item.table(subject, ["Data set", measure.label, *names], 2)
     tallies: list[Counter[str]] = [Counter() for _ in others]
     for row in grid.rows:
         outcomes = [compare(grid, row, reference, m, measure, spec.test, item.definition.continuity) for m in others]
-        table.add(row.name, "p", *map(outcome_entry, outcomes), new_block=bool(spec.published))
         for tally, outcome in zip(tallies, outcomes, strict=True):
             tally[outcome.sign if outcome else ""] += 1
+        ours = list(map(outcome_entry, outcomes))
         printed = [_printed(item, table, row, reference, *pair) for pair in zip(others, outcomes, strict=True)]
+        below = (replace(entry, text=f"({entry.text})") if entry.text else None for entry in printed)
+        table.add(row.name, *(replace(entry, below=theirs) for entry, theirs in zip(ours, below, strict=True)))
+        unpacked.add(row.name, "p", *ours)
         if any(entry.text for entry in printed):
-            table.add(row.name, "Paper", *printed)
-    counts = (" / ".join(str(tally[sign]) for sign in SIGNS) for tally in tallies)
-    table.add("All", "Count of + / = / −", *counts, new_block=True)
-    table.notes.append(
-        f"{_test_name(item)}, two-sided, not adjusted for the number of tests. + means that {reference.label} is "
-        f"better at p ≤ {stats.ALPHA}, and − that it is worse. A dash: too few runs that compare."
-    )
-    if not spec.reference:
-        table.notes.append("The reference was chosen for its mean rank in these very runs, which favours it.")
-    if spec.published:
-        table.notes.append(f"A printed p agrees with ours if both lie on one side of {stats.ALPHA}.")
-    return [table]
+            unpacked.add(row.name, "Paper", *printed)
+    table.add("+ / = / −", *map(tally_text, tallies), new_block=True)
+    unpacked.add("All", "Count of + / = / −", *map(tally_text, tallies))
+    table.notes += ["A cell gives p; a dash means too few runs that compare.", *sign_notes(item, reference)]
+    if not spec.published:
+        return [table]
+    table.notes.append(f"The paper's p is in brackets. It agrees with ours if both lie on one side of {stats.ALPHA}.")
+    if item.users_method in (None, reference):
+        return [table]
+    return [table, *tests(replace(item, spec=replace(spec, name=f"{spec.name}_reference", published=None)))]
 
 
 def across(item: ReportItem) -> list[PageTable]:
     """Signed-rank tests on one mean for each data set: of all pairs, or of the reference against the rest."""
-    grid, measure = item.grid.distinct(), item.measure
-    references = grid.select(item.spec.reference) if item.spec.reference else grid.methods
-    found = contrasts(grid, measure, references)
+    measure, found = item.measure, _contrasts(item)
     if not found:
         return []
     header = ["Method", "Against", "Data sets", "Better / tied / worse", "Median lead", "Effect size", "p", "Holm's p"]
@@ -71,15 +88,30 @@ def across(item: ReportItem) -> list[PageTable]:
         f"{counted(len(found), 'comparison')}. The effect size is the rank-biserial correlation. "
         "It and the lead are positive where the first method is the better."
     )
+    table.notes += unit_notes(item.grid, measure)
     return [table]
 
 
-def _test_name(item: ReportItem) -> str:
-    if item.measure.name == "test_accuracy":
-        return "Nadeau and Bengio's corrected t-test on the shared splits"
-    if item.spec.test == "t_test":
-        return "Student's t-test"
-    return f"Wilcoxon's rank-sum test {'with' if item.definition.continuity else 'without'} continuity correction"
+def bayesian(item: ReportItem) -> list[PageTable]:
+    """For the pairs of `across`: how probable it is that the first is better, practically equivalent or worse."""
+    measure, rope, found = item.measure, item.spec.rope, _contrasts(item)
+    header = ["Method", "Against", "Data sets", "P(better)", "P(equivalent)", "P(worse)"]
+    table = item.table(f"Bayesian signed-rank test of {measure.noun}", header, 2)
+    for contrast in found:
+        probabilities = stats.bayesian_signed_rank(contrast.leads, rope)
+        entries = (Entry(f"{value:.2f}", bold=value >= 1 - stats.ALPHA) for value in probabilities)
+        table.add(contrast.first.label, contrast.second.label, str(len(contrast.leads)), *entries)
+    table.notes.append(
+        f"The test of Benavoli et al. (2017), on one mean for each distinct data set. A difference of at most {rope:g} "
+        f"lies in the region of practical equivalence. A probability of {1 - stats.ALPHA} or more is in bold."
+    )
+    table.notes += unit_notes(item.grid, measure)
+    return [table] if found else []
+
+
+def _contrasts(item: ReportItem) -> list[Contrast]:
+    named = item.grid.select(item.spec.reference) if item.spec.reference else item.grid.methods
+    return contrasts(item.grid, item.measure, [item.users_method] if item.users_method else named)
 
 
 def _printed(
@@ -102,7 +134,7 @@ def pooled(item: ReportItem) -> list[PageTable]:
     grid, measure, continuity = item.grid.distinct(), item.measure, item.definition.continuity
     header = ["Method", "Against", "Mean", "Its rival's"]
     header += [f"{scope}, {name}" for scope in ("Pooled p", "+ / = / −") for name in TESTS.values()]
-    table = item.table(f"Tests of {measure.label.lower()}, pooled and by data set", header, 2)
+    table = item.table(f"Tests of {measure.noun}, pooled and by data set", header, 2)
     for first, second in paired(grid, item.spec.pairs):
         pools = pooled_values(grid, first, second, measure)
         line = [Entry(measure.text(stats.mean(pool))) for pool in pools] if pools else [Entry("–")] * 2
@@ -110,9 +142,9 @@ def pooled(item: ReportItem) -> list[PageTable]:
         for test in TESTS:
             found = (compare(grid, row, first, second, measure, test, continuity) for row in grid.rows)
             tally = Counter(outcome.sign for outcome in found if outcome)
-            line.append(Entry(" / ".join(str(tally[sign]) for sign in SIGNS)))
+            line.append(Entry(tally_text(tally)))
         table.add(first.label, second.label, *line)
-    table.notes += run_notes(grid)
+    table.notes += run_notes(grid) + unit_notes(grid, measure)
     table.notes.append(
         f"Two-sided tests, not adjusted for their number. + means that the method is the better at p ≤ {stats.ALPHA}, "
         "and − that it is the worse; the last two columns count data sets. Pooling adds the differences between data "

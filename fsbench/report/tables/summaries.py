@@ -1,12 +1,13 @@
 """Tables of means: by method, by swept setting, and beside the published ones."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from fsbench.analysis import labels, stats
-from fsbench.analysis.grid import Grid, Method
+from fsbench.analysis.comparisons import compare
+from fsbench.analysis.grid import Method
 from fsbench.analysis.labels import p_text
 from fsbench.analysis.measures import Measure
 from fsbench.analysis.report_spec import STATISTICS
@@ -15,32 +16,87 @@ from fsbench.analysis.verdicts import MEAN_RULE, Judged
 from fsbench.arrays import Floats
 from fsbench.report.content import Entry, PageTable
 from fsbench.report.item import ReportItem
+from fsbench.report.sentences import best_setting_sentences
+from fsbench.report.tables.notes import run_notes, sign_notes, unit_notes
+from fsbench.report.tables.significance import tally_text
 from fsbench.words import counted, listing
+
+_MARKS = {"reproduced": " ✓", "better": " △", "worse": " ▽"}
 
 
 def summary(item: ReportItem) -> list[PageTable]:
-    """One measure for every data set and method, with wins and mean ranks below."""
-    grid, measure = item.grid, item.measure
-    table = item.table(measure.label, ["Data set", measure.label, *(method.label for method in grid.methods)], 2)
+    """One measure, with a line for each data set and a column for each method. Wins and mean ranks stand below."""
+    grid, measure, wanted = item.grid, item.measure, item.spec.statistics
+    shown = [name for name in ("mean", "std") if name in wanted] if "mean" in wanted else wanted
+    table = item.table(measure.label, ["Data set", *item.names])
+    table.unpacked = unpacked = item.table(measure.label, ["Data set", measure.label, *item.names], 2)
+    reference = item.reference or grid.winner(measure)
+    tallies: dict[Method, Counter[str]] = defaultdict(Counter)
     for row in grid.rows:
-        best = grid.best(row, measure, item.definition.tie_digits)
-        columns = [method.values(row, measure) for method in grid.methods]
-        for line, name in enumerate(item.spec.statistics):
-            entries = [
-                Entry(_statistic(name, values, measure), bold=name == "mean" and method in best)
-                for method, values in zip(grid.methods, columns, strict=True)
-            ]
-            table.add(row.name, STATISTICS[name], *entries, new_block=line == 0)
+        for name in wanted:
+            unpacked.add(
+                row.name, STATISTICS[name], *(_statistic(name, m.values(row, measure), measure) for m in grid.methods)
+            )
         judged = [item.judge(row, method, measure) for method in grid.methods]
         if any(judged):
-            table.add(row.name, "Paper", *(cell.text if cell else "" for cell in judged))
+            unpacked.add(row.name, "Paper", *(cell.text if cell else "" for cell in judged))
             if measure.name != "seconds":
-                table.add(row.name, "Verdict", *(_verdict(table, cell) for cell in judged))
-    _add_standings(table, item)
+                unpacked.add(row.name, "Verdict", *(cell.verdict if cell else "" for cell in judged))
+        best, line = grid.best(row, measure, item.definition.tie_digits), []
+        for method, cell in zip(grid.methods, judged, strict=True):
+            text = _statistics(shown, method.values(row, measure), measure)
+            test = item.spec.test, item.definition.continuity
+            if method is not reference and (outcome := compare(grid, row, reference, method, measure, *test)):
+                tallies[method][outcome.sign] += 1
+                text += f" {outcome.sign}"
+            line.append(Entry(text, bold="mean" in shown and method in best, below=_beside(table, cell)))
+        table.add(row.name, *line)
+    table.notes += [f"A cell gives the runs' {_legend(shown)}.", *run_notes(grid, [measure])]
+    _add_standings(table, unpacked, item)
+    if tallies:
+        table.add("+ / = / −", *(tally_text(tallies[m]) if m in tallies else "" for m in grid.methods))
+        table.notes += sign_notes(item, reference)
     if item.judged and measure.name != "seconds":
-        table.add("All", "Reproduced", *(reproduced(item.judged, method) for method in grid.methods))
-    table.notes += run_notes(grid, [measure])
-    return [table, *_cell_by_cell(item, table)]
+        counts = [reproduced(item.judged, method) for method in grid.methods]
+        table.add("Reproduced", *counts)
+        unpacked.add("All", "Reproduced", *counts)
+        table.notes.append("The paper's value is in brackets. Ours reproduces it (✓), is better (△) or is worse (▽).")
+    return [
+        table,
+        *_further_statistics(item, [name for name in wanted if name not in shown]),
+        *_cell_by_cell(item, table),
+    ]
+
+
+def _further_statistics(item: ReportItem, names: list[str]) -> list[PageTable]:
+    if not names:
+        return []
+    title = item.title(f"{item.measure.label} of the {' and the '.join(names)} run")
+    table = PageTable(f"{item.spec.name}_extremes", title, ["Data set", *item.names], folded=True)
+    for row in item.grid.rows:
+        table.add(row.name, *(_statistics(names, m.values(row, item.measure), item.measure) for m in item.grid.methods))
+    table.notes.append(f"A cell gives the runs' {_legend(names)}.")
+    return [table]
+
+
+def _statistics(names: list[str], values: Floats, measure: Measure) -> str:
+    if not len(values):
+        return "missing"
+    texts = [_statistic(name, values, measure) for name in names]
+    return (" ± " if names == ["mean", "std"] else " / ").join(text for text in texts if text != "–") or "–"
+
+
+def _legend(names: list[str]) -> str:
+    return "mean ± STD" if names == ["mean", "std"] else " / ".join(names).replace("std", "STD")
+
+
+def _beside(table: PageTable, cell: Judged | None) -> Entry | None:
+    """The paper's value, with the verdict as a mark."""
+    if cell is None:
+        return None
+    if cell.measure.name == "seconds":
+        return Entry(f"({cell.text})")
+    return Entry(f"({cell.text}){_MARKS.get(cell.verdict, '')}", tone=cell.verdict, mark=table.footnote(cell.reason))
 
 
 def sweep(item: ReportItem) -> list[PageTable]:
@@ -54,15 +110,17 @@ def sweep(item: ReportItem) -> list[PageTable]:
         header += [measure.label, *(["Paper"] if item.spec.published else [])]
     table = item.table(f"Means by {' and '.join(map(labels.short, keys)) or 'method'}", header, stub)
     for row in grid.rows:
-        best = {measure: grid.best(row, measure, item.definition.tie_digits) for measure in measures}
+        # Held-out rows choose no setting, so none is marked as their best.
+        best = {m: [] if m.is_held_out else grid.best(row, m, item.definition.tie_digits) for m in measures}
         for method in grid.methods:
             line = [Entry(labels.value_text(method.varied.get(key, ""))) for key in keys]
             for measure in measures:
                 line.append(Entry(_statistic("mean", method.values(row, measure), measure), method in best[measure]))
                 if item.spec.published:
                     line.append(_printed(table, item.judge(row, method, measure)))
-            table.add(row.name, labels.method_label(method.optimizer), *line, new_block=method is grid.methods[0])
+            table.add(row.name, method.label_with({}), *line, new_block=method is grid.methods[0])
     table.notes += run_notes(grid, measures)
+    item.findings += best_setting_sentences(grid)
     return [table, *_cell_by_cell(item, table)]
 
 
@@ -73,37 +131,10 @@ def reproduced(cells: Sequence[Judged], method: Method | None = None) -> str:
     return f"{tally['reproduced']} of {comparable}" if comparable else ""
 
 
-def run_notes(grid: Grid, measures: Sequence[Measure] = ()) -> list[str]:
-    """How many runs stand behind the cells, and where times cannot be compared."""
-    sizes = {
-        row.name: {method.label: len(sample.runs) if (sample := method.sample(row)) else 0 for method in grid.methods}
-        for row in grid.rows
-    }
-    counts = Counter(size for own in sizes.values() for size in own.values() if size)
-    usual = max(counts.items(), key=lambda pair: pair[::-1], default=(0, 0))[0]
-    others = []
-    for name, own in sizes.items():
-        whole_row = len(own) > 1 and len(set(own.values())) == 1
-        cells = {"all": max(own.values())} if whole_row else own
-        others += [f"{label} on {name}: {size}" for label, size in cells.items() if size != usual]
-    note = f"Each cell has {counted(usual, 'run')}" + (f", except {listing(others)}" if others else "")
-    notes = [f"{note}."]
-    if len({method.settings.get("budget") for method in grid.methods}) > 1:
-        budgets = (f"{m.label} {m.settings['budget']:,}" for m in grid.methods if m.settings.get("budget"))
-        notes.append(f"The methods do not share one budget of evaluations. Those set: {listing(budgets)}.")
-    if mixed := [row.name for row in grid.rows if not all(grid.comparable(row, measure) for measure in measures)]:
-        notes.append(f"Times on {listing(mixed)} come from several machines, and are not compared.")
-    return notes
-
-
 def _statistic(name: str, values: Floats, measure: Measure) -> str:
     if not len(values):
         return "missing" if name == "mean" else "–"
     return measure.text(measure.statistic(name, values))
-
-
-def _verdict(table: PageTable, cell: Judged | None) -> Entry:
-    return Entry(cell.verdict, tone=cell.verdict, mark=table.footnote(cell.reason)) if cell else Entry("")
 
 
 def _printed(table: PageTable, cell: Judged | None) -> Entry:
@@ -113,7 +144,7 @@ def _printed(table: PageTable, cell: Judged | None) -> Entry:
     return Entry(cell.text + word, tone=cell.verdict, mark=table.footnote(cell.reason))
 
 
-def _add_standings(table: PageTable, item: ReportItem) -> None:
+def _add_standings(table: PageTable, unpacked: PageTable, item: ReportItem) -> None:
     grid, measure, digits = item.grid, item.measure, item.definition.tie_digits
     rows, losses = grid.losses(measure)
     if len(grid.methods) < 2:
@@ -127,10 +158,15 @@ def _add_standings(table: PageTable, item: ReportItem) -> None:
         ("Wins", "wins", wins, wins.max(), 2),
         ("Mean rank", "friedman_rank", ranks, ranks.min(), 4),
     ):
-        entries = (Entry(f"{value:.{shown}f}", bold=not stats.settled(value - best)) for value in values)
-        table.add("All", name, *entries, new_block=statistic == "wins")
-        if any(printed := [item.printed("", method, statistic) or "" for method in grid.methods]):
-            table.add("All", f"Paper's {name.lower()}", *printed)
+        printed = [item.printed("", method, statistic) or "" for method in grid.methods]
+        entries = [
+            Entry(f"{value:.{shown}f}", not stats.settled(value - best), below=Entry(f"({text})") if text else None)
+            for value, text in zip(values, printed, strict=True)
+        ]
+        table.add(name, *entries, new_block=statistic == "wins")
+        unpacked.add("All", name, *entries)
+        if any(printed):
+            unpacked.add("All", f"Paper's {name.lower()}", *printed)
     table.notes.append("The best mean is in bold. It earns one win, which ties share.")
     distinct, losses = grid.distinct().losses(measure)
     if (p := stats.friedman(losses)) is not None:
@@ -175,6 +211,7 @@ def summed(item: ReportItem) -> list[PageTable]:
 def totals_text(item: ReportItem, found: Totals) -> tuple[str, list[str]]:
     """The subject and the notes of a table or figure of sums."""
     scope = counted(len(found.rows), "data set")
-    subject = f"Mean {item.measure.label.lower()} summed over {scope}, by {labels.short(item.spec.along)}"
+    subject = f"Mean {item.measure.noun} summed over {scope}, by {labels.short(item.spec.along)}"
     left_out = [row.name for row in item.grid.distinct().rows if row not in found.rows]
-    return subject, [f"The sums leave out {listing(left_out)}: not all methods compare there."] * bool(left_out)
+    notes = [f"The sums leave out {listing(left_out)}: not all methods compare there."] * bool(left_out)
+    return subject, notes + unit_notes(item.grid, item.measure)

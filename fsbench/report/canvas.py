@@ -1,5 +1,0 @@
-"""Old name of `figures.canvas`."""
-
-from fsbench.report.figures.canvas import style
-
-__all__ = ["style"]

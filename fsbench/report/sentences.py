@@ -1,0 +1,125 @@
+"""The findings that open a page: who won, by how much, and whether that is significant."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fsbench.analysis import stats
+from fsbench.analysis.comparisons import Outcome, against_all_features, compare, contrasts
+from fsbench.analysis.extras import map_events
+from fsbench.analysis.grid import METHOD_GROUPS, Grid, Method
+from fsbench.analysis.labels import p_text
+from fsbench.analysis.measures import Measure
+from fsbench.analysis.standings import mean_ranks, overall_mean
+from fsbench.words import counted, listing
+
+MOST_FINDINGS = 5
+_FEWEST_DATA_SETS = 6  # With fewer, a signed-rank test cannot reach p ≤ 0.05.
+
+
+def winner_sentences(grid: Grid, measure: Measure, reference: Method | None = None) -> list[str]:
+    """The winner against the runner-up and then, if it is neither, the `reference` against the winner."""
+    grid = grid.distinct()
+    if measure.is_held_out:
+        grid = grid.at_best_settings()
+    if not (ranked := list(mean_ranks(grid, measure))):
+        return [f"No data set has comparable runs of all {len(grid.methods)} methods, so they are not ranked."]
+    grid = replace(grid, rows=grid.losses(measure)[0])
+    first = ranked[0]
+    if len(ranked) == 1:
+        means = listing((f"{measure.text(first.mean(row, measure))} on {row.name}" for row in grid.rows), 3)
+        return [f"{first.label} has a mean {measure.noun} of {means}."]
+    where = counted(len(grid.rows), "data set") if len(grid.rows) > 1 else grid.rows[0].name
+    ranks = mean_ranks(grid, measure)
+    place = "shares first place among" if not stats.settled(ranks[first] - ranks[ranked[1]]) else "ranks first of"
+    margin = _margin(grid, measure, first, ranked[1])
+    sentences = [f"{first.label} {place} {len(ranked)} methods in {measure.noun} on {where}{margin}."]
+    if reference in ranked[2:]:
+        number = 1 + sum(rank < ranks[reference] for rank in ranks.values())
+        sentences.append(
+            f"{reference.label} is number {number} of {len(ranked)} in {measure.noun}"
+            f"{_margin(grid, measure, reference, first, outranks=False)}."
+        )
+    return sentences
+
+
+def best_setting_sentences(grid: Grid) -> list[str]:
+    """For each swept optimizer, the setting with the best search fitness."""
+    sentences = []
+    for family in grid.distinct().families():
+        fitness = family.measure("fitness")
+        ranked = list(mean_ranks(family, fitness))
+        # Under another fitness or budget, a lower value is not a better search.
+        keys = {key.partition(".")[0] for method in ranked for key in method.varied}
+        if len(ranked) > 1 and keys <= set(METHOD_GROUPS):
+            family = replace(family, rows=family.losses(fitness)[0])
+            sentences.append(
+                f"By search fitness, the best of {len(ranked)} settings is {ranked[0].label}"
+                f"{_margin(family, fitness, ranked[0], ranked[1])}."
+            )
+    return sentences
+
+
+def all_features_sentences(grid: Grid, method: Method) -> list[str]:
+    """What one method's subsets gain or lose on held-out rows against keeping every column."""
+    grid = grid.distinct().only([method])
+    search, test, everything = map(grid.measure, ("search_score", "test_score", "all_features_test_score"))
+    rows = [row for row in grid.rows if all(method.mean(row, m) is not None for m in (search, test, everything))]
+    if not rows:
+        return []
+    parts = []
+    if (mean := overall_mean(method, rows, test)) is not None:
+        parts.append(
+            f"average a {test.noun} of {test.text(mean)}, against {test.text(overall_mean(method, rows, everything))} "
+            f"with all features and {test.text(overall_mean(method, rows, search))} in the search"
+        )
+    if signs := Counter(found.sign for row in rows if (found := against_all_features(grid, row, method))):
+        if len(rows) > 1:
+            parts.append(
+                f"are significantly better than all features on {signs['+']} of {signs.total()} data sets and worse "
+                f"on {signs['−']}"
+            )
+        else:
+            word = {"+": "significantly better than", "−": "significantly worse than"}.get(next(iter(signs)))
+            parts.append(f"are {word or 'not significantly different from'} all features")
+    return [f"The subsets of {method.label} {'; they '.join(parts)}."] if parts else []
+
+
+def map_sentences(methods: Sequence[Method]) -> list[str]:
+    events = {method.label: event for method in methods if (event := map_events(method))}
+    named = listing((f"{label}, {event}" for label, event in events.items()), 2)
+    return [f"A chaotic map collapsed or had to be restarted: {named}."] if events else []
+
+
+def _margin(grid: Grid, measure: Measure, first: Method, second: Method, *, outranks: bool = True) -> str:
+    """The end of a sentence: how far one method is ahead of another or behind it, and what the tests say."""
+    pair = grid.only([first, second])
+    losses = pair.losses(measure)[1]
+    lead = float(stats.settled(stats.mean(losses[:, 1] - losses[:, 0])))
+    if len(grid.metrics()) > 1 and measure.is_score:
+        size = f"it is ahead of {second.label} on {(stats.settled(losses[:, 1] - losses[:, 0]) > 0).sum()} of them"
+    elif not lead:
+        size = f"its mean equals that of {second.label}"
+    else:
+        amount = measure.text(abs(lead)) if measure.one_scale else f"{abs(lead):.1%} of the loss"
+        amount = amount if amount.strip("0.") else f"{abs(lead):.1e}"
+        size = f"on average it is {amount} {'ahead of' if lead > 0 else 'behind'} {second.label}"
+    size = f", though {size}" if lead and (lead > 0) != outranks else f"; {size}"  # Ranks and means may disagree.
+    if len(grid.rows) >= _FEWEST_DATA_SETS:
+        found = {contrast.second: contrast.outcome for contrast in contrasts(grid, measure, [first])}
+        beaten = sum(outcome.sign == "+" for outcome in found.values())
+        rest = f", and it significantly beats {beaten} of the {len(found)} others" * (len(found) > 1)
+        return f"{size}, {_significance(found[second], 'adjusted p' if rest else 'p')}{rest}"
+    outcomes = [own for row in grid.rows if (own := compare(grid, row, first, second, measure, "rank_sum", True))]
+    if not outcomes:
+        return f"{size}, with too few runs for a test"
+    if len(grid.rows) == 1:
+        return f"{size}, {_significance(outcomes[0], 'p')}"
+    signs = Counter(outcome.sign for outcome in outcomes)
+    if signs.keys() == {"="}:
+        return f"{size}, and the two differ significantly on none of the data sets"
+    return f"{size}, and it is significantly better on {signs['+']} of the data sets and worse on {signs['−']}"
+
+
+def _significance(outcome: Outcome, name: str) -> str:
+    return f"which is {'not ' * (outcome.sign == '=')}significant ({name} = {p_text(outcome.p)})"

@@ -1,0 +1,82 @@
+"""Sentences that stand under several kinds of table."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from fsbench.analysis import stats
+from fsbench.analysis.fronts import HELD_OUT_POINTS
+from fsbench.analysis.grid import Grid, Method
+from fsbench.analysis.measures import Measure, is_loss
+from fsbench.report.item import ReportItem
+from fsbench.words import counted, listing
+
+
+def run_notes(grid: Grid, measures: Sequence[Measure] = ()) -> list[str]:
+    """How many runs stand behind the cells, and what a reader must know about these measures."""
+    sizes = {
+        row.name: {method.label: len(sample.runs) if (sample := method.sample(row)) else 0 for method in grid.methods}
+        for row in grid.rows
+    }
+    counts = Counter(size for own in sizes.values() for size in own.values() if size)
+    usual = max(counts.items(), key=lambda pair: pair[::-1], default=(0, 0))[0]
+    others = []
+    for name, own in sizes.items():
+        whole_row = len(own) > 1 and len(set(own.values())) == 1
+        cells = {"all": max(own.values())} if whole_row else own
+        others += [f"{label} on {name}: {size}" for label, size in cells.items() if size != usual]
+    note = f"Each cell has {counted(usual, 'run')}" + (f", except {listing(others)}" if others else "")
+    notes = [f"{note}."]
+    if len({method.settings.get("budget") for method in grid.methods}) > 1:
+        budgets = (f"{m.label} {m.settings['budget']:,}" for m in grid.methods if m.settings.get("budget"))
+        notes.append(f"The methods do not share one budget of evaluations. Those set: {listing(budgets)}.")
+    for measure in measures:
+        if mixed := [row.name for row in grid.rows if not grid.comparable(row, measure)]:
+            what, cause = (
+                ("Scores", "are in several metrics") if measure.is_score else ("Times", "come from several machines")
+            )
+            notes.append(f"{what} on {listing(mixed)} {cause}, and are not compared.")
+        if measure.is_score and len(grid.metrics()) > 1:
+            kinds = (f"{row.name}: {measure.under(used).noun}" for row in grid.rows if (used := grid.metrics(row)))
+            notes.append(f"Each data set has its own metric. {listing(kinds)}.")
+        if measure.name.endswith("_hypervolume"):
+            notes += front_notes(grid)
+    return list(dict.fromkeys(notes))
+
+
+def front_notes(grid: Grid) -> list[str]:
+    return [
+        "Hypervolume is the area that a run's front dominates in the unit square of error against the share of "
+        f"features kept; larger is better. Held out, it is that of the {HELD_OUT_POINTS} points with the largest "
+        "search hypervolume (all, of a shorter front), so that a long front gains nothing by luck.",
+        *frontless_notes(grid),
+    ]
+
+
+def frontless_notes(grid: Grid) -> list[str]:
+    lacking = sum(front is None for sample in grid.samples() for front in sample.fronts)
+    return [f"Hypervolumes leave out {counted(lacking, 'run')} stored without a front."] * bool(lacking)
+
+
+def unit_notes(grid: Grid, measure: Measure) -> list[str]:
+    """For a table that sets one data set's differences or means beside another's."""
+    relative = not measure.one_scale and any(map(is_loss, grid.metrics()))
+    return [
+        "A loss has its data set's own unit, so it counts as a share of the compared methods' mean there."
+    ] * relative
+
+
+def sign_notes(item: ReportItem, reference: Method) -> list[str]:
+    """What the signs of tests against `reference` mean."""
+    if item.measure.is_held_out:
+        test = "Nadeau and Bengio's corrected t-test on the shared splits"
+    elif item.spec.test == "t_test":
+        test = "Student's t-test"
+    else:
+        test = f"Wilcoxon's rank-sum test {'with' if item.definition.continuity else 'without'} continuity correction"
+    notes = [
+        f"{test}, two-sided, not adjusted for the number of tests. + means that {reference.label} is better at "
+        f"p ≤ {stats.ALPHA}, − that it is worse, and = that the test does not tell them apart."
+    ]
+    if item.reference is None:
+        notes.append("The reference was chosen for its mean rank in these very runs, which favours it.")
+    return notes
