@@ -88,7 +88,7 @@ def _largest_products(factors: Array, owners: Ints, residuals: Array) -> Ints:
 
 
 def _statistics(values: Array, residuals: Array, freedom: float, size: float) -> Floats:
-    """Each term's χ² against the residuals, by the larger of the pooled variance and White's, which trusts no few rows."""
+    """Each term's χ² against the residuals. Its variance is the pooled one, or White's if that is larger."""
     squares = np.square(residuals).sum(axis=0)
     variances = np.maximum(np.square(values) @ squares, max(squares.sum(), 1e-30))
     return freedom * size / values.shape[1] * np.square(values @ residuals.T).sum(axis=1) / variances

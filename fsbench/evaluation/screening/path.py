@@ -51,8 +51,8 @@ class Fit:
     """A penalised least-squares fit on the terms of the columns that it holds, which are places in `columns`.
 
     The penalty is `shrinkage` times the cubes of the terms' correlations. On unrelated terms that is a ridge penalty,
-    but unlike one it gives no reward for spreading a weight over near-copies. Terms past the first `n_linear` are shrunk
-    by half, so the loss is about the mean of a linear model's and a flexible one's.
+    but unlike one it gives no reward for spreading a weight over near-copies. Terms past the first `n_linear` are
+    shrunk by half, so the loss is about the mean of a linear model's and a flexible one's.
     """
 
     def __init__(self, terms: Terms, n_linear: int, sample: Sample, shrinkage: float) -> None:

@@ -29,6 +29,11 @@ class Screening(NamedTuple):
     order: Ints
     nonlinear: Ints
 
+    def subset(self, size: int) -> Ints:
+        """The path's subset of this size, or its last with the next columns in order."""
+        subset = self.path.subsets[min(size, len(self.path.subsets) - 1)]
+        return np.append(subset, self.order[~np.isin(self.order, subset)][: size - len(subset)])
+
 
 def screen(
     rows: Rows,

@@ -89,5 +89,7 @@ def _means_of_other_folds(codes: Ints, targets: Array, splits: list[Split]) -> F
     for train, test in splits:
         counts = np.bincount(codes[train], minlength=n_levels) + _FEW_ROWS
         for line, target in zip(means, targets, strict=True):
-            line[test] = (np.bincount(codes[train], target[train] - target[train].mean(), n_levels) / counts)[codes[test]]
+            line[test] = (np.bincount(codes[train], target[train] - target[train].mean(), n_levels) / counts)[
+                codes[test]
+            ]
     return means

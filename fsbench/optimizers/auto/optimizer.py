@@ -4,15 +4,19 @@ docs/auto.md explains it and gives its results.
 """
 
 import math
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
 import numpy as np
 
 from fsbench.arrays import Array, Bools, Floats, Ints
 from fsbench.errors import InputError
+from fsbench.evaluation.metrics import ACCURACIES
+from fsbench.evaluation.model_problem import ModelProblem
 from fsbench.evaluation.subsets import SubsetProblem
 from fsbench.optimizers.auto.annealing import Chain
 from fsbench.optimizers.auto.relevance import survey
+from fsbench.optimizers.auto.shortlist import search_shortlist
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.filters.ranking import best_first, prefix_sizes
 from fsbench.optimizers.filters.relief import prepare_relieff
@@ -34,6 +38,7 @@ _OPTIMISM = 2  # Standard errors by which the best of many scores flatters its s
 class Auto(Optimizer):
     """Temperatures are in units of the typical change that a move makes, so they suit any fitness."""
 
+    revision = 2
     iterations: int = setting(100, low=1)
     first_temperature: float = setting(0.3, above=0)
     last_temperature: float = setting(0.07, above=0)
@@ -43,10 +48,24 @@ class Auto(Optimizer):
         if self.last_temperature > self.first_temperature:
             raise InputError("optimizer.last_temperature must be at most optimizer.first_temperature")
 
+    @classmethod
+    def revision_for(cls, settings: Mapping[str, Any]) -> int:
+        fitness, model = settings.get("fitness") or {}, settings.get("classifier") or {}
+        metric = fitness.get("search_metric") or fitness.get("metric", "accuracy")
+        return 1 if "k" in model and "estimator" not in model and metric in ACCURACIES else cls.revision
+
     def prepare(self) -> None:
         prepare_relieff()
 
     def search(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
+        if isinstance(problem, ModelProblem) and (
+            problem.model != "knn" or problem.metric not in ACCURACIES or problem.hints is not None
+        ):
+            search_shortlist(problem, rng)
+        else:
+            self.search_by_annealing(problem, rng)
+
+    def search_by_annealing(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
         budget = problem.budget or _STEPS * self.iterations
         order, relevant = survey(problem.rows, rng)
         longest = min(problem.max_features, len(order))
