@@ -94,13 +94,23 @@ def test_other_classifiers(cli, classifier):
     assert runs.all_features_test_accuracy[0] > 0.8
 
 
+def test_the_summary_names_the_metric_and_the_path_that_ran(cli):
+    short = "optimizer=random dataset=wine budget=2 repeats=2 reports_dir=null"
+    finished = cli("-m classifier=knn,svm fitness.metric=f1", short)
+    held_out = finished.runs.groupby("model").test_score.mean()
+    assert "scores are F1 score" in finished.out and f"{held_out['knn']:.4f}" in finished.out
+    assert "Scored by: k-NN (compiled); SVC (refitted for each subset)" in finished.out
+
+
 def test_help_lists_every_option_and_key(cli):
     words = set(cli("--help").out.replace(",", " ").replace("*", " ").split())
     assert {option for group in keys.GROUPS for option in catalog.options(group)} | set(keys.defaults()) <= words
 
 
 def test_a_classifier_that_refuses_the_table_stops_no_other_run(cli):
-    neighbours = "classifier=sklearn.neighbors.KNeighborsClassifier classifier.n_neighbors=3,60 classifier.p=1"
+    neighbours = (
+        "classifier=sklearn.neighbors.KNeighborsClassifier classifier.n_neighbors=3,60 classifier.weights=distance"
+    )
     finished = cli("-m optimizer=random dataset=penglung budget=1 repeats=1", neighbours)
     assert finished.status == 1 and "1 run failed" in finished.err
     assert len(list(finished.runs_dir.rglob("*.parquet"))) == 1
