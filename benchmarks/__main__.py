@@ -11,6 +11,9 @@ from benchmarks.options import parse
 # Each benchmark, with the arguments that make it quick, or None if it has no quick form.
 BENCHMARKS: dict[str, list[str] | None] = {
     "evaluator": ["holdouts", "folds", "--quick"],
+    "knn_metrics": ["--quick"],
+    "tall": ["30000", "--quick"],
+    "models": ["--quick"],
     "search": ["--quick"],
     "selector": ["--quick"],
     "commands": ["--quick"],

@@ -24,7 +24,7 @@ from benchmarks.timing import best_seconds, describe_machine, use_best_blas
 from fsbench import WrapperSelector
 from fsbench.arrays import Bools, Floats
 from fsbench.data.named.records import load_named
-from fsbench.evaluation.subsets import Evaluator, SubsetProblem
+from fsbench.evaluation.subsets import ErrorSource, SubsetProblem
 
 PEERS = (
     "mafese==1.0.0",
@@ -60,17 +60,18 @@ HEAD = f"{'seconds':>9}{'scored':>8}{'columns':>9}{'µs each':>12}"
 
 def time_fit(name: str, X: Any, y: Any, **settings: Any) -> Timing:
     """A whole `fit`. An earlier one with the same seed, off the clock, counts the subsets that were really scored."""
-    selector = WrapperSelector(random_state=0, **settings)
+    selector = WrapperSelector(**{"estimator": "knn", "scoring": "accuracy", "scale": True} | settings, random_state=0)
     sizes: list[int] = []
+    start = SubsetProblem.__init__
 
-    def counting(evaluator: Evaluator, *arguments: Any, **options: Any) -> SubsetProblem:
+    def counting(problem: SubsetProblem, evaluator: ErrorSource, *arguments: Any, **options: Any) -> None:
         def errors(masks: Bools) -> Floats:
             sizes.extend(masks.sum(axis=1))
             return evaluator.errors(masks)
 
-        return SubsetProblem(Mock(errors=errors), *arguments, **options)
+        start(problem, Mock(errors=errors), *arguments, **options)
 
-    with patch("fsbench.selector.SubsetProblem", counting):
+    with patch.object(SubsetProblem, "__init__", counting):
         selector.fit(X, y)
     return Timing(name, best_seconds(lambda: selector.fit(X, y)), len(sizes), float(np.mean(sizes)))
 

@@ -1,7 +1,7 @@
 """Compiled ROC AUC and average precision, exact with ties.
 
 Both come from counting, for each row, how many values of a reference set lie below its own. Sorting would do, but it
-costs more than most models' predictions. So the reference values are dealt into buckets of equal width, and a row is
+costs more than most models' predictions. So the reference values are dealt into buckets by size, and a row is
 compared only with the few in its own bucket.
 """
 
@@ -15,6 +15,7 @@ _AUC = 0
 _FEW = 48  # Up to this many reference values are all compared, in vector instructions.
 _WINDOW = 4  # A bucket of up to this many is compared without a branch.
 _CROWDED = 32  # A bucket of more is sorted and bisected.
+_SAMPLE = 9
 _HUGE = 1e300  # Stands in for infinity, so that a range of values has a width.
 
 
@@ -39,29 +40,45 @@ def _heap_sort(values: Floats) -> None:
 
 
 @kernel
-def _bucket(value: float, low: float, scale: float, last: float) -> int:
-    return unsigned(signed(min(max((value - low) * scale, 0.0), last)))
+def _centre_and_width(values: Floats, sample: Floats) -> tuple[float, float]:
+    """Roughly the median and half the range of the middle two thirds, which no extreme value moves."""
+    for i in range(_SAMPLE):
+        value, place = values[unsigned(i * len(values) // _SAMPLE)], i
+        while place and sample[place - 1] > value:
+            sample[place] = sample[place - 1]
+            place -= 1
+        sample[place] = value
+    middle, whole = (sample[_SAMPLE - 2] - sample[1]) / 2, sample[_SAMPLE - 1] - sample[0]
+    return sample[_SAMPLE // 2], middle if middle else whole if whole else 1.0
 
 
 @kernel
-def _count_by_buckets(reference: Floats, values: Floats, ties: float, below: Floats, dealt: Floats, ends: Ints) -> None:
-    low = high = reference[0]
-    for value in reference:
-        low, high = min(low, value), max(high, value)
-    buckets = 2 * len(reference)
-    scale, last = min(buckets / (high - low), _HUGE), buckets - 1.0
+def _find_buckets(values: Floats, centre: float, width: float, half: int, buckets: Ints) -> None:
+    """From 0 to 2 · half. Buckets widen away from the centre, and every step of the rule keeps the values' order."""
+    for i in range(len(values)):
+        offset = values[i] - centre
+        outward = half - half * (width / (abs(offset) + width))
+        buckets[i] = signed(half + math.copysign(outward, offset))
+
+
+@kernel
+def _count_by_buckets(reference: Floats, values: Floats, ties: float, below: Floats, dealt: Floats, work: Ints) -> None:
+    centre, width = _centre_and_width(reference, dealt)
+    buckets = 2 * len(reference) + 1
+    ends, places = work[: buckets + 2], work[buckets + 2 :]
     for bucket in range(buckets + 2):
         ends[bucket] = 0
-    for value in reference:
-        ends[_bucket(value, low, scale, last) + unsigned(2)] += 1
+    _find_buckets(reference, centre, width, len(reference), places)
+    for i in range(len(reference)):
+        ends[unsigned(places[i] + 2)] += 1
     total = fullest = 0
     for bucket in range(buckets + 2):
         fullest = max(fullest, ends[bucket])
         total += ends[bucket]
         ends[bucket] = total
-    for value in reference:  # Afterwards bucket b lies between ends[b] and ends[b + 1].
-        place = _bucket(value, low, scale, last) + unsigned(1)
-        dealt[unsigned(ends[place])] = value
+    for i in range(len(reference)):  # Afterwards bucket b lies between ends[b] and ends[b + 1].
+        place = unsigned(places[i] + 1)
+        dealt[unsigned(ends[place])] = reference[i]
         ends[place] += 1
     for i in range(_WINDOW):
         dealt[len(reference) + i] = math.inf
@@ -73,9 +90,9 @@ def _count_by_buckets(reference: Floats, values: Floats, ties: float, below: Flo
             if descents:
                 _heap_sort(members)
 
+    _find_buckets(values, centre, width, len(reference), places)
     for row in range(len(values)):
-        value = values[row]
-        place = _bucket(value, low, scale, last)
+        value, place = values[row], unsigned(places[row])
         first, end = ends[place], ends[place + unsigned(1)]
         less = most = first
         if end - first <= _WINDOW:  # What lies past the bucket is greater, and adds nothing.

@@ -78,9 +78,9 @@ class Scorer:
         is squeezed below 2, which is the error of a score that is not a number.
         """
         errors = (self._perfect - scores) / self._unit
-        if errors.max() <= 1:
+        if (errors[0] if len(errors) == 1 else errors.max()) <= 1:
             return errors
-        return np.where(errors <= 1, errors, WORST_ERROR - np.nan_to_num(1 / np.maximum(errors, 1)))
+        return np.where(errors <= 1, errors, WORST_ERROR - np.fmax(1 / np.maximum(errors, 1), 0))
 
     def score_of(self, error: float) -> float:
         """The inverse of `errors`."""
@@ -164,7 +164,7 @@ class Scorer:
             return lambda outputs, _, scores: score(outputs, *fixed, scores)
         score, names = compiled.of_classes(needs)
         rows = self.truth.astype(np.intp) if needs == "labels" else self._split_and_class.argsort(kind="stable")
-        counts = np.empty(2 * (len(rows) + self.n_classes + 1), dtype=np.intp)
+        counts = np.empty(3 * len(rows) + 2 * self.n_classes + 3, dtype=np.intp)
         which, starts = names.index(self.metric.name), self._class_starts
         return lambda outputs, logits, out: score(outputs, logits, which, positive, rows, starts, work, counts, out)
 
