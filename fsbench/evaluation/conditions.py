@@ -79,7 +79,7 @@ class Conditions:
 
 def default_model(table: Table) -> str:
     """The option of `classifier` or `regressor` for a user's own table."""
-    return "knn"
+    return "auto" if len(table.classes) <= _MOST_CLASSES_FOR_AUC else "knn"
 
 
 def with_default_metric(fitness: Fitness, table: Table | None, model: Model) -> Fitness:
