@@ -50,6 +50,12 @@ def encode_columns(names: Any, columns: Sequence[Any], rows: Any) -> tuple[Float
     return _finite(X, names, rows), levels
 
 
+def describe_features(names: tuple[str, ...], levels: dict[int, tuple[str, ...]]) -> dict[str, Any]:
+    """The fields of a `Table` that describe the columns of an encoded matrix."""
+    categorical = np.isin(np.arange(len(names)), list(levels))
+    return {"columns": names, "categorical": categorical, "levels": {names[j]: found for j, found in levels.items()}}
+
+
 def _finite(X: Floats, names: Any, rows: Any) -> Floats:
     if np.isinf(X).any():
         row, position = np.argwhere(np.isinf(X))[0]

@@ -11,7 +11,7 @@ from fsbench.arrays import Array, Floats
 from fsbench.data.cleaning import structure
 from fsbench.data.cleaning.subjects import Candidate
 from fsbench.data.cleaning.targets import encode_target
-from fsbench.data.frames import encode_column, encode_frame, encode_levels
+from fsbench.data.frames import describe_features, encode_column, encode_frame, encode_levels
 from fsbench.data.readers.dates import as_days, compact_dates, is_date, read_dates
 from fsbench.data.table import Table, Task, unnamed_columns
 from fsbench.errors import InputError
@@ -51,16 +51,7 @@ def table_from_arrays(
     if task is None and isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
         task = "classification"
     codes, classes = encode_target(target, _per_row("y", y, frame).infer_objects().to_numpy(), task)
-    table = Table(
-        name="arrays",
-        X=values,
-        y=codes,
-        columns=names,
-        classes=classes,
-        categorical=np.isin(np.arange(len(names)), list(levels)),
-        levels={names[j]: found for j, found in levels.items()},
-        target=target,
-    )
+    table = Table(name="arrays", X=values, y=codes, classes=classes, target=target, **describe_features(names, levels))
     if groups is not None and not structure.is_switched_off(groups):
         stated = encode_levels(_per_row("groups", groups, frame))[0]
         table = replace(table, groups=stated, group_columns=(groups,) if isinstance(groups, str) else ())
@@ -124,7 +115,7 @@ def _clues(frame: pd.DataFrame, table: Table) -> tuple[list[Candidate], dict[str
             dates[str(name or "index")] = days
         else:
             others.append(Candidate(str(name or "index"), values, levels is not None))
-    return others, dates
+    return others, dates | structure.numbered_dates(table, others)
 
 
 def _days(kind: str, values: Floats, levels: tuple[str, ...] | None) -> Array | None:

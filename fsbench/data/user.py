@@ -17,9 +17,10 @@ from fsbench.data.cleaning.column_types import Columns
 from fsbench.data.cleaning.screening import why_identifier
 from fsbench.data.cleaning.subjects import Candidate
 from fsbench.data.cleaning.targets import encode_target
-from fsbench.data.frames import encode_columns, encode_levels
+from fsbench.data.frames import describe_features, encode_columns, encode_levels
 from fsbench.data.opening import read_source
 from fsbench.data.outside import with_test_data
+from fsbench.data.readers.dates import is_date
 from fsbench.data.readers.header import Header
 from fsbench.data.readers.limits import MIN_ROWS
 from fsbench.data.readers.sheet import Sheet, cited
@@ -140,17 +141,16 @@ class _Roles:
             name=name,
             X=X,
             y=y,
-            columns=feature_names,
             classes=classes,
-            categorical=np.isin(np.arange(len(features)), list(levels)),
-            levels={feature_names[j]: found for j, found in levels.items()},
             target=names[self._target],
             groups=None if self._group is None else self._stated_groups(self._group),
             group_columns=() if self._group is None else (names[self._group],),
             as_written=tuple(names[j] for j in sorted(self._kept)),
+            **describe_features(feature_names, levels),
         )
 
         others, dates = self._clues(values, unused) if infer_groups or infer_time else ([], {})
+        dates |= structure.numbered_dates(table, others)
         time = None if self._time is None else self._stated_time(self._time)
         if infer_groups:
             table, codes = structure.with_groups(table, others, dates.values() if time is None else [time])
@@ -165,6 +165,8 @@ class _Roles:
             table = structure.with_stated_time(table, names[self._time], time, others)
         elif infer_time:
             table = structure.with_inferred_time(table, dates, others)
+            if len(table.columns) > 1:  # Later rows lie outside the range of times that a model has seen.
+                table = table.without({table.time_column or ""} - set(table.as_written))
 
         labels = {
             name: frozenset(columns.identities(j)[~columns.missing(j)])
@@ -229,10 +231,14 @@ class _Roles:
         columns, names = self._columns, self._names
         said = len(columns.notes)
         others, dates = [], {}
-        for j in sorted((unused | self._dropped | set(columns.dates)) - {self._target, self._group, self._time}):
+        # Dates that a source declares to be categories are features, and put the rows in order all the same.
+        nominal = {j for j, column in values.items() if isinstance(column[0], str) and is_date(column[0])}
+        for j in sorted(
+            (unused | nominal | self._dropped | set(columns.dates)) - {self._target, self._group, self._time}
+        ):
             with suppress(InputError):
                 column = values[j] if j in values else columns.read([j])[j]
-                if j in columns.dates:
+                if j in columns.dates or j in nominal:
                     dates[names[j]] = columns.days(j)
                 elif column.dtype == object:
                     codes = pd.factorize(column)[0]
@@ -264,6 +270,8 @@ class _Roles:
 
 def _imputed(table: Table) -> list[str]:
     """Which columns have missing values, how many, and what will stand in for them."""
+    if not np.isnan(table.X.min()):
+        return []
     counts, notes = np.isnan(table.X).sum(axis=0), []
     for kind, how in ((~table.categorical, "median"), (table.categorical, "commonest category")):
         found = [j for j in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)] if kind[j]]

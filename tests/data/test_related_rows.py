@@ -164,10 +164,17 @@ def test_a_target_that_persists_is_split_by_time(kind):
     rows = KINDS[kind](rng_of())
     days = (rows.date - pd.Timestamp(0)).dt.days.tolist()
     as_text = rows.assign(date=rows.date.dt.strftime("%d.%m.%Y"))
-    for table in (*both_ways(rows), *both_ways(as_text)):
+    for table in (*both_ways(rows), *both_ways(as_text), *both_ways(as_text.astype({"date": "category"}))):
         assert (table.time_column, table.time.tolist()) == ("date", days)
         assert table.persistence > 0
         assert any(note.startswith("split by time") for note in table.notes)
+
+
+@pytest.mark.parametrize(("name", "start", "step"), [("timestamp", 1.7e9, 60.5), ("ts", 1.7e12, 1), ("Date", 45000, 1)])
+def test_dates_stored_as_numbers(name, start, step):
+    rows = KINDS["daily"](rng_of()).drop(columns="date").assign(**{name: start + step * np.arange(600)})
+    read, given = both_ways(rows)
+    assert (read.time_column, given.time_column, name in read.columns) == (name, name, False)
 
 
 def test_the_selector_sees_a_date_in_the_index():

@@ -67,12 +67,12 @@ def _pairs_by_chance(blocks: list[Array], counted: Bools) -> float:
 
 def row_hashes(X: Floats, columns: Ints) -> Array:
     """For each row, 64 bits that depend on its values in these columns. Hashes of separate columns add up."""
-    weights = np.random.default_rng(0).integers(2**63, size=X.shape[1], dtype=np.uint64)[columns] * 2 + 1
+    weights = np.random.PCG64(0).random_raw(X.shape[1])[columns] | 1
     hashes = []
     for rows in np.array_split(X, 1 + len(X) * len(columns) // _CELLS_AT_ONCE):
         values = rows.take(columns, axis=1) + 0.0  # NaN and zero each have more than one bit pattern.
         values[np.isnan(values)] = np.nan
-        bits: Array = values.view(np.uint64)
+        bits = values.view(np.uint64)
         hashes.append((bits ^ (bits >> 32)) @ weights)
     return np.concatenate(hashes)
 

@@ -15,11 +15,26 @@ from fsbench.data.readers.sheet import cited
 from fsbench.data.table import Table
 
 _FEWEST_ROWS = 20
+_DATE_NAME = re.compile(r"date|time|epoch|(^|_)ts$|_at$", re.IGNORECASE)
 _BIRTH = re.compile(r"birth|born|(?<![a-z])dob(?![a-z])", re.IGNORECASE)  # Such a date is an age, not a row's time.
 
 
 def is_switched_off(setting: object) -> bool:
     return isinstance(setting, str) and setting.casefold() == "none"
+
+
+def numbered_dates(table: Table, others: Sequence[Candidate]) -> dict[str, Floats]:
+    """The columns that by name and range are dates stored as numbers: Unix time, or a spreadsheet's count of days."""
+    named = [(name, table.X[:, j]) for j, name in enumerate(table.columns) if _DATE_NAME.search(name)]
+    named += [(column.name, column.values) for column in others if _DATE_NAME.search(column.name)]
+    dates = {}
+    for name, values in named:
+        # From 1980 to 2065: in seconds, milliseconds, microseconds or nanoseconds, or in days since 1900.
+        ranges = [(3e8 * 1000**power, 3e9 * 1000**power) for power in range(4)]
+        ranges += [(29_000, 60_000)] * ("date" in name.casefold())
+        if any(low < np.fmin.reduce(values) and np.fmax.reduce(values) < high for low, high in ranges):
+            dates[name] = values
+    return dates
 
 
 def with_groups(table: Table, others: Sequence[Candidate], times: Iterable[Floats]) -> tuple[Table, list[str]]:
