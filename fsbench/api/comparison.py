@@ -60,7 +60,7 @@ class Comparison:
             return data_frames.summary_frame(self._results(experiment), measure)
 
     def ranks(self, measure: str = "fitness", *, experiment: str | None = None) -> pd.DataFrame:
-        """By method, the best first: `mean_rank` and `wins` over the `datasets` that all have, and `friedman_p`."""
+        """By method, the best first: `mean_rank`, `wins`, `datasets`, `friedman_p`, and the rank on each data set."""
         with catalog.searching(self._plan.command.config_dirs):
             return data_frames.ranks_frame(self._results(experiment), measure)
 

@@ -26,11 +26,11 @@ class SelectionResult:
     Attributes
     ----------
     columns : list of str
-        The recommended columns, from a last search on all rows.
+        The recommended columns. Empty if there is no signal.
     signal : bool or None
         Whether the held-out score is better than chance.
     curve : pandas.DataFrame
-        The score for each number of columns.
+        The held-out score for each number of columns.
     frequencies : pandas.DataFrame
         How often each column was chosen over the repeats.
     runs : pandas.DataFrame
