@@ -49,12 +49,12 @@ class Daea(Optimizer):
 
     def mates(self, points: Floats, rng: np.random.Generator) -> Ints:
         """For each agent, four times in five one of those nearest to it in error and size; otherwise any other."""
-        n, span = points.shape[1], np.ptp(points, axis=1, keepdims=True)
+        n, span = len(points[0]), np.ptp(points, axis=1, keepdims=True)
         error, size = points / np.where(span > 0, span, 1)
         distance = (error - error[:, None]) ** 2 + (size - size[:, None]) ** 2
         np.fill_diagonal(distance, np.inf)
         agents = np.arange(n)
-        near = _at_rank(distance, rng.integers(0, max(4, math.ceil(n / 5)), n))
+        near = _at_rank(distance, rng.integers(0, max(4, math.ceil(n / 5)), (n,)))
         return np.where(rng.random(n) < 0.8, near, others(agents, n, rng))
 
     def cross(self, x: Bools, mates: Bools, rng: np.random.Generator) -> Bools:
