@@ -67,7 +67,7 @@ def _pairs_by_chance(blocks: list[Array], counted: Bools) -> float:
 
 def row_hashes(X: Floats, columns: Ints) -> Array:
     """For each row, 64 bits that depend on its values in these columns. Hashes of separate columns add up."""
-    weights = np.random.PCG64(0).random_raw(X.shape[1])[columns] | 1
+    weights = np.asarray(np.random.PCG64(0).random_raw(X.shape[1]))[columns] | 1
     hashes = []
     for rows in np.array_split(X, 1 + len(X) * len(columns) // _CELLS_AT_ONCE):
         values = rows.take(columns, axis=1) + 0.0  # NaN and zero each have more than one bit pattern.
