@@ -20,6 +20,8 @@ BENCHMARKS: dict[str, list[str] | None] = {
     "scaling": ["--quick"],
     "formats": ["--sizes", "small"],
     "optimizers": ["--seeds", "1"],
+    "leaks": ["--tables", "5"],
+    "verdicts": ["--tables", "1"],
     "report": None,
     "auto": None,
 }

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from fsbench.selector import WrapperSelector
     from fsbench.settings import setting
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "KnnEvaluator",
     "Optimizer",
