@@ -58,8 +58,6 @@ def select(data: Any, target: str | int | None = None, *, verbose: bool = True, 
 
     if data is None:
         raise InputError("data must be a data frame or a path, not None")
-    if not isinstance(target, str | None) and hasattr(target, "__len__"):
-        raise InputError("target must be the name of one column of data; add labels with frame.assign(target=labels)")
     given = {"data": data, **({} if target is None else {"target": target}), **keys}
     command, sweep = keywords.split_keywords(given, {"runs_dir": None, "reports_dir": None})
     for key, values in sweep.items():
@@ -76,7 +74,7 @@ def select(data: Any, target: str | int | None = None, *, verbose: bool = True, 
         _warn_of(failures)
         for out_dir in claimed.selections.values():
             reports.write_selection(selection, job.plan, out_dir)
-    return SelectionResult(selection, job)
+    return SelectionResult(selection, job, data)
 
 
 def compare(*, verbose: bool = True, **keys: Any) -> "Comparison":

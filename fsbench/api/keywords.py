@@ -1,7 +1,7 @@
 """The keyword arguments of `select` and `compare`, turned into the values of each key."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,9 @@ from fsbench.planning.sweeps import Sweep, listed_values, without_float_noise
 
 def split_keywords(keywords: Mapping[str, Any], defaults: Mapping[str, Any]) -> tuple[keys.Command, Sweep]:
     """The keys that hold for the whole call, and the rest. `defaults` replace the command's own."""
-    given = {key: _plain(key, value) for key, value in keywords.items()}
+    if "random_state" in keywords:
+        raise InputError("unknown key 'random_state'; did you mean 'seed'?")
+    given = {key: _plain(key, value) for key, value in _dotted(keywords)}
     config_dir = given.pop("config_dir", None)
     folders, name = config_location(
         listed_values("config_dir", config_dir) if config_dir else [], given.pop("config_name", None)
@@ -29,6 +31,15 @@ def split_keywords(keywords: Mapping[str, Any], defaults: Mapping[str, Any]) -> 
     return split_sweep(sweep, folders, name, multirun=True, defaults=defaults)
 
 
+def _dotted(keywords: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """`protocol={"folds": 3}` is `protocol.folds=3`, as in a config file."""
+    for key, value in keywords.items():
+        if key in keys.GROUPS and isinstance(value, Mapping):
+            yield from ((f"{key}.{name}", entry) for name, entry in value.items())
+        else:
+            yield key, value
+
+
 def _plain(key: str, value: Any) -> Any:
     """Paths as text, NumPy's numbers as Python's, and whatever sweeps as a list."""
     if isinstance(value, os.PathLike):
@@ -37,8 +48,10 @@ def _plain(key: str, value: Any) -> Any:
         return value.item()
     if key == "data" and isinstance(value, Mapping):
         return [NamedTable(str(name), _plain(key, data)) for name, data in value.items()]
-    if key in ("data", "test_data") and isinstance(value, np.ndarray):
+    if key in ("data", "test_data") and hasattr(value, "shape"):
         return value
+    if key in keys.COLUMN_KEYS and hasattr(value, "shape"):
+        raise InputError(f"{key} must be the name of one column of data; add the values with frame.assign({key}=...)")
     is_one_value = isinstance(value, str | bytes | Mapping | type) or hasattr(value, "fit") or keys.is_table(value)
     if is_one_value or not isinstance(value, Iterable) or (isinstance(value, tuple) and "." in key):
         return value  # A setting's value may be a tuple, such as a network's layer sizes.

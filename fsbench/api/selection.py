@@ -12,6 +12,8 @@ from fsbench.analysis.recommendation import Selection
 from fsbench.api import reports
 from fsbench.api.frames import runs_frame
 from fsbench.api.job import Job
+from fsbench.data.readers.header import tidy
+from fsbench.planning.keys import is_table
 from fsbench.report.pages import answer
 from fsbench.words import printable
 
@@ -25,8 +27,8 @@ class SelectionResult:
 
     Attributes
     ----------
-    columns : list of str
-        The recommended columns. Empty if there is no signal.
+    columns : list
+        The recommended columns, under a data frame's own labels. Empty if there is no signal.
     signal : bool or None
         Whether the held-out score is better than chance.
     curve : pandas.DataFrame
@@ -39,10 +41,15 @@ class SelectionResult:
         What was decided about the table, such as the columns left out and how rows were split.
     """
 
-    def __init__(self, selection: Selection, job: Job) -> None:
+    def __init__(self, selection: Selection, job: Job, data: Any) -> None:
         self._selection, self._job = selection, job
-        self.columns = list(selection.columns)
+        self._labels = _own_labels(data)
+        self.columns = [self._labels.get(name, name) for name in selection.columns]
         self.notes = [line.strip() for line in job.table_notes()]
+
+    @cached_property
+    def frequencies(self) -> pd.DataFrame:
+        return self._selection.frequencies.rename(index=self._labels)
 
     @cached_property
     def runs(self) -> pd.DataFrame:
@@ -70,3 +77,11 @@ class SelectionResult:
 
     def _sentences(self) -> list[str]:
         return [*(f"Warning: {text}" for text in self._selection.table.warnings), *answer.sentences(self._selection)]
+
+
+def _own_labels(data: Any) -> dict[str, Any]:
+    """A frame's labels by the names that they were read as, so that `frame[result.columns]` works with 3 or " age"."""
+    if not is_table(data):
+        return {}
+    labels = data.columns if isinstance(data.columns, pd.Index) else getattr(data, "column_names", data.columns)
+    return {tidy(str(label)): label for label in reversed(list(labels))}

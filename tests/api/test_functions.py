@@ -75,6 +75,14 @@ def test_a_frame_a_path_and_the_command_give_the_same_runs(frame, cli, tmp_path)
     assert runs.key.tolist() == typed.key.tolist()
 
 
+@pytest.mark.parametrize("label", [7, " two  words "])
+def test_the_columns_index_the_frame_that_was_given(frame, label):
+    frame = frame.rename(columns={"<b>": label})
+    result = fsbench.select(frame, "ill", max_features=1, repeats=3, protocol={"folds": 3}, **QUICK)
+    assert result.columns == [label] and result.frequencies.share.loc[label] == 1 and result.signal
+    assert set(result.runs["protocol.folds"]) == {3} and result.curve.score[1] > 0.9
+
+
 def test_a_report_replaces_no_file_of_the_users(frame, tmp_path):
     result = fsbench.select(frame, "ill", repeats=1, **QUICK)
     (tmp_path / "README.md").write_text("mine")
@@ -100,6 +108,8 @@ def test_an_estimator_object_is_used_and_left_unfitted(frame):
         ({"optimizer": ["cbda", "pso"]}, "use fsbench.compare"),
         ({"data": np.zeros((20, 3))}, "a path or a data frame that holds the target, not ndarray"),
         ({"target": np.zeros(120)}, "target must be the name of one column"),
+        ({"groups": pd.Series(range(120))}, "groups must be the name of one column"),
+        ({"random_state": 0}, "did you mean 'seed'"),
         ({"optimizer": print}, "optimizer must be an id"),
         ({"seed": []}, "seed lists no value"),
     ],
