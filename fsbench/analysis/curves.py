@@ -16,14 +16,14 @@ def best_so_far(sample: Sample, clock: str, times: Floats) -> Floats:
     return np.array([np.append(np.nan, values)[np.searchsorted(when, times, "right")] for when, values in curves])
 
 
-class Progress(NamedTuple):
+class RunProgress(NamedTuple):
     """From each of a run's `evaluations` on, the `remaining` share of the way to the best known fitness."""
 
     evaluations: Array
     remaining: Floats
 
 
-def progress(grid: Grid) -> list[list[Progress]]:
+def progress(grid: Grid) -> list[list[RunProgress]]:
     """For each data set and repeat on which all methods ran, one entry for each method.
 
     Each has its own scale, since it has its own split: 1 is the worst fitness with which any method started there,
@@ -36,12 +36,12 @@ def progress(grid: Grid) -> list[list[Progress]]:
             runs = [own[repeat] for own in curves]
             start, best = max(fitness[0] for _, fitness in runs), min(fitness[-1] for _, fitness in runs)
             found.append(
-                [Progress(when, stats.settled(fitness - best) / (start - best or 1)) for when, fitness in runs]
+                [RunProgress(when, stats.settled(fitness - best) / (start - best or 1)) for when, fitness in runs]
             )
     return found
 
 
-def share_at_target(runs: list[list[Progress]], target: float, evaluations: Floats) -> Floats:
+def share_at_target(runs: list[list[RunProgress]], target: float, evaluations: Floats) -> Floats:
     """Methods × evaluations: the share of runs that have no more than `target` of the way left by then."""
     needed = np.array([[_first_at(run, target) for run in own] for own in runs])
     return np.array([np.searchsorted(np.sort(own), evaluations, "right") / len(own) for own in needed.T])
@@ -54,6 +54,6 @@ def _curves(sample: Sample | None) -> dict[int, tuple[Array, Floats]]:
     return {repeat: (when, fitness) for repeat, when, fitness in runs if when is not None and len(when)}
 
 
-def _first_at(run: Progress, target: float) -> float:
+def _first_at(run: RunProgress, target: float) -> float:
     reached = run.evaluations[run.remaining <= target]
     return reached[0] if len(reached) else np.inf

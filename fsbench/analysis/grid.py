@@ -125,13 +125,15 @@ class Grid:
         return max(self.methods, key=lambda method: sum(method.mean(row, measure) is not None for row in self.rows))
 
     def reference(self, name: str | None = None) -> Method | None:
-        """The method that the others are tested against: the optimizer of this name, or else the plugin.
+        """The method that the others are tested against: the optimizer of this name, or else the first plugin.
 
-        Of several such methods, it is the one with the best search fitness.
+        Of several settings, it is the one with the best search fitness among those that use a plugin, if any does.
         """
         named = [method for method in self.methods if method.optimizer == name]
-        found = named or [method for method in self.methods if method.is_plugin]
-        return self.only(found).leader(MEASURES["fitness"]) if found else None
+        found = [method for method in named or self.methods if method.is_plugin] or named
+        if not found:
+            return None
+        return self.only(found).families()[0].leader(MEASURES["fitness"])
 
     def families(self) -> list[Self]:
         """One grid for each optimizer, with all its settings."""

@@ -33,6 +33,7 @@ class Sample:
     code: str
     nested_settings: dict[str, Any]
     runs: pa.Table = field(repr=False)
+    _values: dict[str, Floats] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def settings(self) -> dict[str, Any]:
@@ -101,8 +102,10 @@ class Sample:
 
     def values(self, name: str) -> Floats:
         """A measure's values, from the runs that have it."""
-        values = self.column(name).astype(float)
-        return values[~np.isnan(values)]
+        if name not in self._values:
+            values = self.column(name).astype(float)
+            self._values[name] = values[~np.isnan(values)]
+        return self._values[name]
 
 
 class Omission(NamedTuple):

@@ -7,7 +7,7 @@ from fsbench.analysis.loading import Loaded, load
 from fsbench.analysis.samples import collect
 from fsbench.catalog import CONF
 from fsbench.report import folder
-from fsbench.report.content import Report, Section
+from fsbench.report.content import Report
 from fsbench.report.pages.outline import Outline
 from fsbench.report.pages.overview import overview
 from fsbench.report.pages.study import study_report
@@ -22,24 +22,21 @@ def report_runs(
     cells: Sequence[Cell] | None = None,
     *,
     figures: bool = True,
-    lead: Section | None = None,
     reference: str | None = None,
 ) -> Path:
-    """Report on the runs of `cells`, or on all that are stored. `lead` opens the page. Returns the HTML page.
+    """Report on the runs of `cells`, or on all that are stored. Returns the HTML page.
 
-    `reference` is the optimizer that the others are tested against; by default a plugin, or else the winner.
+    `reference` is the optimizer that the others are tested against; by default the first plugin, or else the winner.
     """
     loaded = load(store, cells)
+    reference = reference or next((cell.optimizer for cell in cells or () if cell.plugin), None)
 
     def make() -> Report:
         report = overview(collect(loaded, cells), reference)
         report.sections[0].paragraphs += loaded.origins
-        if lead:
-            report.sections.insert(0, lead)
-            report.findings_in = 1
         return report
 
-    return folder.write_if_changed(make, _inputs(loaded, cells, lead, reference), out_dir, figures=figures)
+    return folder.write_if_changed(make, _inputs(loaded, cells, reference), out_dir, figures=figures)
 
 
 def report_study(

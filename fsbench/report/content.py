@@ -93,7 +93,7 @@ class Tally:
 class Report:
     """A page: its title, the `summary` sentence, `warnings`, then the sections.
 
-    The `findings`, if there are any, head the section whose index is `findings_in`.
+    The `findings`, if there are any, head the first section.
     """
 
     title: str
@@ -101,5 +101,4 @@ class Report:
     warnings: list[str] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
-    findings_in: int = 0
     tally: Tally | None = None

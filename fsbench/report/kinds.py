@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from fsbench.report.content import PageTable, Plot
-from fsbench.report.figures import convergence, heat_maps, populations, ranks, scores, sweeps
+from fsbench.report.figures import chaotic_maps, convergence, heat_maps, mean_ranks, populations, scores, sums
 from fsbench.report.item import ReportItem
 from fsbench.report.tables import contests, listings, significance, summaries
 
@@ -32,11 +32,11 @@ FIGURES: dict[str, Callable[[ReportItem], list[Plot]]] = {
     "box": scores.box,
     "means": scores.means,
     "held_out": scores.held_out,
-    "critical_difference": ranks.critical_difference,
-    "maps": sweeps.maps,
+    "critical_difference": mean_ranks.critical_difference,
+    "maps": chaotic_maps.maps,
     "heat_map": heat_maps.heat_map,
-    "totals": sweeps.summed,
+    "totals": sums.summed,
     "fronts": populations.fronts,
     "niches": populations.niches,
-    "rank_by_budget": ranks.rank_by_budget,
+    "rank_by_budget": mean_ranks.rank_by_budget,
 }

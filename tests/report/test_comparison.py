@@ -145,3 +145,8 @@ def test_the_data_frames_hold_numbers_under_the_names_that_were_typed(bench):
         data_frames.tests_frame(results, reference="psso")
     with pytest.raises(InputError, match="holds rows out"):
         data_frames.summary_frame(results, "test_score")
+
+
+def test_an_ablation_that_wins_does_not_become_the_reference(bench):
+    contest(bench, "a", mine=0.2, mine_ablated=0.1, gwo=0.3)
+    assert named(page(bench), "tables", "fitness_tests").title == "Tests of fitness against mine"

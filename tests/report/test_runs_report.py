@@ -9,7 +9,8 @@ from fsbench.analysis.loading import load
 from fsbench.analysis.samples import collect
 from fsbench.errors import InputError
 from fsbench.report.build import report_runs
-from fsbench.report.content import Section
+from fsbench.report.content import Report, Section
+from fsbench.report.pages.render import render
 
 ODD = "=a_b % & <i>|$x^$ ../[é中"
 
@@ -101,10 +102,10 @@ def test_any_ragged_set_of_runs_gives_tables_without_nan(bench, seed):
     assert bench.text("index.html") == first
 
 
-def test_a_lead_section_comes_before_the_findings(bench):
-    bench.add("a", "cbda", [0.1])
-    report_runs(bench.store, bench.out, figures=False, lead=Section("Columns", ["Keep age."]))
-    assert "## Columns\n\nKeep age.\n\n## Findings\n\n- CBDA has" in bench.text()
+def test_a_page_needs_no_findings():
+    files = render(Report("Columns", "Keep age.", sections=[Section("Why", ["It predicts."])]), figures=False)
+    assert files["README.md"].decode().split() == ["#", "Columns", "Keep", "age.", "##", "Why", "It", "predicts."]
+    assert b"<ul>" not in files["index.html"]
 
 
 def test_names_stay_text(bench):

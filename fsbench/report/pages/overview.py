@@ -18,7 +18,7 @@ from fsbench.report.tables.notes import frontless_notes
 from fsbench.store.runs import slug
 from fsbench.words import counted
 
-_MOST_LINES = 12
+_MOST_LINES = 20
 _MOST_FOR_ALL_PAIRS = 12  # The Bayesian test samples anew for each pair.
 
 
@@ -56,7 +56,9 @@ def _differences(contexts: list[Grid]) -> list[dict[str, Any]]:
 def _describe(grid: Grid, varied: dict[str, Any]) -> str:
     def fits(option: str) -> bool:
         values = labels.record("protocol", option).items()
-        return all(grid.context.get(f"protocol.{key}", value) == value for key, value in values if key != "about")
+        # A user's table is scaled in the way that suits it, under any protocol.
+        context = grid.context | {"protocol.scale": bool(grid.context.get("protocol.scale", True))}
+        return all(context.get(f"protocol.{key}", value) == value for key, value in values if key != "about")
 
     if not any("protocol.validation" in sample.settings for sample in grid.samples()):
         name = "benchmark functions"
@@ -78,9 +80,9 @@ def _section(grid: Grid, title: str, prefix: str, reference: str | None) -> tupl
     areas = [name for name in ("test_hypervolume", "search_hypervolume") if grid.has(name)]
     swept = [replace(own, rows=[row for row in grid.rows if own.samples(row)]) for own in grid.families()]
     contest = len(swept) > 1
-    findings = winner_sentences(grid, grid.measure(main), grid.reference(reference)) * (
-        contest or len(grid.methods) == 1
-    )
+    findings: list[str] = []
+    if contest or len(grid.methods) == 1:  # One optimizer's settings are judged by its sweep, on the search's rows.
+        findings += winner_sentences(grid, grid.measure(main), grid.reference(reference))
 
     def table(kind: str, name: str, on: Grid = grid, **keys: Any) -> None:
         item = ReportItem(on, ItemSpec(kind=kind, name=prefix + name, **keys), favoured=reference)

@@ -96,7 +96,7 @@ def bayesian(item: ReportItem) -> list[PageTable]:
     """For the pairs of `across`: how probable it is that the first is better, practically equivalent or worse."""
     measure, rope, found = item.measure, item.spec.rope, _contrasts(item)
     header = ["Method", "Against", "Data sets", "P(better)", "P(equivalent)", "P(worse)"]
-    table = item.table(f"Bayesian signed-rank test of {measure.noun}", header, 2)
+    table = item.table(f"{measure.label} by the Bayesian signed-rank test", header, 2)
     for contrast in found:
         probabilities = stats.bayesian_signed_rank(contrast.leads, rope)
         entries = (Entry(f"{value:.2f}", bold=value >= 1 - stats.ALPHA) for value in probabilities)
