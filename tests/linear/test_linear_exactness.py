@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge, RidgeClassifier
+from sklearn.metrics import mean_squared_error, r2_score
 from sklearn.naive_bayes import GaussianNB
 
 from fsbench.evaluation.linear import LdaEvaluator, LogisticEvaluator, NaiveBayesEvaluator, RidgeEvaluator
-from tests.linear.linear_cases import comparable, hard_case, plain_case, refitted
+from tests.linear.linear_cases import comparable, hard_case, plain_case, refitted, scorer_for
 
 
 def converged(**settings):
@@ -29,21 +30,25 @@ MODELS = {
 VARIANTS = [(name, n_classes) for name, model in MODELS.items() for n_classes in model[3]]
 
 
-def assert_matches(case, name, estimator=None):
-    kind, settings, usual, _ = MODELS[name]
+def assert_matches(case, name, compiled=True):
+    kind, settings, estimator, _ = MODELS[name]
     evaluator = case.evaluator(kind, **settings)
     # Naive Bayes divides by variances near 0, and scikit-learn's own sums are then this inexact.
     relative, absolute = (1e-9, 1e-3) if kind is NaiveBayesEvaluator and case.rows.categorical.any() else (1e-10, 1e-5)
+    in_numpy = evaluator.outputs_in_numpy
+    if compiled:
+        evaluator.outputs_in_numpy = lambda *_: pytest.fail("the kernel left a subset to NumPy")
     for mask, outputs in zip(case.masks, evaluator.outputs(case.masks), strict=True):
-        expected = comparable(refitted(case, estimator or usual, mask))
-        for found in outputs, evaluator.outputs_in_numpy(mask, range(len(case.splits))):
+        expected = comparable(refitted(case, estimator, mask))
+        for found in outputs, in_numpy(mask, range(len(case.splits))):
             np.testing.assert_allclose(comparable(found), expected, rtol=relative, atol=absolute)
 
 
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize(("name", "n_classes"), VARIANTS)
 def test_hard_tables_on_any_splits(name, n_classes, seed):
-    assert_matches(hard_case(seed + 5 * n_classes, n_classes), name)
+    # Without a penalty, rounding can hide from the kernel whether columns are collinear.
+    assert_matches(hard_case(seed + 5 * n_classes, n_classes), name, compiled=name != "least squares")
 
 
 @pytest.mark.parametrize("width", [40, 150])
@@ -53,4 +58,71 @@ def test_more_columns_than_rows(name, n_classes, width):
     X = rng.normal(size=(36, width)) + 3
     X[:, 0] = rng.integers(4, size=36)
     y = np.arange(36) % n_classes if n_classes else X[:, 1] + rng.normal(size=36)
-    assert_matches(plain_case(X, y, categorical=[0]), name)
+    assert_matches(plain_case(X, y, categorical=[0]), name, compiled=False)
+
+
+@pytest.mark.parametrize(("name", "n_classes"), [(name, model[3][0]) for name, model in MODELS.items()])
+def test_indicators_in_a_sparse_array(name, n_classes, monkeypatch):
+    monkeypatch.setattr(MODELS[name][0], "_dense_cells", 0)
+    assert_matches(hard_case(5, n_classes), name)
+
+
+@pytest.mark.parametrize("name", ["ridge", "least squares", "logistic", "lda", "shrunk lda", "naive bayes"])
+def test_raw_columns_with_an_offset_and_a_far_outlier(name):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(90, 4))
+    y = X.sum(axis=1) + rng.normal(size=90)
+    X = X * [1, 1e4, 1e-3, 1] + [1e4, 0, 0, 0]
+    X[0, 3] = 1e5  # The split that tests this row must not lose the column's other values to it.
+    case = plain_case(X, (y > 0).astype(np.intp) if MODELS[name][3][0] else y)
+    kind, settings, estimator, _ = MODELS[name]
+    centred = case._replace(rows=case.rows._replace(X=X - [1e4, 0, 0, 0]))  # scikit-learn needs this help.
+    found = case.evaluator(kind, **settings).outputs(case.masks)[0]
+    np.testing.assert_allclose(found, refitted(centred, estimator, case.masks[0]), rtol=1e-7, atol=1e-5)
+
+
+@pytest.mark.parametrize("name", ["least squares", "lda"])
+@pytest.mark.parametrize("noise", [1e-3, 2e-5, 3e-6])
+def test_nearly_collinear_columns(name, noise):
+    rng = np.random.default_rng(1)
+    X = rng.normal(size=(80, 4))
+    y = X[:, 0] + rng.normal(size=80)
+    X[:, 3] = X[:, 0] - X[:, 1] + noise * X[:, 3]
+    assert_matches(plain_case(X, y if name == "least squares" else (y > 0).astype(np.intp)), name, compiled=False)
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_separable_classes(n_classes):
+    rng = np.random.default_rng(2)
+    y = np.arange(90) % n_classes
+    case = plain_case(rng.normal(size=(90, 3)) + 20 * np.eye(3)[y], y)
+    assert_matches(case, "logistic")
+    unpenalised = case.evaluator(LogisticEvaluator, C=np.inf)
+    assert np.isfinite(unpenalised.outputs(case.masks)).all()
+    assert unpenalised.scores(case.masks)[0] > -1e-6
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_logistic_regression_without_a_penalty(n_classes):
+    rng = np.random.default_rng(3)
+    X = rng.normal(size=(200, 4))
+    case = plain_case(X * [1e-4, 1, 1e3, 1], (X[:, :n_classes] + rng.gumbel(size=(200, n_classes))).argmax(axis=1))
+    evaluator, expected = case.evaluator(LogisticEvaluator, C=np.inf), refitted(case, converged(C=np.inf), [1] * 4)
+    for found in evaluator.outputs(case.masks)[0], evaluator.outputs_in_numpy(case.masks[0], range(3)):
+        np.testing.assert_allclose(comparable(found), comparable(expected), atol=1e-5)
+
+
+@pytest.mark.parametrize("metric", ["r2", "neg_mean_squared_error"])
+@pytest.mark.parametrize("alpha", [0, 0.5])
+@pytest.mark.parametrize("seed", range(5))
+def test_ridge_scores_without_predicting(seed, alpha, metric):
+    case = hard_case(seed, 0)
+    case = case._replace(scorer=scorer_for(case.rows.y, case.splits, metric))
+    X = case.rows.X
+    X[:, 9] = X[:, 6] + 1e-5 * X[:, 6].std() * X[:, 9] / X[:, 9].std()  # Some subsets are then left to NumPy.
+    estimator = Ridge(alpha=alpha, solver="svd") if alpha else LinearRegression(tol=1e-11)
+    truths, score = [case.rows.y[test] for _, test in case.splits], r2_score if metric == "r2" else mean_squared_error
+    for mask, found in zip(case.masks, case.evaluator(RidgeEvaluator, alpha=alpha).scores(case.masks), strict=True):
+        predictions = np.split(refitted(case, estimator, mask)[0], case.scorer.bounds[1:-1])
+        expected = np.mean(list(map(score, truths, predictions))) * (1 if metric == "r2" else -1)
+        assert found == pytest.approx(expected, rel=1e-6, abs=1e-7)

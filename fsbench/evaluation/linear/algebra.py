@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -48,7 +49,8 @@ def solve_scatter(design: Design, groups: Ints, means: Floats, penalty: float, s
     if not penalty:  # Scaling the indicators unevenly would lead to another solution than that of least norm.
         diagonal[design.n_numeric :] = diagonal[design.n_numeric :].mean()
     diagonal[diagonal == 0] = 1
-    return np.hstack([conjugate_gradients(multiply, side[:, None], diagonal[:, None], 1e-12) for side in sides.T])
+    precondition = partial(np.multiply, 1 / diagonal[:, None])
+    return np.hstack([conjugate_gradients(multiply, side[:, None], precondition, 1e-12) for side in sides.T])
 
 
 def _solve_dense(centred: Floats, penalty: float, sides: Floats) -> Floats:
@@ -72,11 +74,11 @@ def _solve_dense(centred: Floats, penalty: float, sides: Floats) -> Floats:
 
 
 def conjugate_gradients(
-    multiply: Callable[[Floats], Floats], side: Floats, diagonal: Floats, tolerance: float
+    multiply: Callable[[Floats], Floats], side: Floats, precondition: Callable[[Floats], Floats], tolerance: float
 ) -> Floats:
-    """Solve a positive semidefinite system whose unknown has any shape, with its diagonal as preconditioner."""
+    """Solve a positive semidefinite system whose unknown has any shape."""
     solution, residual = np.zeros(side.shape), side.copy()
-    direction = residual / diagonal
+    direction = precondition(residual)
     size = first_size = np.vdot(residual, direction)
     for _ in range(_MAX_STEPS):
         if not size > tolerance**2 * first_size:
@@ -86,7 +88,7 @@ def conjugate_gradients(
             break
         solution += size / curvature * direction
         residual -= size / curvature * image
-        scaled, previous = residual / diagonal, size
+        scaled, previous = precondition(residual), size
         size = np.vdot(residual, scaled)
         direction = scaled + size / previous * direction
     return solution

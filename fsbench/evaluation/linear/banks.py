@@ -16,6 +16,7 @@ from fsbench.evaluation.metrics import Scorer
 
 _KEPT_VALUES = 2**25  # Columns are kept up to this many numbers, or as many as the widest subset takes.
 _KEPT_PAIRS = 2**18
+_ALWAYS = 64  # A design of so many columns is taken whatever the number of rows.
 
 
 class Bank(NamedTuple):
@@ -29,8 +30,8 @@ class Bank(NamedTuple):
 
 
 def banks_of(rows: Rows, splits: list[Split], scorer: Scorer, scales: Floats | None, needs: Needs) -> list[Bank]:
-    X = np.require(rows.X, float, "A")
-    _require_rows(splits, len(X))
+    X = np.require(rows.X, float, ["A", "F" if rows.X.flags.f_contiguous else "C"])
+    _require_bounds(rows, splits, scorer)
     first_column, codes = _design_columns(rows, scorer, needs)
     n_sources, n_columns = X.shape[1], int(first_column[-1])
     n_targets = n_columns - int(first_column[-2])
@@ -39,7 +40,7 @@ def banks_of(rows: Rows, splits: list[Split], scorer: Scorer, scales: Floats | N
     n_pairs = min(n_columns * (n_columns + 1) // 2, _KEPT_PAIRS // n_banks) if needs.products else 1
     n_pairs = 1 << (n_pairs - 1).bit_length()
     shared = {
-        "table": X,
+        "table": X.ravel("K"),
         "row_stride": X.strides[0] // 8,
         "column_stride": X.strides[1] // 8,
         "n_sources": n_sources,
@@ -72,7 +73,7 @@ def banks_of(rows: Rows, splits: list[Split], scorer: Scorer, scales: Floats | N
         slot_length = _whole_vectors(tests_at + len(test_rows) + CHUNK) | LANES
         summary_length = GROUPS + PER_GROUP * n_groups
         room = _KEPT_VALUES // n_banks // (slot_length + summary_length * LANES)
-        max_width = min(needs.max_width, n_columns - n_targets, n_sources + room)
+        max_width = min(needs.max_width, n_columns - n_targets, max(n_sources + room, _ALWAYS))
         n_slots = min(n_columns, max(room, max_width + n_targets))
         store = STORE.fill(
             **shared,
@@ -102,9 +103,13 @@ def banks_of(rows: Rows, splits: list[Split], scorer: Scorer, scales: Floats | N
     return banks
 
 
-def _require_rows(splits: list[Split], n_rows: int) -> None:
+def _require_bounds(rows: Rows, splits: list[Split], scorer: Scorer) -> None:
     """The kernels check no bounds."""
-    listed = np.concatenate([rows for split in splits for rows in split])
+    n_rows, listed = len(rows.X), np.concatenate([side for split in splits for side in split])
+    if len(rows.y) != n_rows or (scorer.n_classes and not 0 <= rows.y.min() <= rows.y.max() < scorer.n_classes):
+        raise ValueError("y must have one value for each row, and its classes must be the scorer's")
+    if np.diff(scorer.bounds).tolist() != [len(test) for _, test in splits]:
+        raise ValueError("the scorer must be made for the same splits")
     if listed.min() < 0 or listed.max() >= n_rows or not all(len(train) for train, _ in splits):
         raise ValueError(f"each split must have train rows, and list rows by their numbers from 0 to {n_rows - 1}")
 

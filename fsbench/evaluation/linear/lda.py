@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from fsbench.evaluation.linear.kernels.structs import Filled
 
 NEGLIGIBLE = 1e-8  # Without shrinkage, a direction in which standardised columns have less variance is left out.
-MAX_UNSHRUNK_CATEGORIES = 2000
+_MAX_RANK, _MAX_CELLS = 2000, 10**8  # Of the indicators' dense matrix, which only the model without shrinkage needs.
 
 
 class LdaEvaluator(LinearEvaluator):
@@ -44,10 +44,13 @@ class LdaEvaluator(LinearEvaluator):
         self.shrinkage = None if shrinkage is None else checked("shrinkage", shrinkage, 0, 1)
         if not shrinkage:  # The pseudo-inverse of a covariance needs a dense decomposition.
             self._dense_cells = np.inf
-            if len(rows.X) > MAX_UNSHRUNK_CATEGORIES and Categories.of(rows).counts.sum() > MAX_UNSHRUNK_CATEGORIES:
+            n_rows, found = len(rows.X), int(Categories.of(rows).counts.sum())
+            limit = _MAX_CELLS // n_rows if n_rows <= _MAX_RANK else min(_MAX_CELLS // n_rows, _MAX_RANK)
+            if found > limit:
                 raise InputError(
-                    f"without shrinkage, linear discriminant analysis takes at most {MAX_UNSHRUNK_CATEGORIES:,} "
-                    "categories in all. Set a shrinkage above 0, or leave out the text columns with the most categories"
+                    f"without shrinkage, linear discriminant analysis takes at most {limit:,} categories on "
+                    f"{n_rows:,} rows, and the text columns have {found:,}. Set a shrinkage above 0, or leave out "
+                    "the columns with the most categories"
                 )
 
     def _needs(self) -> Needs:

@@ -1,5 +1,6 @@
 """Logistic regression with an L2 penalty, for two classes or more."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ import numpy as np
 from fsbench.arrays import Array, Floats, Ints, Split
 from fsbench.errors import InputError
 from fsbench.evaluation.evaluator import Rows
-from fsbench.evaluation.linear.algebra import COLLINEAR, conjugate_gradients, narrowed
+from fsbench.evaluation.linear.algebra import conjugate_gradients, narrowed
 from fsbench.evaluation.linear.backend import LinearEvaluator, checked
 from fsbench.evaluation.linear.design import Design, Matrix
 from fsbench.evaluation.linear.needs import Needs, solved_width
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
     from fsbench.evaluation.linear.banks import Bank
     from fsbench.evaluation.linear.kernels.structs import Filled
 
-_MAX_NEWTON_STEPS = 200
+_TRACE = 1e-10  # The penalty where C is infinite. A column with a variance below 1 has that share of it.
+_MAX_NEWTON_STEPS = 300
 _MAX_DENSE_CATEGORIES = 200  # Each step passes over all indicators, so more are quicker in a sparse array.
 
 
@@ -54,7 +56,7 @@ class LogisticEvaluator(LinearEvaluator):
             self._weights[:] = given
 
     def _needs(self) -> Needs:
-        return Needs(solved_width(len(self.rows.X)), _MAX_DENSE_CATEGORIES)
+        return Needs(solved_width(len(self.rows.X)), _MAX_DENSE_CATEGORIES, targets=True)
 
     def _model(self, bank: "Bank") -> "Filled":
         from fsbench.evaluation.linear.kernels.logistic_memory import memory
@@ -63,7 +65,7 @@ class LogisticEvaluator(LinearEvaluator):
         weights = self._weights * (sizes > 0)
         if self._balanced:
             weights *= sizes.sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True) / np.maximum(sizes, 1)
-        return memory(bank.cells, bank.max_width, self.rows.y, weights, weights * sizes, 1 / self.C, COLLINEAR)
+        return memory(bank.cells, bank.max_width, self.rows.y, weights, weights * sizes, 1 / self.C, _TRACE)
 
     def _counted(self, train: Ints) -> Ints:
         weighted = train[self._weights[self.rows.y[train]] > 0]
@@ -86,7 +88,8 @@ class _Loss:
     def __init__(self, train: Matrix, y: Ints, row_weights: Floats, penalty: float) -> None:
         self._train, self._squares, self._y, self._row_weights = train, train * train, y, row_weights[:, None]
         self._truth = y[:, None] == np.arange(y.max() + 1)
-        penalties = np.maximum(penalty, COLLINEAR * row_weights.mean() * self._squares.sum(axis=0))
+        variances = self._squares.mean(axis=0) - train.mean(axis=0) ** 2
+        penalties = np.full(len(variances), penalty) if penalty else _TRACE * variances.clip(0, 1)
         # Two classes have opposite weights, and scikit-learn penalises their difference.
         self._penalties = np.r_[0, penalties][:, None] * (2 if y.max() == 1 else 1)
 
@@ -96,21 +99,20 @@ class _Loss:
         weights[0] = np.log((self._truth * self._row_weights).sum(axis=0))
         weights[0] -= weights[0].mean()
         loss, shares = self._at(weights)
-        accuracy = 0.1
+        accuracy, stalls = 0.1, 0
         for _ in range(_MAX_NEWTON_STEPS):
             gradient = _summed(self._train, self._row_weights * (shares - self._truth)) + self._penalties * weights
             gradient -= gradient.mean(axis=1, keepdims=True)
-            curvatures = (self._row_weights * shares * (1 - shares)).mean(axis=1, keepdims=True)
-            diagonal = _summed(self._squares, curvatures) + self._penalties
-            diagonal[diagonal == 0] = 1
-            step = conjugate_gradients(partial(self._times_hessian, shares), -gradient, diagonal, accuracy)
+            times_hessian = partial(self._times_hessian, shares)
+            step = conjugate_gradients(times_hessian, -gradient, self._preconditioner(shares), accuracy)
             change, promised = np.abs(_logits(self._train, step)).max(), -np.vdot(gradient, step)
-            if not (change > 1e-7 and promised > 1e-20):
+            stalls += promised < 1e-15 * self._row_weights.sum()  # Such a gain may be only rounding error.
+            if not change > 1e-7 or stalls > 20:
                 return weights + step
             # So near the minimum that rounding hides the gain, a whole step is safe.
-            while (trial := self._at(weights + step))[0] > loss and change > 1e-3:
+            while (trial := self._at(weights + step))[0] > loss * (1 + 1e-12) + 1e-12 and change > 1e-3:
                 step, change = step / 2, change / 2
-            weights, (loss, shares), accuracy = weights + step, trial, np.clip(change / 10, 1e-5, 0.1)
+            weights, (loss, shares), accuracy = weights + step, trial, np.clip(promised, 1e-12, 1e-2) ** 0.5
         return weights
 
     def _at(self, weights: Floats) -> tuple[float, Floats]:
@@ -121,10 +123,27 @@ class _Loss:
         losses = np.log(totals) - logits[self._truth]
         return losses @ self._row_weights[:, 0] + (self._penalties * weights**2).sum() / 2, odds / totals[:, None]
 
+    def _preconditioner(self, shares: Floats) -> Callable[[Floats], Floats]:
+        """The inverse of the Hessian's diagonal, with each column centred on the rows that are still in doubt."""
+        curvatures = self._row_weights * (shares * (1 - shares) + 1e-30)
+        sums = _summed(self._train, curvatures)
+        centres, squares = sums[1:] / sums[0], _summed(self._squares, curvatures)
+        squares[1:] = np.maximum(squares[1:] - centres * sums[1:], 1e-14 * squares[1:])
+        squares += self._penalties
+        inverses = np.divide(1, squares, out=np.zeros(squares.shape), where=squares > 0)
+
+        def apply(residual: Floats) -> Floats:
+            step = inverses * np.vstack([residual[0], residual[1:] - centres * residual[0]])
+            step[0] -= (centres * step[1:]).sum(axis=0)
+            return step - step.mean(axis=1, keepdims=True)
+
+        return apply
+
     def _times_hessian(self, shares: Floats, step: Floats) -> Floats:
         changes = shares * _logits(self._train, step)
         changes -= shares * changes.sum(axis=1, keepdims=True)
-        return _summed(self._train, self._row_weights * changes) + self._penalties * step
+        image = _summed(self._train, self._row_weights * changes) + self._penalties * step
+        return image - image.mean(axis=1, keepdims=True)
 
 
 def _summed(rows: Matrix, values: Floats) -> Floats:

@@ -3,8 +3,8 @@
 Starting from another split's weights would be quicker. But those were fitted on this split's test rows, and the trace
 of them that a tolerance leaves is enough to break ties between test rows in their labels' favour.
 
-The first Hessian comes from the stored products of columns, without a pass over the rows. L-BFGS corrects it step by
-step, and a true Hessian replaces it whenever that is expected to save more passes than it costs.
+The first gradient and Hessian come from the stored products of columns, without a pass over the rows. L-BFGS corrects
+that Hessian step by step, and a true one replaces it whenever that is expected to save more passes than it costs.
 """
 
 import math
@@ -27,15 +27,24 @@ from fsbench.evaluation.linear.kernels.quasi_newton import add_multiple, dot, fi
 from fsbench.evaluation.linear.kernels.simd import LANES, lane, load_short, put, short, total
 from fsbench.evaluation.linear.kernels.structs import start_of
 
-_TOLERANCE = 1e-6  # On the error of a row's logit.
-_ROUNDING = 1e-22  # A step that promises a smaller gain for each row follows only rounding errors.
+_TOLERANCE = 3e-6  # On the error of a row's logit.
+_ROUNDING = 1e-15  # A step that promises a smaller gain for each row may follow only rounding errors,
+_MAX_STALLS = 20  # so the fit ends after this many.
 _MAX_PASSES = 2000
 _CAUTIOUS = 40  # After this many passes, a long step must be certain to lower the loss.
 
 
+@kernel
+def _class_sum(store: Any, model: Any, split: int, number: int, j: int) -> float:
+    """The weighted sum of the subset's column j over one class's train rows."""
+    place, two = split * model.n_classes + number, store.n_targets == 1  # Of two classes, only one has an indicator.
+    product = lane(products(store, model.block - 1 + (0 if two else model.classes[place]), j)[0], split)
+    return model.class_weights[place] * (-product if two and not number else product)
+
+
 @routine
 def _prepare(store: Any, model: Any, split: int) -> float:
-    """Set the first weights and Hessian, and return the sum of the rows' weights."""
+    """Set the first weights, gradient and Hessian, and return the sum of the rows' weights."""
     block, n_blocks, totals = model.block, model.n_blocks, model.totals + split * model.n_classes
     model.length = length = block * n_blocks
     model.labels_at = split * model.capacity
@@ -54,8 +63,8 @@ def _prepare(store: Any, model: Any, split: int) -> float:
         hessian[i] = 0.0
         for j in range(1, i + 1):
             hessian[j * stride + i] = lane(products(store, i - 1, j - 1)[0], split) / n_rows
-        least = model.least_penalty * hessian[i * stride + i] * weight
-        model.penalties[i] = model.penalty if model.penalty > least else least
+        variance = hessian[i * stride + i]
+        model.penalties[i] = model.penalty if model.penalty else model.trace * (variance if variance < 1 else 1.0)
         model.reach[i] = lane(summary_of(store, store.slots[i - 1])[REACH], split)
         hessian[i * stride + i] += model.penalties[i] * relative
     invert(model, block)
@@ -63,6 +72,13 @@ def _prepare(store: Any, model: Any, split: int) -> float:
         model.weights[c * block] = math.log(totals[c + 1] / totals[0])
         for j in range(block):
             model.reach[c * block + j] = model.reach[j]
+    for j in range(1, block):
+        everyone = 0.0
+        for c in range(n_blocks + 1):
+            everyone += _class_sum(store, model, split, c, j - 1)
+        for c in range(n_blocks):
+            own = _class_sum(store, model, split, c + 1, j - 1)
+            model.gradient[c * block + j] = everyone * totals[c + 1] / weight - own
     return weight
 
 
@@ -89,9 +105,8 @@ def _hessian_cost(model: Any) -> float:
 def _minimise(model: Any, split: int, weight: float) -> bool:
     length, weights, step, gradient = model.length, model.weights, model.step, model.gradient
     cost, exact = _hessian_cost(model), False
-    passes = count = 0  # `count` is the number of steps since the Hessian was formed,
+    passes = stalls = count = 0  # `count` is the number of steps since the Hessian was formed,
     drift, stretch, last_size, rate = 1.0, 1.0, math.inf, 0.0  # and `drift` is their total size.
-    take_gradient(model, weights)
     while passes < _MAX_PASSES:
         find_step(model, split, exact, count, stretch)
         size, promised = _size_of_step(model), dot(gradient, step, length)
@@ -99,18 +114,18 @@ def _minimise(model: Any, split: int, weight: float) -> bool:
             return False
         # The share of the step that it may be wrong by. A Hessian changes about as fast as the logits.
         doubt = 4.0 if not exact else drift + size if drift + size < 2.0 else 2.0
-        if size * doubt < _TOLERANCE or promised < _ROUNDING * weight:
+        stalls += promised < _ROUNDING * weight
+        if size * doubt < _TOLERANCE or stalls > _MAX_STALLS or promised <= 0:
             add_multiple(weights, weights, -1.0, step, length)
             return True
         if count:
             latest = size / last_size
             rate = latest if count == 1 else math.sqrt(rate * latest)
             remaining = math.log(_TOLERANCE / (size * doubt)) / math.log(rate) if rate < 0.95 else 300.0
-            if remaining > cost + 3.0 and (count >= cost or size < 0.5):
+            if remaining > cost + 3.0 and count >= (cost / 8.0 if size < 0.5 else cost):
                 take_hessian(model)
                 invert(model, length)
                 exact, count, drift, stretch = True, 0, 0.0, 1.0
-                model.stats[1] += 1
                 continue
 
         share = 1.0
@@ -123,7 +138,6 @@ def _minimise(model: Any, split: int, weight: float) -> bool:
             add_multiple(model.trial, weights, -share, step, length)
             take_gradient(model, model.trial)
             passes += 1
-            model.stats[0] += 1
             # The loss is convex, so its slope at the step's end tells whether the step went too far.
             rise = -dot(gradient, step, length) / promised
             if rise <= (0.9 if share * size < 0.1 else 0.4 if passes < _CAUTIOUS else 0.0):

@@ -12,7 +12,6 @@ from fsbench.evaluation.linear.kernels.simd import CHUNK, LANES
 from fsbench.evaluation.linear.kernels.structs import FLOAT, FLOATS, INT, INTS, VECTORS, Filled, Struct
 
 MAX_HESSIAN = 1024  # With more weights than this, the Hessian is never formed.
-STATS = np.zeros(4, dtype=int)
 HISTORY = 16  # The steps that L-BFGS remembers.
 
 _PER_WEIGHT = ("weights", "trial", "gradient", "previous", "step", "reach", "penalties", "left", "right", "spare")
@@ -20,12 +19,13 @@ _PER_WEIGHT = ("weights", "trial", "gradient", "previous", "step", "reach", "pen
 LOGISTIC = Struct(
     "logistic",
     penalty=FLOAT,
-    least_penalty=FLOAT,  # As a share of a column's scatter.
+    trace=FLOAT,  # What stands in for a penalty of 0, times a column's variance if that is below 1.
     # For each split.
     n_classes=INT,
     n_present=INTS,
     classes=INTS,  # (splits, classes): the code of each class that is present,
-    totals=FLOATS,  # and the sum of its rows' weights.
+    class_weights=FLOATS,  # the weight of each of its rows,
+    totals=FLOATS,  # and their sum.
     capacity=INT,
     all_labels=FLOATS,  # (splits, capacity), for the rows of the split's train cells. Padding has no weight.
     all_row_weights=FLOATS,
@@ -48,13 +48,12 @@ LOGISTIC = Struct(
     changes=FLOATS,
     inverse_products=FLOATS,
     parts=FLOATS,
-    stats=INTS,
 )
 logistic_at = LOGISTIC.at
 
 
 def memory(
-    cells: Cells, max_width: int, y: Ints, class_weights: Floats, totals: Floats, penalty: float, least_penalty: float
+    cells: Cells, max_width: int, y: Ints, class_weights: Floats, totals: Floats, penalty: float, trace: float
 ) -> Filled:
     """`class_weights` and `totals` are (splits, classes)."""
     n_splits, n_classes = totals.shape
@@ -72,11 +71,12 @@ def memory(
     side = min(length, MAX_HESSIAN + 2 * LANES)
     return LOGISTIC.fill(
         penalty=penalty,
-        least_penalty=least_penalty,
+        trace=trace,
         n_classes=n_classes,
         n_present=present.sum(axis=1),
         classes=classes,
-        totals=np.take_along_axis(totals, classes, axis=1).copy(),
+        class_weights=np.take_along_axis(class_weights, classes, axis=1),
+        totals=np.take_along_axis(totals, classes, axis=1),
         capacity=capacity,
         all_labels=labels,
         all_row_weights=row_weights,
@@ -92,5 +92,4 @@ def memory(
         changes=HISTORY * length,
         inverse_products=HISTORY,
         parts=HISTORY,
-        stats=STATS,
     )

@@ -15,10 +15,13 @@ from fsbench.evaluation.linear.kernels.simd import (
     load_long,
     load_short,
     long,
+    prefetch_long,
     put,
     short,
     total,
 )
+
+_NEAR = 2**16  # More packed values than this do not fit the processor's nearer caches.
 
 
 @kernel
@@ -86,6 +89,7 @@ def take_gradient(model: Any, weights: Any) -> None:
     """Set the gradient of the penalised loss, and the rows' probabilities."""
     block, n_blocks, sums, gradient = model.block, model.n_blocks, model.sums, model.gradient
     labels, row_weights = model.all_labels + model.labels_at, model.all_row_weights + model.labels_at
+    far = model.n_chunks * block * CHUNK > _NEAR
     for i in range(model.length):
         sums[i] = short(0.0)
     for chunk in range(model.n_chunks):
@@ -103,8 +107,11 @@ def take_gradient(model: Any, weights: Any) -> None:
             truth = if_equal(load_long(labels, chunk * CHUNK), c + 1, 1.0, 0.0)
             residuals = (load_long(shares, c * CHUNK) - truth) * load_long(row_weights, chunk * CHUNK)
             own = sums + c * block
-            for j in range(block):
+            own[0] = add_products(own[0], residuals, long(1.0))
+            for j in range(1, block):
                 own[j] = add_products(own[j], residuals, load_long(rows, j * CHUNK))
+                if far and not c:
+                    prefetch_long(rows, (2 * block + j) * CHUNK)
     shared = coupling(n_blocks, False) if n_blocks > 1 else 0.0
     for j in range(block):
         across = 0.0
@@ -143,6 +150,8 @@ def _add_outer_products(rows: Any, block: int, weights: Any, sums: Any) -> None:
     for i in range(block & 1, block, 2):
         column = load_long(rows, (i + 1) * CHUNK)
         first, second = load_long(rows, i * CHUNK) * weights, column * weights
+        prefetch_long(rows, (block + i) * CHUNK)
+        prefetch_long(rows, (block + i + 1) * CHUNK)
         upper = sums + (i * (i + 1) >> 1)
         lower = upper + (i + 1)
         for j in range(i + 1):

@@ -8,7 +8,7 @@ from fsbench.evaluation.linear.kernels.logistic_memory import HISTORY
 from fsbench.evaluation.linear.kernels.logistic_passes import padded
 from fsbench.evaluation.linear.kernels.simd import LANES, load_short, put, short, total
 
-_LEAST_PIVOT = 1e-15  # As a share of its diagonal item. Less is rounding error.
+_DAMPING = 1e-14  # The share of itself that is added to the diagonal, so that rounding leaves each pivot positive.
 
 
 @kernel
@@ -44,7 +44,8 @@ def invert(model: Any, size: int) -> None:
     stride = padded(size)
     for i in range(size):
         line = i * stride
-        least = hessian[line + i] * _LEAST_PIVOT
+        least = hessian[line + i] * _DAMPING
+        hessian[line + i] += least
         for j in range(i):
             factors[j] = -hessian[j * stride + i] * inverse_pivots[j]
         for at in range(i & -LANES, size, LANES):

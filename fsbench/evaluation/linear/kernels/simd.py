@@ -169,3 +169,13 @@ def put_until(builder: ir.IRBuilder, numbers: Any, at: Any, vector: Any, end: An
     values = vector, _place(builder, numbers, at, lanes), _I32(8), wanted
     signature = ir.FunctionType(ir.VoidType(), [value.type for value in values])
     builder.call(cgutils.get_or_insert_function(builder.module, signature, f"llvm.masked.store.v{lanes}f64.p0"), values)
+
+
+@primitive(types.void)
+def prefetch_long(builder: ir.IRBuilder, numbers: Any, at: Any) -> None:
+    """Ask for a long vector to be brought into the processor's cache. It need not exist."""
+    signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _I32, _I32, _I32])
+    prefetch = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+    for start in range(0, CHUNK, LANES):
+        place = builder.bitcast(builder.gep(numbers, [builder.add(at, _I64(start))]), cgutils.voidptr_t)
+        builder.call(prefetch, [place, _I32(0), _I32(3), _I32(1)])  # To read data, in the nearest cache.

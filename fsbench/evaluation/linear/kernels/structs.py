@@ -88,7 +88,7 @@ class Struct:
                 (words if kind is INT else words.view(float))[place] = value
             elif kind is INTS or (kind is FLOATS and isinstance(value, np.ndarray)):
                 array = value if isinstance(value, np.ndarray) else np.zeros(value, dtype=np.int64)
-                memory.append(np.asarray(array, dtype=np.int64 if kind is INTS else float))
+                memory.append(np.ascontiguousarray(array, dtype=np.int64 if kind is INTS else float))
                 words[place] = memory[-1].ctypes.data
             else:  # Vectors must be aligned, so they share one block that is.
                 if isinstance(value, np.ndarray):
