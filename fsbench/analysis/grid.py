@@ -169,7 +169,7 @@ def grids(samples: Iterable[Sample], across: Collection[str] = ()) -> list[Grid]
     """One grid for each context. The keys or groups in `across` count as part of the method instead.
 
     A user's table gets the model, metric and splits that suit it. Methods are compared within a data set, so such a
-    table still joins the grid of other data sets, and that grid's context holds only what they all share.
+    table still joins other data sets that have the same methods. The context then holds only what they all share.
     """
     contexts: dict[str, list[Sample]] = defaultdict(list)
     for sample in samples:
@@ -191,7 +191,7 @@ def _may_join(group: list[Sample], others: list[Sample], across: Collection[str]
         sides[0].isdisjoint(sides[1])
         and any(side.isdisjoint(named) for side in sides)
         and all(first.get(key) == second.get(key) for key in _COMMON_TERMS)
-        and not {sample.optimizer for sample in group}.isdisjoint(sample.optimizer for sample in others)
+        and {_method_key(sample, across) for sample in group} == {_method_key(sample, across) for sample in others}
     )
 
 
@@ -221,8 +221,7 @@ def _rows(samples: Sequence[Sample]) -> list[GridRow]:
 def _methods(samples: Sequence[Sample], across: Collection[str]) -> list[Method]:
     families: dict[str, dict[str, list[Sample]]] = defaultdict(lambda: defaultdict(list))
     for sample in samples:
-        variant = _part(sample.identity, across, of_method=True) | {"code": _plugin_code(sample)}
-        families[sample.optimizer][json.dumps(variant, sort_keys=True)].append(sample)
+        families[sample.optimizer][_method_key(sample, across)].append(sample)
     variants = {optimizer: [_variant(own, across) for own in family.values()] for optimizer, family in families.items()}
     methods = []
     for optimizer, family in families.items():
@@ -233,6 +232,10 @@ def _methods(samples: Sequence[Sample], across: Collection[str]) -> list[Method]
         ]
         methods += sorted(found, key=lambda method: [labels.in_order(value) for value in method.varied.values()])
     return methods
+
+
+def _method_key(sample: Sample, across: Collection[str]) -> str:
+    return json.dumps(_part(sample.identity, across, of_method=True) | {"code": _plugin_code(sample)}, sort_keys=True)
 
 
 def _variant(samples: Sequence[Sample], across: Collection[str]) -> dict[str, Any]:

@@ -150,3 +150,9 @@ def test_the_data_frames_hold_numbers_under_the_names_that_were_typed(bench):
 def test_an_ablation_that_wins_does_not_become_the_reference(bench):
     contest(bench, "a", mine=0.2, mine_ablated=0.1, gwo=0.3)
     assert named(page(bench), "tables", "fitness_tests").title == "Tests of fitness against mine"
+
+
+def test_an_own_table_with_other_methods_does_not_spoil_a_ranking(bench):
+    contest(bench, ["sonar"], gwo=0.1, pso=0.2)
+    bench.add("a", "gwo", [0.1], more={"classifier": {"k": 3}})
+    assert "GWO ranks first of 2 methods in fitness on sonar" in page(bench).findings[0]
