@@ -14,13 +14,15 @@ from fsbench.errors import DataUnavailable, InputError
 
 ROOT = Path(__file__).parents[2]
 RECORDS = {name: record for name in catalog.options("dataset") if "shape" in (record := catalog.load("dataset", name))}
-BUNDLED = [name for name, record in RECORDS.items() if not {"openml", "file"} & record.keys()]
+SOURCES = {name: RECORDS[record.get("derived_from", name)] for name, record in RECORDS.items()}
+BUNDLED = [name for name in RECORDS if not {"openml", "file"} & SOURCES[name].keys()]
 
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_bundled_set_matches_its_record(name):
     table = load_named(name)
     assert [*table.X.shape, len(table.classes)] == [*RECORDS[name]["shape"], RECORDS[name]["classes"]]
+    assert table.checksum == RECORDS[name]["checksum"]
     assert np.isnan(table.X).sum() == (167 if name == "hepatitis" else 0)
     assert not table.categorical.any()
 

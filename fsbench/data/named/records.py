@@ -1,11 +1,13 @@
 """The data sets that have a record in `conf/dataset/`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet as pq
 
 from fsbench import catalog
+from fsbench.data.named.recipes import derive
 from fsbench.data.table import Table, sorted_levels
 from fsbench.errors import DataUnavailable, InputError
 
@@ -24,10 +26,12 @@ def load_named(name: str, data_dir: Path | None = None, *, fetch: bool = True) -
         from fsbench.data.named.local_copies import load_copy  # Brings in pandas and every reader.
 
         return load_copy(name, record, data_dir, fetch=fetch)
-    table = _read_bundled(name)
-    if table.checksum != record["checksum"]:
+    if "derived_from" in record:
+        table = derive(name, load_named(record["derived_from"], data_dir, fetch=fetch))
+    elif (table := _read_bundled(name)).checksum != record["checksum"]:
         raise DataUnavailable(f"the bundled file of dataset {name!r} differs from its record; install fsbench again")
-    return table
+    warning = record["about"].get("warning")
+    return replace(table, warnings=(f"{name}: {warning}",)) if warning else table
 
 
 def _read_bundled(name: str) -> Table:
