@@ -85,13 +85,17 @@ def make_table(name: str) -> tuple[Floats, Ints]:
     return (np.clip(np.floor((X / 4 + 0.5) * n_levels), 0, n_levels - 1) if n_levels else X), y
 
 
+def scaled(X: Floats) -> Floats:
+    return (X - X.min(axis=0)) / np.where(np.ptp(X, axis=0), np.ptp(X, axis=0), 1)
+
+
 def check_agreement(evaluator: KnnEvaluator, X: Floats, y: Ints, split: Split, mask: Bools, categorical: bool) -> None:
     """Compare with float64 on a sample of the first split: the baseline rounds, and breaks ties its own way."""
     train, test = np.sort(split[0]), split[1][:50]
     distances = np.zeros((len(test), len(train)))
     for column in X.T[mask]:
-        gaps = column[test, None] - column[train]
-        distances += gaps != 0 if categorical else gaps**2
+        differences = column[test, None] - column[train]
+        distances += differences != 0 if categorical else differences**2
     expected = [np.bincount(y[train[line]]).argmax() for line in distances.argsort(axis=1, kind="stable")[:, :K]]
     np.testing.assert_array_equal(evaluator.predict(mask)[0][: len(test)], expected)
 
@@ -120,7 +124,7 @@ def measure(case: Case, budget: float) -> Result:
     n_rows, n_columns = X.shape
     categorical = case.table == "categorical"
     if case.folds and not categorical:
-        X = (X - X.min(axis=0)) / np.where(np.ptp(X, axis=0), np.ptp(X, axis=0), 1)
+        X = scaled(X)
     splitter = KFold(5, shuffle=True, random_state=0) if case.folds else ShuffleSplit(10, test_size=0.1, random_state=0)
     splits = list(splitter.split(X))
     size = {"three": 3, "half": n_columns // 2, "all": n_columns}[case.size]

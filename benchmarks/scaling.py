@@ -13,7 +13,7 @@ from pyarrow import csv
 
 from benchmarks.processes import Usage, fsbench, quickest, run_parts, stored_total, usage_of
 
-CBDA = "optimizer=cbda"
+CBDA = "optimizer=cbda", "classifier=knn", "fitness.metric=accuracy"
 # Under any other protocol, a user's table gets a second run, on all rows.
 ONE_RUN = ("repeats=1", "protocol=all_rows")
 UNITS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400}
@@ -44,7 +44,7 @@ def show(name: str, usage: Usage, searching: float) -> None:
 
 def measure(name: str, folder: Path, *words: str) -> float:
     """Show a command's usage, and return its CPU seconds per evaluation."""
-    show(name, usage_of(fsbench(folder / name, CBDA, *words)), searching := stored_total(folder / name, "seconds"))
+    show(name, usage_of(fsbench(folder / name, *CBDA, *words)), searching := stored_total(folder / name, "seconds"))
     return searching / stored_total(folder / name, "evaluations")
 
 
@@ -70,7 +70,7 @@ def large(folder: Path, quick: bool) -> None:
     measure(f"200 × {columns:,}, one run, budget 960", folder, wide, *ONE_RUN, "budget=960")
     measure(f"200 × {columns:,}, two runs, budget 240", folder, wide, "repeats=1", "budget=240")
     budget = 240_000 if quick else 2400
-    wait, said = first_estimate(fsbench(folder, CBDA, tall, *ONE_RUN, f"budget={budget}"))
+    wait, said = first_estimate(fsbench(folder, *CBDA, tall, *ONE_RUN, f"budget={budget}"))
     print(
         f"The estimate for {budget:,} evaluations on the tall table came after {wait:.1f} s: {said / 60:.0f} minutes, "
         f"against {each * budget / cpu_count() / 60:.0f} at the pace of the first run above"
@@ -85,7 +85,7 @@ def growth(folder: Path, quick: bool) -> None:
         name = f"{shape[0]:,} × {shape[1]:,}, budget {budget}"
         measure(name, folder, table(folder, *shape), *ONE_RUN, "n_jobs=1", f"budget={budget}")
     for repeats in (300 // scale, 3000 // scale):
-        usage_of(command := fsbench(folder, CBDA, "dataset=wine", "budget=1", f"repeats={repeats}"))
+        usage_of(command := fsbench(folder, *CBDA, "dataset=wine", "budget=1", f"repeats={repeats}"))
         show(f"{repeats:,} runs, all stored", quickest(command, 2), 0)
 
 

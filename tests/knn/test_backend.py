@@ -86,12 +86,12 @@ def test_accuracy_compiles_no_metric_kernel():
     work = """
 import sys, numpy as np
 from fsbench.evaluation.evaluator import Rows
-from fsbench.evaluation.knn import KnnBackend, predictions
+from fsbench.evaluation.knn import KnnBackend, from_neighbours
 from fsbench.evaluation.metrics import Scorer
 y, splits, masks = np.arange(9) % 2, [(np.arange(6), np.arange(6, 9))], np.ones((1, 9), bool)
 knn = KnnBackend(Rows(np.eye(9), y, ~masks[0]), splits, Scorer("accuracy", y, splits, n_classes=2))
 knn.errors(masks), knn.scores(masks), knn.predict(masks[0]), knn.split_errors(masks[0])
-assert "fsbench.evaluation.metrics.compiled" not in sys.modules and not predictions._compiled.cache_info().misses
+assert "fsbench.evaluation.metrics.compiled" not in sys.modules and not from_neighbours._compiled.cache_info().misses
 """
     subprocess.run([sys.executable, "-c", work], check=True)
 

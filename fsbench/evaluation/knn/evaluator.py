@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from fsbench.arrays import Array, Bools, Floats, Ints
 from fsbench.evaluation.knn import inputs
+from fsbench.evaluation.knn.from_neighbours import average, room_for_neighbours, winners
 from fsbench.evaluation.knn.kd_tree import tree_search
 from fsbench.evaluation.knn.knn_setup import KnnSetup
 from fsbench.evaluation.knn.pairwise.pair_search import PairwiseSearch
 from fsbench.evaluation.knn.pairwise.stages import compiled_stages
-from fsbench.evaluation.knn.predictions import average, room_for_neighbours, winners
 
 NEIGHBOURS_AT_ONCE = 2**18  # Few enough to stay in the processor's cache until they are averaged.
 
@@ -87,7 +87,7 @@ class KnnEvaluator:
         return self._votes(*self._checked(masks, tests))
 
     def averages(self, masks: ArrayLike, tests: ArrayLike | None, targets: Array, n_outputs: int) -> Floats:
-        """(masks, n_outputs, queries): see `predictions.average`. `targets` has an item per row number."""
+        """(masks, n_outputs, queries): see `from_neighbours.average`. `targets` goes by row number."""
         flags, holdouts = self._checked(masks, tests)
         n_queries = self.setup.n_queries(holdouts)
         outputs = np.zeros((len(flags), n_outputs, n_queries))

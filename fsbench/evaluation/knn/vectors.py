@@ -4,16 +4,19 @@ A vector is a whole number of registers. Where operands differ in length, a numb
 Arithmetic wraps around, `>>` keeps the sign, and comparisons are unsigned. Loads and stores check no bounds.
 """
 
+import math
 import operator
 from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
+from fsbench.arrays import Array
 from fsbench.compiling import FEATURES
 from fsbench.evaluation.knn.lowering import (
     FLOATS,
@@ -42,6 +45,13 @@ SOURCES = [Path(__file__), Path(__file__).with_name("lowering.py")]
 LANES = 16  # A whole number of registers on every processor.
 HAS_BYTE_PRODUCTS = {16: "avx512vnni", 8: "avxvnni"}.get(WIDTH) in FEATURES
 _PAIR_PRODUCTS = {16: "llvm.x86.avx512.pmaddw.d.512", 8: "llvm.x86.avx2.pmadd.wd"}.get(WIDTH)
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: type = np.float64) -> Array:
+    """`np.zeros`, but starting at a cache line, so that no vector straddles two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + 64, np.uint8)
+    return memory[-memory.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
 
 
 def _define_operator(symbol: Any, instruction: str) -> None:

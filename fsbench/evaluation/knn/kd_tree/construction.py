@@ -23,11 +23,11 @@ from fsbench.evaluation.knn.kd_tree.nodes import (
     WORDS,
     TreeContents,
     TreeShape,
-    aligned_floats,
 )
 from fsbench.evaluation.knn.kd_tree.thinning import thin
 from fsbench.evaluation.knn.kd_tree.walking import room_needed, walk_tree
 from fsbench.evaluation.knn.knn_setup import NO_ROW, KnnSetup
+from fsbench.evaluation.knn.vectors import aligned_zeros
 
 SAMPLED_QUERIES = 64
 
@@ -42,9 +42,10 @@ class KdTree:
             trains, tested, splits = np.zeros_like(trains[:1]), test, np.zeros(len(test), np.uint32)
             trains[0, np.delete(setup.first_numbers, test)] = True
         columns, n_rows = np.flatnonzero(mask), len(setup.row_of)
+        n_columns = len(columns)
         self._k, self._categorical = setup.k, setup.categorical[columns]
 
-        points, links, kept = np.empty((n_rows, len(columns))), _words(3, n_rows), _words(n_rows)
+        points, links, kept = np.empty((n_rows, n_columns)), _words(3, n_rows), _words(n_rows)
         hashed = _words(2 << n_rows.bit_length())
         n_kept = thin(setup.values, setup.row_of, columns, trains, setup.k, points, links, hashed, kept)
         first_identical, spare = links[0], links[1]
@@ -56,14 +57,13 @@ class KdTree:
         n_nodes, n_leaves = divide_rows(points, self._categorical, self._shape, spare, np.empty(LARGE_SAMPLE))
 
         self._contents = TreeContents(
-            points=aligned_floats(n_leaves, len(columns), LEAF),
-            boxes=aligned_floats(n_nodes, len(columns), 2, FAN),
+            points=aligned_zeros((n_leaves, n_columns, LEAF)),
+            boxes=aligned_zeros((n_nodes, n_columns, 2, FAN)),
             numbers=_words(n_leaves * LEAF),
             train_bits=_words(len(trains), n_leaves),
             first_trained=np.full((len(trains), n_nodes * FAN), NO_ROW, np.uint32),
             queries=_words(len(tested), 3),
         )
-        self._contents.boxes.fill(0)
         rows = first_identical.take(setup.first_numbers.take(tested))
         fill_tree(
             points, trains, self._shape, self._contents, rows, splits, spare, np.zeros(n_leaves * LEAF, np.uint32)

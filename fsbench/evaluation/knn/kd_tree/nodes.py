@@ -4,10 +4,8 @@ A *branch* is one child of one node, and has the index `node * FAN + child`. A *
 the index `leaf * LEAF + row`. Node 0 is the root, and a node's children come after it.
 """
 
-import math
 from typing import NamedTuple
 
-import numpy as np
 from numba import types
 
 from fsbench.arrays import Array
@@ -43,10 +41,3 @@ SHAPE = types.NamedTuple([WORDS, WORD_LINES, WORDS, WORDS, WORDS, WORDS], TreeSh
 CONTENTS = types.NamedTuple(
     [types.float64[:, :, ::1], types.float64[:, :, :, ::1], WORDS, WORD_LINES, WORD_LINES, WORD_LINES], TreeContents
 )
-
-
-def aligned_floats(*shape: int) -> Array:
-    """Floats that start at a cache line, so that no vector straddles two."""
-    size = math.prod(shape)
-    memory = np.empty(size + 8)
-    return memory[-memory.ctypes.data // 8 % 8 :][:size].reshape(shape)

@@ -22,9 +22,9 @@ from fsbench.evaluation.knn.kd_tree.doubles import (
     store_doubles,
     zeros,
 )
-from fsbench.evaluation.knn.kd_tree.nodes import FAN, LEAF, TreeContents, TreeShape, aligned_floats
+from fsbench.evaluation.knn.kd_tree.nodes import FAN, LEAF, TreeContents, TreeShape
 from fsbench.evaluation.knn.knn_setup import NO_ROW
-from fsbench.evaluation.knn.vectors import LANES, at_most, count_bits, first_bit, full, load, store
+from fsbench.evaluation.knn.vectors import LANES, aligned_zeros, at_most, count_bits, first_bit, full, load, store
 
 
 class Walk(NamedTuple):
@@ -41,7 +41,7 @@ class Walk(NamedTuple):
 
 def room_needed(n_nodes: int, n_columns: int, n_splits: int, k: int) -> tuple[Floats, Array]:
     """The last two arguments of `walk_tree`."""
-    return aligned_floats(LEAF + FAN + k + RUN + n_columns + n_nodes), np.full(
+    return aligned_zeros((LEAF + FAN + k + RUN + n_columns + n_nodes,)), np.full(
         k + LANES + n_splits + n_nodes, NO_ROW, np.uint32
     )
 

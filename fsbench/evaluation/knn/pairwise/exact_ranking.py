@@ -6,9 +6,12 @@ Their ranking stands if it cannot be due to rounding.
 
 import math
 
+from fsbench.arrays import Array, Floats
 from fsbench.compiling import kernel
 from fsbench.evaluation.knn.pairwise.structures import CATEGORICAL, GROUP, MaskGrid, Scratch, StoredRows
 from fsbench.evaluation.knn.vectors import add_squared_difference, float_total, full, load
+
+Four = tuple[float, float, float, float]
 
 
 @kernel
@@ -16,26 +19,27 @@ def rank_doubtful(
     stored: StoredRows, grid: MaskGrid, test_row: int, count: int, sure: int, k: int, scratch: Scratch
 ) -> None:
     """Fill `scratch.voters[sure:k]` with the nearest of the first `count` of `scratch.rows`."""
-    rows, voters, nearest = scratch.rows, scratch.voters, scratch.distances
+    rows, voters, nearest, origins = scratch.rows, scratch.voters, scratch.distances, stored.origins
     width, n_columns = stored.float_rows.shape[1], len(grid.columns)
     # A row in float32 is half the memory to read, unless the mask is so sparse that it skips most of it.
     in_float32 = 0 < width < 24 * n_columns and not len(grid.categorical)
     while True:
-        four = 0.0, 0.0, 0.0, 0.0
-        for i in range(count):
+        for first in range(0, count, 4):
+            # Four sums at once overlap, where one would wait for each addition and each read from memory.
+            x, a, b = origins[test_row], origins[rows[first]], origins[rows[min(first + 1, count - 1)]]
+            c, d = origins[rows[min(first + 2, count - 1)]], origins[rows[min(first + 3, count - 1)]]
             if in_float32:
-                distance = _float32_distance(stored, test_row, rows[i], scratch)
+                distances = _float32_distances(stored.float_rows, scratch.flags, x, a, b, c, d)
             else:
-                if i % 4 == 0:
-                    four = _four_distances(stored, grid, test_row, i, count - 1, scratch)
-                distance = four[i % 4]
-            number, position = stored.numbers[rows[i]], min(sure + i, k + 1)
-            while position > sure and nearest[position - 1] >= distance:
-                if nearest[position - 1] == distance and stored.numbers[voters[position - 1]] < number:
-                    break
-                nearest[position], voters[position] = nearest[position - 1], voters[position - 1]
-                position -= 1
-            nearest[position], voters[position] = distance, rows[i]
+                distances = _float64_distances(stored.values, stored.scales, grid, x, a, b, c, d)
+            for i in range(first, min(first + 4, count)):
+                distance, number, position = distances[i - first], stored.numbers[rows[i]], min(sure + i, k + 1)
+                while position > sure and nearest[position - 1] >= distance:
+                    if nearest[position - 1] == distance and stored.numbers[voters[position - 1]] < number:
+                        break
+                    nearest[position], voters[position] = nearest[position - 1], voters[position - 1]
+                    position -= 1
+                nearest[position], voters[position] = distance, rows[i]
         if not in_float32 or sure + count <= k or sure == k:
             return
         # Rounding a value to float32, and each operation after that, is off by at most 2**-24 of the result.
@@ -46,22 +50,16 @@ def rank_doubtful(
 
 
 @kernel
-def _four_distances(
-    stored: StoredRows, grid: MaskGrid, test_row: int, first: int, last: int, scratch: Scratch
-) -> tuple[float, float, float, float]:
-    """The distances to `scratch.rows[first : first + 4]`. Four sums overlap, where one would wait for each addition."""
-    values, origins, rows = stored.values, stored.origins, scratch.rows
-    a, b = values[origins[rows[first]]], values[origins[rows[min(first + 1, last)]]]
-    c, d = values[origins[rows[min(first + 2, last)]]], values[origins[rows[min(first + 3, last)]]]
-    x = values[origins[test_row]]
+def _float64_distances(values: Floats, scales: Array, grid: MaskGrid, x: int, a: int, b: int, c: int, d: int) -> Four:
+    """From row x of `values` to each of four others."""
     to_a = to_b = to_c = to_d = 0.0
     for i in range(len(grid.columns)):
         j = grid.columns[i]
-        is_categorical = len(grid.categorical) > 0 and stored.scales[j, CATEGORICAL] > 0
-        to_a += _term(x[j], a[j], is_categorical)
-        to_b += _term(x[j], b[j], is_categorical)
-        to_c += _term(x[j], c[j], is_categorical)
-        to_d += _term(x[j], d[j], is_categorical)
+        value, is_categorical = values[x, j], len(grid.categorical) > 0 and scales[j, CATEGORICAL] > 0
+        to_a += _term(value, values[a, j], is_categorical)
+        to_b += _term(value, values[b, j], is_categorical)
+        to_c += _term(value, values[c, j], is_categorical)
+        to_d += _term(value, values[d, j], is_categorical)
     return to_a, to_b, to_c, to_d
 
 
@@ -71,9 +69,15 @@ def _term(a: float, b: float, is_categorical: bool) -> float:
 
 
 @kernel
-def _float32_distance(stored: StoredRows, test_row: int, row: int, scratch: Scratch) -> float:
-    a, b, sums = stored.float_rows[stored.origins[test_row]], stored.float_rows[stored.origins[row]], full(0, GROUP)
-    for at in range(0, len(a), GROUP):
-        flags = load(scratch.flags, at, GROUP)
-        sums = add_squared_difference(sums, load(a, at, GROUP) & flags, load(b, at, GROUP) & flags)
-    return float_total(sums)
+def _float32_distances(values: Array, flags: Array, x: int, a: int, b: int, c: int, d: int) -> Four:
+    """The same, on the bits of float32 numbers, which `flags` clear in the columns that are not chosen."""
+    width = values.shape[1]
+    to_a = to_b = to_c = to_d = full(0, GROUP)
+    for j in range(0, width, GROUP):
+        chosen = load(flags, j, GROUP)
+        origin = load(values, x * width + j, GROUP) & chosen
+        to_a = add_squared_difference(to_a, origin, load(values, a * width + j, GROUP) & chosen)
+        to_b = add_squared_difference(to_b, origin, load(values, b * width + j, GROUP) & chosen)
+        to_c = add_squared_difference(to_c, origin, load(values, c * width + j, GROUP) & chosen)
+        to_d = add_squared_difference(to_d, origin, load(values, d * width + j, GROUP) & chosen)
+    return float_total(to_a), float_total(to_b), float_total(to_c), float_total(to_d)

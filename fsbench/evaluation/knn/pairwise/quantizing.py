@@ -19,6 +19,7 @@ from fsbench.evaluation.knn.pairwise.structures import (
     VARIETY_STEPS,
     StoredRows,
 )
+from fsbench.evaluation.knn.vectors import aligned_zeros
 
 _CELLS_AT_ONCE = 2**16  # Few enough to stay in the processor's cache.
 WIDE = 1024  # With so many columns, enough rows are doubtful to be worth a float32 copy of the table.
@@ -27,8 +28,8 @@ WIDE = 1024  # With so many columns, enough rows are doubtful to be worth a floa
 def store_rows(values: Floats, origins: Ints, labels: Ints, numbers: Ints, categorical: Bools) -> StoredRows:
     """Stored row i is row `origins[i]` of `values`, with the label `labels[i]` and the number `numbers[i]`."""
     n_rows, n_columns = len(origins), values.shape[1]
-    levels = np.zeros((n_columns, n_rows + -n_rows % GROUP), np.int32)
-    short_levels = np.empty(levels.shape, np.int16)
+    levels = aligned_zeros((n_columns, n_rows + -n_rows % GROUP), np.int32)
+    short_levels = aligned_zeros(levels.shape, np.int16)
     scales = np.zeros((n_columns, 5), np.int32)
     step = max(8, _CELLS_AT_ONCE // n_rows)
     for first in range(0, n_columns, step):
@@ -64,7 +65,7 @@ def _float_rows(values: Floats, magnitude: int) -> Array:
     n_rows, n_columns = values.shape
     if n_columns < WIDE or abs(magnitude) > SAFE_MAGNITUDE:
         return np.empty((0, 0), np.uint32)
-    float_rows, lowest = np.zeros((n_rows, n_columns + -n_columns % GROUP), np.float32), values.min(axis=0)
+    float_rows, lowest = aligned_zeros((n_rows, n_columns + -n_columns % GROUP), np.float32), values.min(axis=0)
     with np.errstate(under="ignore", over="ignore"):  # Only category codes can overflow, and those are never read.
         for row in range(n_rows):
             float_rows[row, :n_columns] = (values[row] - lowest) * 2.0**-magnitude
