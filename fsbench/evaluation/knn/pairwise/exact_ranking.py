@@ -11,6 +11,9 @@ from fsbench.compiling import kernel
 from fsbench.evaluation.knn.pairwise.structures import CATEGORICAL, GROUP, MaskGrid, Scratch, StoredRows
 from fsbench.evaluation.knn.vectors import add_squared_difference, float_total, full, load
 
+FLOAT32_TERMS = 24  # A lane adds this many in float32 before they go into a float64 sum, which limits rounding.
+FLOAT32_ROUNDINGS = FLOAT32_TERMS + 32  # Over the most that one term meets: its own, its lane's, and the lanes' sum.
+
 Four = tuple[float, float, float, float]
 
 
@@ -44,7 +47,7 @@ def rank_doubtful(
             return
         # Rounding a value to float32, and each operation after that, is off by at most 2**-24 of the result.
         last, following = math.sqrt(nearest[k - 1]), math.sqrt(nearest[k])
-        if following - last > (following * (1.1 * width / GROUP + 32) + 4 * math.sqrt(n_columns)) * 2.0**-24:
+        if following - last > (following * FLOAT32_ROUNDINGS + 4 * math.sqrt(n_columns)) * 2.0**-24:
             return
         in_float32 = False
 
@@ -72,12 +75,16 @@ def _term(a: float, b: float, is_categorical: bool) -> float:
 def _float32_distances(values: Array, flags: Array, x: int, a: int, b: int, c: int, d: int) -> Four:
     """The same, on the bits of float32 numbers, which `flags` clear in the columns that are not chosen."""
     width = values.shape[1]
-    to_a = to_b = to_c = to_d = full(0, GROUP)
-    for j in range(0, width, GROUP):
-        chosen = load(flags, j, GROUP)
-        origin = load(values, x * width + j, GROUP) & chosen
-        to_a = add_squared_difference(to_a, origin, load(values, a * width + j, GROUP) & chosen)
-        to_b = add_squared_difference(to_b, origin, load(values, b * width + j, GROUP) & chosen)
-        to_c = add_squared_difference(to_c, origin, load(values, c * width + j, GROUP) & chosen)
-        to_d = add_squared_difference(to_d, origin, load(values, d * width + j, GROUP) & chosen)
-    return float_total(to_a), float_total(to_b), float_total(to_c), float_total(to_d)
+    sum_a = sum_b = sum_c = sum_d = 0.0
+    for first in range(0, width, FLOAT32_TERMS * GROUP):
+        to_a = to_b = to_c = to_d = full(0, GROUP)
+        for j in range(first, min(first + FLOAT32_TERMS * GROUP, width), GROUP):
+            chosen = load(flags, j, GROUP)
+            origin = load(values, x * width + j, GROUP) & chosen
+            to_a = add_squared_difference(to_a, origin, load(values, a * width + j, GROUP) & chosen)
+            to_b = add_squared_difference(to_b, origin, load(values, b * width + j, GROUP) & chosen)
+            to_c = add_squared_difference(to_c, origin, load(values, c * width + j, GROUP) & chosen)
+            to_d = add_squared_difference(to_d, origin, load(values, d * width + j, GROUP) & chosen)
+        sum_a, sum_b = sum_a + float_total(to_a), sum_b + float_total(to_b)
+        sum_c, sum_d = sum_c + float_total(to_c), sum_d + float_total(to_d)
+    return sum_a, sum_b, sum_c, sum_d

@@ -110,7 +110,6 @@ def pack_integers(stored: StoredRows, grid: MaskGrid, scratch: Scratch) -> Packi
     first_code = first_pair + (len(others) + 1) // 2
     words = first_code + len(grid.categorical)
     _pack_bytes(stored, small, grid.step, words, packed[2 * SIDE :])
-    _pack_pairs(stored, others, grid.unit, words, packed[first_pair * SIDE :])
     _pack_codes(stored, grid, words, packed)
 
     # A norm makes up for being rounded down in each chunk. The two norms of a pair also count every categorical column
@@ -119,23 +118,26 @@ def pack_integers(stored: StoredRows, grid: MaskGrid, scratch: Scratch) -> Packi
     mismatch = max(_squared_step(grid.unit) >> (grid.shift + 1), 1)
     offset = n_chunks * (not grid.spare_bits) + (len(grid.categorical) * mismatch + 1) // 2
     for start in range(0, len(stored.by_number) * words, SIDE * words):
-        norms = full(-offset, SIDE)
-        for chunk in range(first_pair, first_code, CHUNK):
+        store(packed, start, full(-offset, SIDE))
+    for chunk in range(first_pair, first_code, CHUNK):
+        end = min(chunk + CHUNK, first_code)
+        _pack_pairs(stored, others[2 * (chunk - first_pair) :], end - chunk, grid.unit, words, packed[chunk * SIDE :])
+        for start in range(0, len(stored.by_number) * words, SIDE * words):  # While the chunk is in the cache.
             sums = full(0, SIDE)
-            for word in range(chunk, min(chunk + CHUNK, first_code)):
+            for word in range(chunk, end):
                 pairs = load(packed, start + word * SIDE, SIDE)
                 sums = sums + pair_products(pairs, pairs)
-            norms = norms - (sums >> (grid.shift + 1))
-        if HAS_BYTE_PRODUCTS and len(small):
+            store(packed, start, load(packed, start, SIDE) - (sums >> (grid.shift + 1)))
+    if HAS_BYTE_PRODUCTS and len(small):
+        for start in range(0, len(stored.by_number) * words, SIDE * words):
             # A product of bytes is u·(v − 128). The first norm is for the row in u's place, and makes up for 128·u.
-            products = totals = full(0, SIDE)
+            norms, products, totals = load(packed, start, SIDE), full(0, SIDE), full(0, SIDE)
             for word in range(2, first_pair):
                 quads = load(packed, start + word * SIDE, SIDE)
                 products = add_byte_products(products, quads ^ BYTE_SIGNS, quads)
                 totals = add_byte_products(totals, quads ^ BYTE_SIGNS, 0x01010101)
             store(packed, start + SIDE, norms - (products + totals * 128 << byte_shift - 1))
-            norms = norms - (products - totals * 128 << byte_shift - 1)
-        store(packed, start, norms)
+            store(packed, start, norms - (products - totals * 128 << byte_shift - 1))
 
     # Either row's distance may be off by `error`, so the second key is within (√K + 2·error)². Each chunk is rounded
     # down three times, and a fourth unit covers the rounding of float64 itself.
@@ -200,9 +202,10 @@ def _pack_bytes(stored: StoredRows, columns: Array, step: int, words: int, packe
 
 
 @kernel
-def _pack_pairs(stored: StoredRows, columns: Array, unit: int, words: int, packed: Array) -> None:
+def _pack_pairs(stored: StoredRows, columns: Array, count: int, unit: int, words: int, packed: Array) -> None:
+    """Write `count` words of each row, from the first of `columns` on."""
     stride = stored.levels.shape[1]
-    for word in range((len(columns) + 1) // 2):
+    for word in range(count):
         a, b = columns[2 * word], columns[min(2 * word + 1, len(columns) - 1)]
         drop_a, drop_b = _bits_to_drop(stored, a, unit) - SHORT_DROP, _bits_to_drop(stored, b, unit) - SHORT_DROP
         offset_a, offset_b = SHORT_CENTRE + (1 << drop_a >> 1), SHORT_CENTRE + (1 << drop_b >> 1)
@@ -212,6 +215,7 @@ def _pack_pairs(stored: StoredRows, columns: Array, unit: int, words: int, packe
         for row in range(0, len(stored.by_number), SIDE):
             prefetch(stored.short_levels, next_a + row)
             prefetch(stored.short_levels, next_b + row)
+            prefetch(packed, row * words + (word + 4) * SIDE)
             low = (load(stored.short_levels, a * stride + row, SIDE) + offset_a) >> drop_a
             high = (load(stored.short_levels, b * stride + row, SIDE) + offset_b) >> drop_b
             store(packed, row * words + word * SIDE, ((low - CENTRE) & 0xFFFF | (high - CENTRE) << 16) & kept)
