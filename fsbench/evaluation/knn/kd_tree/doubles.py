@@ -17,15 +17,15 @@ from fsbench.evaluation.knn.lowering import I32, I64, call, lowering, operation,
 RUN = 8  # How many places of a sorted list one vector holds.
 
 
-class Doubles(types.Type):
+class UnfusedDoubles(types.Type):
     def __init__(self, lanes: int) -> None:
         self.lanes = lanes
-        super().__init__(f"Doubles({lanes})")
+        super().__init__(f"UnfusedDoubles({lanes})")
 
 
-@register_model(Doubles)
-class _DoublesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Doubles) -> None:
+@register_model(UnfusedDoubles)
+class _UnfusedModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: UnfusedDoubles) -> None:
         super().__init__(manager, kind, ir.VectorType(ir.DoubleType(), kind.lanes))
 
 
@@ -36,14 +36,14 @@ def _like(builder: ir.IRBuilder, vector: ir.Value, operand: ir.Value) -> ir.Valu
     return builder.shuffle_vector(first, first, ir.VectorType(I32, vector.type.count)(None))
 
 
-def _first_if_doubles(a: Any, b: Any) -> Doubles | None:
-    return a if isinstance(a, Doubles) else None
+def _first_if_doubles(a: Any, b: Any) -> UnfusedDoubles | None:
+    return a if isinstance(a, UnfusedDoubles) else None
 
 
 def _define_operator(symbol: Any, instruction: str) -> None:
     type_callable(symbol)(lambda context: _first_if_doubles)
-    for other in (Doubles, types.Float):
-        lower_builtin(symbol, Doubles, other)(
+    for other in (UnfusedDoubles, types.Float):
+        lower_builtin(symbol, UnfusedDoubles, other)(
             lowering(lambda builder, a, b: getattr(builder, instruction)(a, _like(builder, a, b)))
         )
 
@@ -53,12 +53,12 @@ _define_operator(operator.sub, "fsub")
 _define_operator(operator.mul, "fmul")
 
 
-@operation(lambda lanes: Doubles(lanes.literal_value))
+@operation(lambda lanes: UnfusedDoubles(lanes.literal_value))
 def zeros(builder: ir.IRBuilder, lanes: Any) -> ir.Value:
     return ir.VectorType(ir.DoubleType(), lanes.constant)(None)
 
 
-@operation(lambda array, at, lanes: Doubles(lanes.literal_value))
+@operation(lambda array, at, lanes: UnfusedDoubles(lanes.literal_value))
 def load_doubles(builder: ir.IRBuilder, array: Any, at: Any, lanes: Any) -> ir.Value:
     kind = ir.VectorType(ir.DoubleType(), lanes.constant)
     return builder.load(builder.bitcast(builder.gep(array, [at]), kind.as_pointer()), align=8)
