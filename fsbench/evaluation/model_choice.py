@@ -1,20 +1,28 @@
 """Chooses the compiled model for `classifier=auto` and `regressor=auto`, from the search's rows alone."""
 
+import math
 from typing import Any
 
 import numpy as np
 
-from fsbench.arrays import Floats, Split
+from fsbench.arrays import Bools, Floats, Ints, Split
 from fsbench.evaluation.evaluator import Evaluator, Rows
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models import make_model
+from fsbench.evaluation.screening.path import Path
 from fsbench.evaluation.screening.screen import Screening, sampled, screen
 
+# From the most cautious model on.
 _LOGISTIC = [{"estimator": "sklearn.linear_model.LogisticRegression", "C": C} for C in (1.0, 10.0, 100.0)]
 _RIDGE = [{"estimator": "sklearn.linear_model.Ridge", "alpha": alpha} for alpha in (1.0, 0.03, 0.001)]
-_NEIGHBOURS = (7, 25)
+_NEIGHBOURS = (25, 7)
 _MOST_ROWS = 2500
 _MOST_CLASSES = 100  # With more, a linear model's fit for each class is too slow and rests on too few rows.
+_ELIMINATION_COLUMNS, _ELIMINATION_ROWS = (
+    20,
+    800,
+)  # Among more columns, neighbours are no longer near in those that matter.
+_SURE = 3  # Standard errors by which the best of many subsets must win.
 
 
 def choose_model(
@@ -32,39 +40,76 @@ def choose_model(
     screening = screen(rows, splits, rng, max_features)
     if scorer.n_classes > _MOST_CLASSES:
         return {"k": 5}, screening
-    linear = _LOGISTIC if scorer.n_classes else _RIDGE
-    size = int(screening.path.merits.argmax())
-    rows, splits = sampled(rows, splits, _MOST_ROWS, rng)
-    if not size or not splits:
-        return linear[0], screening
-
+    model, *others = _LOGISTIC if scorer.n_classes else _RIDGE
+    contest = _Contest(rows, splits, scorer, rng, _MOST_ROWS)
+    if not contest.splits:
+        return dict(model), screening
+    fewest = min(len(train) for train, _ in contest.splits)
+    neighbours = [{"k": k} for k in _NEIGHBOURS if 3 * k <= fewest]
+    size = max(int(screening.path.merits.argmax()), 1)
+    subset = screening.subset(size)
     # Weak columns help a linear model and harm k-NN, which therefore gets smaller subsets too.
-    subsets = [screening.path.subsets[own] for own in sorted({size, *(own for own in (2, 4, 6, 9) if own < size)})]
-    columns = np.unique(np.concatenate(subsets))
-    masks = np.array([np.isin(columns, subset) for subset in subsets])
-    rows = Rows(np.ascontiguousarray(rows.X[:, columns]), rows.y, rows.categorical[columns])
-    scorer = scorer.on(rows.y, splits, "neg_brier_score" if scorer.n_classes else "neg_mean_squared_error")
+    smaller = [screening.subset(own) for own in (2, 4, 6, 9) if own < size]
 
-    def best_of(models: list[dict[str, Any]], first: int) -> tuple[dict[str, Any], Floats]:
-        evaluators = (make_model(model).evaluator(rows, splits, scorer) for model in models)
-        found = [min(row_losses(own, masks[first:]), key=np.sum) for own in evaluators]
-        best = int(np.sum(found, axis=1).argmin())
-        return models[best], found[best]
+    losses = contest.losses(model, [subset])
+    for rival in (*others, *neighbours) if screening.path.merits.max() > 0 else ():
+        rival_losses = contest.losses(rival, [subset, *smaller] if "k" in rival else [subset])
+        if _lead(rival_losses, losses) > 1:
+            model, losses = rival, rival_losses
 
-    model, losses = best_of(linear, -1)
-    fewest = min(len(train) for train, _ in splits)
-    if neighbours := [{"k": k} for k in _NEIGHBOURS if 3 * k <= fewest]:
-        rival, rival_losses = best_of(neighbours, 0)
-        gains = losses - rival_losses
-        if gains.mean() > gains.std() / np.sqrt(len(gains)):
-            model = rival
+    if neighbours and 2 < rows.X.shape[1] <= _ELIMINATION_COLUMNS:
+        found = _Contest(rows, splits, scorer, rng, _ELIMINATION_ROWS).eliminate(neighbours[-1], max_features)
+        best = found.subset(max(int(found.path.merits.argmax()), 1))
+        if not np.isin(best, subset).all() and _lead(contest.losses(neighbours[-1], [best]), losses) > _SURE:
+            model, screening = neighbours[-1], found
     return dict(model), screening
 
 
-def row_losses(evaluator: Evaluator, masks: Any) -> Floats:
-    """(masks, test rows): the squared error of each predicted value, or of each row's class probabilities."""
-    outputs, scorer = evaluator.outputs(masks), evaluator.scorer
-    if evaluator.logits:
-        outputs = scorer.probabilities(np.ascontiguousarray(outputs))
-    truth = scorer.truth == np.arange(scorer.n_classes)[:, None] if scorer.n_classes > 2 else scorer.truth
-    return np.square(outputs - truth).sum(axis=1)
+class _Contest:
+    """Compares models and subsets by their squared errors, on a sample of at most `most` rows."""
+
+    def __init__(self, rows: Rows, splits: list[Split], scorer: Scorer, rng: np.random.Generator, most: int) -> None:
+        self._rows, self.splits = sampled(rows, splits, most, rng)
+        metric = "neg_brier_score" if scorer.n_classes else "neg_mean_squared_error"
+        self._scorer = scorer.on(self._rows.y, self.splits or splits, metric) if self.splits else scorer
+
+    def losses(self, model: dict[str, Any], subsets: list[Ints]) -> Floats:
+        """Each test row's squared error, in its value or its class probabilities, with the best of these subsets."""
+        columns, scorer = np.unique(np.concatenate(subsets)), self._scorer
+        evaluator = self._evaluator(model, columns)
+        outputs = evaluator.outputs(np.array([np.isin(columns, subset) for subset in subsets]))
+        if evaluator.logits:
+            outputs = scorer.probabilities(np.ascontiguousarray(outputs))
+        truth = scorer.truth == np.arange(scorer.n_classes)[:, None] if scorer.n_classes > 2 else scorer.truth
+        losses = np.square(outputs - truth).sum(axis=1)
+        return losses[losses.sum(axis=1).argmin()]
+
+    def eliminate(self, model: dict[str, Any], longest: int) -> Screening:
+        """Drop the columns that are missed least, a few at a time. With k-NN this finds three or more columns that
+        matter only together, as in a parity, which no test of pairs can see."""
+        dim = self._rows.X.shape[1]
+        if not self.splits:
+            return Screening.of_nothing(dim)
+        evaluator = self._evaluator(model, np.arange(dim))
+        order = np.arange(dim)
+        size = dim
+        while size > 1:
+            without: Bools = np.isin(np.arange(dim), order[:size]) & (np.arange(dim) != order[:size, None])
+            order[:size] = order[np.argsort(-evaluator.errors(without), kind="stable")]
+            size -= math.ceil(size / 8)
+        sizes = np.arange(min(longest, dim) + 1)
+        errors = np.append(1, evaluator.errors(order.argsort() < sizes[1:, None]))
+        merits = 1 - errors - sizes * _SURE**2 * (errors.min() + 0.01) / len(self._rows.y)
+        return Screening(Path([order[:size] for size in sizes], merits, errors), order)
+
+    def _evaluator(self, model: dict[str, Any], columns: Ints) -> Evaluator:
+        X, y, categorical = self._rows
+        return make_model(model).evaluator(
+            Rows(X.take(columns, axis=1), y, categorical[columns]), self.splits, self._scorer
+        )
+
+
+def _lead(losses: Floats, others: Floats) -> float:
+    """By how many standard errors the first losses are the lower, row by row."""
+    gains = others - losses
+    return float(gains.mean() * np.sqrt(len(gains)) / (gains.std() or 1))

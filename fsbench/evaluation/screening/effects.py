@@ -3,6 +3,8 @@
 Each test counts all the candidates that were looked at (Bonferroni), so a table without such effects seldom yields any.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from fsbench.arrays import Array, Floats, Ints
@@ -16,6 +18,7 @@ _CLOSE = 24  # So many leading terms are also tried in products of their polynom
 _PAIR_WORK = 4e9  # Rows times terms squared. It allows for every pair of 2,048 columns on 950 rows.
 _MOST_PAIRED, _BLOCK = 2048, 256
 _PAIR_TARGETS = 3
+_SURFACES = 3
 _REACH = 2.5  # Factors are clipped here, or a few rows would make the largest products.
 
 
@@ -51,20 +54,55 @@ def interactions(linear: Terms, powers: Array, residuals: Array, freedom: float,
     n_terms, n = linear.values.shape
     leading, freedom = residuals[:_PAIR_TARGETS], min(freedom, _PAIR_TARGETS)
     widest = min(_MOST_PAIRED, int((_PAIR_WORK / n / len(leading)) ** 0.5))
+    lines = powers.reshape(-1, n)  # Line `degree * n_terms + term`.
     close = (order[:_CLOSE, None] + n_terms * np.arange(_PAIR_DEGREE)).ravel()
-    lines, found = powers.reshape(-1, n), []
+    owners = np.tile(linear.owners[:, 0], _DEGREE)
+
+    def products(pairs: Ints) -> Array:
+        return standardised(lines[pairs[:, 0]].clip(-_REACH, _REACH) * lines[pairs[:, 1]].clip(-_REACH, _REACH))
+
+    def margins(pairs: Ints, tried: int) -> Floats:
+        scores = normal_score(_statistics(products(pairs), leading, freedom, size), freedom)
+        return scores - critical_score(_LEVEL / max(tried * (tried - 1) / 2, 1))
+
+    found = []
     for tried in order[:widest], close[lines[close].any(axis=1)]:
-        factors, owners = lines[tried].clip(-_REACH, _REACH), linear.owners[tried % n_terms, 0]
-        pairs = _largest_products(factors, owners, leading)
-        products = standardised(factors[pairs[:, 0]] * factors[pairs[:, 1]])
-        # Only the targets that picked these products are tested, as the others would dilute the evidence.
-        scores = normal_score(_statistics(products, leading, freedom, size), freedom)
-        margins = scores - critical_score(_LEVEL / max(len(tried) * (len(tried) - 1) / 2, 1))
-        found.append((products, owners[pairs], np.sort(tried[pairs], axis=1), margins))
-    products, owners, pairs, margins = map(np.concatenate, zip(*found, strict=True))
-    best = np.argsort(-margins, kind="stable")[: (margins > 0).sum()]
-    first = np.sort(np.unique(pairs[best] @ [len(lines), 1], return_index=True)[1])
-    return Terms(products, owners).take(best[first[:_MOST_PAIRS]])
+        pairs = tried[_largest_products(lines[tried].clip(-_REACH, _REACH), owners[tried], leading)]
+        found.append((np.sort(pairs, axis=1), margins(pairs, len(tried))))
+    pairs, beyond = map(np.concatenate, zip(*found, strict=True))
+    pairs = pairs[np.argsort(-beyond, kind="stable")[: (beyond > 0).sum()]]
+    pairs = pairs[np.sort(np.unique(pairs @ [len(lines), 1], return_index=True)[1])][:_MOST_PAIRS]
+    paired = Terms(products(pairs), owners[pairs])
+    if len(pairs) > _MOST_PAIRS // 2:
+        return paired
+    return Terms.joined(paired, *_surfaces(linear, powers, leading, freedom, size, order[:_CLOSE]))
+
+
+def _surfaces(
+    linear: Terms, powers: Array, residuals: Array, freedom: float, size: float, close: Ints
+) -> Iterator[Terms]:
+    """Shapes in two columns, such as a ring, that are spread too thinly over the products for any one to show them.
+
+    Each is yielded as its fitted values, one term for each target.
+    """
+    n_terms, n = linear.values.shape
+    close = close[powers[_PAIR_DEGREE - 1, close].any(axis=1)]
+    factors = powers[:_PAIR_DEGREE, close].clip(-_REACH, _REACH)
+    flat = factors.reshape(-1, n)
+    squares = sum(np.square((flat * residual) @ flat.T) for residual in residuals)
+    totals = np.triu(np.reshape(squares, (_PAIR_DEGREE, len(close)) * 2).sum(axis=(0, 2)), 1)
+    for place in np.argsort(-totals, axis=None, kind="stable")[: min(_SURFACES, np.count_nonzero(totals))]:
+        pair = list(np.unravel_index(place, totals.shape))
+        one, other = factors[:, pair[0]], factors[:, pair[1]]
+        grid = standardised(np.vstack([(one[:, None] * other).reshape(-1, n), one[1:], other[1:]]))
+        variances, axes = np.linalg.eigh((grid @ grid.T).astype(float) / n)
+        kept = variances > 0.01
+        grid = (axes[:, kept] / np.sqrt(variances[kept])).T.astype(np.float32) @ grid
+        score = normal_score(_statistics(grid, residuals, freedom, size).sum(), freedom * len(grid))
+        if score > critical_score(_LEVEL / (n_terms * (n_terms - 1) / 2)):
+            yield Terms(
+                standardised(residuals @ grid.T @ grid), np.tile(linear.owners[close[pair], 0], (len(residuals), 1))
+            )
 
 
 def _largest_products(factors: Array, owners: Ints, residuals: Array) -> Ints:

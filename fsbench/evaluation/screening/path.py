@@ -9,11 +9,12 @@ from fsbench.evaluation.screening.chi_square import critical_value
 from fsbench.evaluation.screening.terms import Terms
 
 _FALSE_DISCOVERIES = 0.1
+_HIGHEST_LEVEL = 0.15  # Akaike's criterion has about this level.
 _PATIENCE = 4
 _MOST_SWAPPED = 12  # Larger subsets are improved by swaps only where the path is cut off.
 _JITTER = 1e-5  # On the diagonal. It exceeds the rounding of a float32 Gram matrix.
 _TERM_COST = 2
-_MU = 1
+_NONE = np.array([-1])
 
 
 class Sample(NamedTuple):
@@ -32,6 +33,16 @@ class Sample(NamedTuple):
     freedom: float
     candidates: int
     forced: Ints
+
+    def critical_value(self, size: int, terms: int = 1) -> float:
+        """What the `size`-th column must explain, in units of the variance that is left, divided by the rows.
+
+        The level is that of Benjamini and Gavrilov (Ann. Appl. Stat. 3, 2009). It rises with the size, and holds the
+        share of false columns.
+        """
+        rate = _FALSE_DISCOVERIES
+        level = min(rate * size / max(self.candidates + 1 - size * (1 - rate), 1), _HIGHEST_LEVEL)
+        return critical_value(level, self.freedom * terms) / self.freedom
 
 
 class Path(NamedTuple):
@@ -65,7 +76,7 @@ class Fit:
         correlations = self._gram[:n_terms, :n_terms]
         self._matrix = self._gram.copy()
         self._matrix[:n_terms, :n_terms] += shrinkage * correlations * correlations * correlations
-        self._matrix[n_linear:n_terms, n_linear:n_terms] += _MU * correlations[n_linear:, n_linear:]
+        self._matrix[n_linear:n_terms, n_linear:n_terms] += correlations[n_linear:, n_linear:]
         self.held = np.zeros(len(self.columns), dtype=bool)
         self.free = ~np.isin(self.columns, sample.forced)
 
@@ -95,9 +106,21 @@ class Fit:
         terms = self._terms_of(np.isin(self.columns, subset) | ~self.free)
         return self.sample.targets - self._weights(terms).T.astype(np.float32) @ self.terms.values[terms]
 
+    def hold(self, subset: Ints) -> None:
+        """Make this the fit on these columns and the forced ones."""
+        wanted = np.isin(self.columns, subset) | ~self.free
+        self._make(np.append(np.flatnonzero(self.held & ~wanted), np.flatnonzero(wanted & ~self.held)))
+
+    def best_moves(self, count: int, *, drop: bool = False, add: bool = False) -> tuple[Ints, Floats]:
+        """Lines of a column to drop and one to add, or -1 for none, with the variance that each gains, the best first."""
+        moves = _moves(self._leavers if drop else _NONE, (np.flatnonzero(~self.held) if add else _NONE)[:, None])
+        found = self._gains(moves) * (1 + self._shrinkage)
+        best = np.argsort(-found, kind="stable")[:count]
+        return np.append(self.columns, -1)[moves[best, :2]], found[best]
+
     def _grow(self) -> None:
         """Add a column; or trade one for two that interact, since neither of those may help alone."""
-        moves = [_moves(np.array([-1]), np.flatnonzero(~self.held)[:, None])]
+        moves = [_moves(_NONE, np.flatnonzero(~self.held)[:, None])]
         if len(self._pairs):
             moves.append(_moves(self._leavers, self._pairs[~self.held[self._pairs].any(axis=1)]))
         self._make_best(np.vstack(moves), -np.inf)
@@ -116,10 +139,13 @@ class Fit:
         n_terms = len(self._owners)
         return max(self._matrix[n_terms:, n_terms:].trace(), _JITTER)
 
-    def _make_best(self, moves: Ints, least: float) -> bool:
+    def _gains(self, moves: Ints) -> Floats:
         from fsbench.evaluation.screening.sweeps import gains
 
-        found = gains(*self._state, moves, _TERM_COST * self._loss / self.sample.size / (1 + self._shrinkage))
+        return gains(*self._state, moves, _TERM_COST * self._loss / self.sample.size / (1 + self._shrinkage))
+
+    def _make_best(self, moves: Ints, least: float) -> bool:
+        found = self._gains(moves)
         if better := bool(len(moves) and found.max() > least):
             self._make(moves[found.argmax()])
         return better
@@ -145,15 +171,12 @@ class Fit:
         return _Losses(len(terms), max(plain, _JITTER), max(shrunk, _JITTER), self._loss)
 
     def _net_gain(self, size: int, before: "_Losses", after: "_Losses") -> float:
-        """What a step explains beyond the critical value of Benjamini and Gavrilov (Ann. Appl. Stat. 3, 2009).
+        """What a step explains beyond its critical value.
 
-        Their level rises with the size, and holds the share of false columns. With few rows, a shrunk fit's test has
-        more power than a plain one's, so the step is credited with the better of the two.
+        With few rows, a shrunk fit's test has more power than a plain one's, so the better of the two counts.
         """
-        sample, rate = self.sample, _FALSE_DISCOVERIES
-        level = rate * size / (sample.candidates + 1 - size * (1 - rate))
-        chance = critical_value(level, sample.freedom * max(after.terms - before.terms, 1)) / sample.freedom
-        chance /= max(sample.size - after.terms - 1, 1)
+        chance = self.sample.critical_value(size, max(after.terms - before.terms, 1))
+        chance /= max(self.sample.size - after.terms - 1, 1)
         plain = before.plain - after.plain - chance * after.plain
         return max(plain, (1 + self._shrinkage) * (before.penalised - after.penalised) - chance * after.shrunk)
 

@@ -1,6 +1,6 @@
 """From a search's rows to a path of promising subsets, in stages that each look at what the last one left."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,19 +15,23 @@ _MOST_ROWS = 20_000
 _POOL = 128  # On a wider table, so many columns enter the fit at first, and half as many at each later stage.
 _SHORTEST = 12
 _LONGEST = 200
-_PRIOR = 100  # The inverse of the variance that is expected of a weight.
+_PRIOR = 300  # The inverse of the variance that is expected of a weight.
 
 
 class Screening(NamedTuple):
     """Attributes:
     path: The best subset of each size.
     order: All the columns that are not forced, the most promising first.
-    nonlinear: The columns that have a curve or an interaction.
+    fit: The fit that made the path, which can rank moves from any subset.
     """
 
     path: Path
     order: Ints
-    nonlinear: Ints
+    fit: Fit | None = None
+
+    @classmethod
+    def of_nothing(cls, dim: int) -> Self:
+        return cls(Path([np.arange(0)], np.zeros(1), np.ones(1)), np.arange(dim))
 
     def subset(self, size: int) -> Ints:
         """The path's subset of this size, or its last with the next columns in order."""
@@ -51,7 +55,7 @@ def screen(
     targets, forced = targets_of(rows.y), dim + np.arange(n_forced)
     linear = linear_terms(rows, targets, splits) if len(targets) else None
     if linear is None or not (linear.owners < dim).any():
-        return Screening(Path([forced[:0]], np.zeros(1), np.ones(1)), np.arange(dim), forced[:0])
+        return Screening.of_nothing(dim)
     size = len(rows.y) / design_effect(linear, targets[0], splits)
     freedom = 1 / float(np.square(np.square(targets).mean(axis=1)).sum())
     sample = Sample(targets, size, freedom, len(np.unique(linear.owners[linear.owners < dim])), forced)
@@ -74,22 +78,22 @@ def screen(
     pool = np.union1d(pool, _best(left, _POOL // 2))
     bent = paired = linear.take(forced[:0])
     if flexible:
-        powers, scale = polynomials(linear), freedom
-        bent, curvature = curves(linear, powers, residuals, scale, size)
+        powers = polynomials(linear)
+        bent, curvature = curves(linear, powers, residuals, freedom, size)
         np.maximum.at(left, linear.owners[:, 0], curvature)
         if len(bent.owners):
             pool = np.union1d(pool, bent.owners)
             held, residuals, _ = stage(bent)
         promise = np.maximum(evidence, left)
         promise[np.append(held, forced)] += 1e6
-        paired = interactions(linear, powers, residuals, scale, size, _best(promise[linear.owners[:, 0]]))
+        paired = interactions(linear, powers, residuals, freedom, size, _best(promise[linear.owners[:, 0]]))
         pool = np.union1d(pool, paired.owners)
-    path = fit(bent, paired).path(max(_SHORTEST, shortest), longest)
+    final = fit(bent, paired)
+    path = final.path(max(_SHORTEST, shortest), longest)
     first = np.full(dim, len(path.subsets))
     for subset in reversed(path.subsets):
         first[subset] = len(subset)
-    nonlinear = np.union1d(bent.owners, paired.owners)
-    return Screening(path, np.lexsort((-evidence[:dim], first)), nonlinear[nonlinear < dim])
+    return Screening(path, np.lexsort((-evidence[:dim], first)), final)
 
 
 def sampled(rows: Rows, splits: list[Split], most: int, rng: np.random.Generator) -> tuple[Rows, list[Split]]:
