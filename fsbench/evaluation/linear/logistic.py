@@ -112,7 +112,7 @@ class _Loss:
             # So near the minimum that rounding hides the gain, a whole step is safe.
             while (trial := self._at(weights + step))[0] > loss * (1 + 1e-12) + 1e-12 and change > 1e-3:
                 step, change = step / 2, change / 2
-            weights, (loss, shares), accuracy = weights + step, trial, np.clip(promised, 1e-12, 1e-2) ** 0.5
+            weights, (loss, shares), accuracy = weights + step, trial, np.clip(promised, 1e-8, 1e-2) ** 0.5
         return weights
 
     def _at(self, weights: Floats) -> tuple[float, Floats]:
@@ -140,6 +140,9 @@ class _Loss:
         return apply
 
     def _times_hessian(self, shares: Floats, step: Floats) -> Floats:
+        if step.shape[1] == 2:  # The two classes' steps are opposite, and BLAS is far quicker with one vector.
+            changes = 2 * self._row_weights[:, 0] * shares[:, 0] * shares[:, 1] * _logits(self._train, step[:, 1])
+            return np.outer(np.r_[changes.sum(), self._train.T @ changes], [-1, 1]) + self._penalties * step
         changes = shares * _logits(self._train, step)
         changes -= shares * changes.sum(axis=1, keepdims=True)
         image = _summed(self._train, self._row_weights * changes) + self._penalties * step

@@ -50,7 +50,7 @@ register_model(_Address)(models.OpaqueModel)
 class _FieldTypes(AttributeTemplate):
     key = _Address
 
-    def generic_resolve(self, struct: _Address, name: str) -> Any:
+    def generic_resolve(self, struct: _Address, name: str) -> Any:  # type: ignore[override]
         return struct.fields.get(name)
 
 
@@ -104,14 +104,16 @@ class Struct:
         return Filled(words.ctypes.data, [*memory, block])
 
 
-@intrinsic
-def start_of(context: Any, array: Any) -> Any:
+def _start_of(context: Any, array: Any) -> Any:
     """A pointer to the first item of an array."""
 
     def lower(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
         return context.make_array(array)(context, builder, values[0]).data
 
     return types.CPointer(array.dtype)(array), lower
+
+
+start_of: Any = intrinsic(_start_of)
 
 
 @primitive(types.boolean)
