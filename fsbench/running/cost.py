@@ -35,7 +35,7 @@ def weight(task: Task) -> float:
         return 50_000 + 20 * rows * (columns + 10)
     if backend == "knn":
         return _evaluations(task) * (20 + rows**2 * (columns + 50) / 1e6)
-    size = min(columns / 2, task.cell.settings["max_features"] or columns)
+    size = _subset_size(task)
     return _evaluations(task) * (20 + rows * size * (1 + min(size, rows) / 10) * max(len(task.table.classes), 1) / 100)
 
 
@@ -43,7 +43,7 @@ def measured_seconds(tasks: Sequence[Task]) -> float:
     """CPU seconds of all the runs. Those that may take long are timed on a sample, and scaled up."""
     kinds: dict[str, list[Task]] = defaultdict(list)
     for task in tasks:
-        shared = ("classifier", "regressor", "protocol", "max_rows")
+        shared = ("classifier", "regressor", "protocol", "max_rows", "max_features", "n_features_to_select")
         kinds[repr([task.cell.data_checksum, _screens(task), *map(task.cell.settings.get, shared)])].append(task)
     return sum(map(_seconds_of_kind, kinds.values()))
 
@@ -66,10 +66,20 @@ def _evaluations(task: Task) -> int:
     own = settings["optimizer"]
     if _screens(task) and _backend(task) == "refit":
         return min(settings["budget"] or _AUTO_REFITS, _AUTO_REFITS)
+    if "iterations" not in own and settings.get("n_features_to_select") and "evaluations" not in own:
+        return 1  # A ranking, which is cut at that size.
     if "iterations" not in own and task.table:
-        return settings["budget"] or own.get("evaluations", task.table.X.shape[1])
+        most = own.get("evaluations", min(task.table.X.shape[1], own.get("prefixes", 2**62)))
+        return most if settings["budget"] is None else min(settings["budget"], most if "prefixes" in own else 2**62)
     each = 24 if own["method"] == "auto.Auto" else own.get("population") or 1
     return settings["budget"] or each * (own.get("iterations") or 1)
+
+
+def _subset_size(task: Task) -> int:
+    """Of a typical subset that the search scores."""
+    assert task.table
+    limits = (task.cell.settings.get(key) for key in ("max_features", "n_features_to_select"))
+    return min((task.table.X.shape[1] + 1) // 2, *filter(None, limits), 10 if _screens(task) else 2**62)
 
 
 def _search_rows(task: Task) -> int:
@@ -120,7 +130,7 @@ def _probe(task: Task, table: Table) -> list[float]:
     conditions = Conditions.of(task.cell.settings, table, task.cell.estimator)
     conditions.model.prepare()
     trial = Trial(table, conditions, rng)
-    subset = rng.permutation(dim) < min((dim + 1) // 2, conditions.max_features or dim, 10 if _screens(task) else dim)
+    subset = rng.permutation(dim) < _subset_size(task)
     evaluation, layout = _seconds(trial, trial.rows, trial.splits, [subset]), trial.layout
     if layout.final is None:
         return [evaluation, 0]
