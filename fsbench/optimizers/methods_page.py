@@ -34,7 +34,8 @@ hold more than 5,000,000 numbers: N · d, or N² for a method that relates all p
 
 With a continuous target, `f_score` ranks by adjusted R², `cfs` uses correlations, `relieff` is RReliefF, `l1_logistic`
 is the lasso with a penalty of 1/(c√n) on n rows, `forest_importance` grows regression trees, and `cnn_cnn` learns the
-target's quantile. `ig`, `fcbf` and `mrmr` cut the target into five equally full bins."""
+target's quantile. `ig`, `fcbf` and `mrmr` cut the target into five equally full bins. `lasso_path`, `boosted_rfe` and
+`abess` fit least squares."""
 
 _MAPS = """\
 ## Chaotic maps

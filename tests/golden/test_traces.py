@@ -133,6 +133,8 @@ def matches(trace, expected):
 
 @pytest.mark.parametrize("case", cases())
 def test_a_revision_keeps_its_results(case):
+    if case == "optimizer=abess":
+        pytest.importorskip("abess")
     revision, trace = cases()[case]
     expected = recorded().get(f"{case} @{revision}")
     assert expected, "record this revision: python tests/golden/test_traces.py"

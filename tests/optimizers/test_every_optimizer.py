@@ -10,6 +10,8 @@ def name(request):
 
 
 def test_keeps_the_shared_rules(name):
+    if name == "abess":
+        pytest.importorskip("abess")
     check_optimizer(registry.make_optimizer(name))
 
 

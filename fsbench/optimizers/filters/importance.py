@@ -5,6 +5,7 @@ The L1 penalty: Tibshirani, J. R. Stat. Soc. B 58, 1996. Forest importance: Brei
 
 import math
 import warnings
+from typing import Any
 
 import numpy as np
 
@@ -59,18 +60,21 @@ class LassoRanking(BestPrefix):
         return np.abs(model.coef_), np.abs((y - model.predict(X)) @ X)
 
     def _classify(self, X: Floats, labels: Ints, rng: np.random.Generator) -> tuple[Floats, Floats]:
-        from sklearn.linear_model import LogisticRegression
-
-        y = classes(labels)
-        model = LogisticRegression(C=self.c, solver="liblinear", tol=1e-3, random_state=int(rng.integers(2**31)))
-        # scikit-learn 1.8 replaced `penalty` by `l1_ratio`.
-        model.set_params(**{"penalty": "l1"} if model.get_params().get("penalty") == "l2" else {"l1_ratio": 1})
+        y, model = classes(labels), l1_logistic(rng).set_params(C=self.c)
         weight, slope = np.zeros((2, X.shape[1]))
         for label in range(1 if y.max() < 2 else 0, y.max() + 1):
             model.fit(X, y == label)
             weight += np.abs(model.coef_[0])
             slope += np.abs(((y == label) - model.predict_proba(X)[:, 1]) @ X)
         return weight, slope
+
+
+def l1_logistic(rng: np.random.Generator) -> Any:
+    from sklearn.linear_model import LogisticRegression
+
+    model = LogisticRegression(solver="liblinear", tol=1e-3, random_state=int(rng.integers(2**31)))
+    # scikit-learn 1.8 replaced `penalty` by `l1_ratio`.
+    return model.set_params(**{"penalty": "l1"} if model.get_params().get("penalty") == "l2" else {"l1_ratio": 1})
 
 
 class ForestRanking(BestPrefix):

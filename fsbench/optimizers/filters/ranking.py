@@ -56,8 +56,12 @@ class BestPrefix(Optimizer):
         """Every column, the most valued first."""
         raise NotImplementedError
 
+    def rank_for(self, problem: SubsetProblem, rng: np.random.Generator) -> Ints:
+        """Override this to spare the work on places that cannot matter at the problem's size."""
+        return self.rank(problem.rows, rng)
+
     def search(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
-        place = self.rank(problem.rows, rng).argsort()
+        place = self.rank_for(problem, rng).argsort()
         lengths = prefix_sizes(problem.max_features, affordable(problem, self.prefixes))
         for sizes in in_batches([problem.exact_size] if problem.exact_size else lengths):
             problem.evaluate(place < np.array(sizes)[:, None])

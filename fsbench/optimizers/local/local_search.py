@@ -54,23 +54,22 @@ class FloatingForward(Optimizer):
         x, size = np.zeros(problem.dim, dtype=bool), 0
         record: dict[int, float] = {}
         while size < min(problem.max_features, int(np.count_nonzero(problem.best)) + self.patience):
-            grown, f = self.best_flip(problem, x, ~x, rng)
+            grown, f = best_flip(problem, x, ~x, rng)
             droppable, x, size = x, grown, size + 1  # Dropping the column just added could set no record.
             record[size] = min(f, record.get(size, math.inf))
             while size > 2:
-                shrunk, f = self.best_flip(problem, x, droppable, rng)
+                shrunk, f = best_flip(problem, x, droppable, rng)
                 if f >= record[size - 1]:
                     break
                 droppable, x, size = shrunk, shrunk, size - 1
                 record[size] = f
 
-    def best_flip(
-        self, problem: SubsetProblem, x: Bools, allowed: Bools, rng: np.random.Generator
-    ) -> tuple[Bools, float]:
-        """Columns are tried in random order, so that neither ties nor the budget's end favour the first ones."""
-        winners = []
-        for columns in in_batches(rng.permutation(np.flatnonzero(allowed)).tolist()):
-            candidates = x ^ (np.arange(len(x)) == np.array(columns)[:, None])
-            f = problem.evaluate(candidates)
-            winners.append((candidates[f.argmin()].copy(), f.min()))
-        return min(winners, key=lambda winner: winner[1])
+
+def best_flip(problem: SubsetProblem, x: Bools, allowed: Bools, rng: np.random.Generator) -> tuple[Bools, float]:
+    """Columns are tried in random order, so that neither ties nor the budget's end favour the first ones."""
+    winners = []
+    for columns in in_batches(rng.permutation(np.flatnonzero(allowed)).tolist()):
+        candidates = x ^ (np.arange(len(x)) == np.array(columns)[:, None])
+        f = problem.evaluate(candidates)
+        winners.append((candidates[f.argmin()].copy(), f.min()))
+    return min(winners, key=lambda winner: winner[1])
