@@ -6,9 +6,11 @@ and a metric that suit it, and robust scaling.
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from fsbench.data.table import Table
+from fsbench import catalog
+from fsbench.data.table import Table, Task
 from fsbench.errors import InputError, unknown
 from fsbench.evaluation.conditions import GROUP_OF_TASK, Conditions, default_model, with_default_metric
 from fsbench.evaluation.fitness import Fitness
@@ -38,18 +40,19 @@ def resolve_scoring(
     table: Table | None
     if is_own:
         table = sources.own(own, task=_stated_task(request), infer=protocol_name not in _PAPERS_PROTOCOLS)
+        task = table.task
     else:
-        request.refuse("regressor", "a named data set has class labels")
+        task = _recorded_task(request)
         # A command whose runs are all stored needs no table, unless its settings depend on one.
         needed = run["force"] or any(name.endswith("class_weight") for name in request.settings("classifier"))
         table = sources.named(request.option("dataset"), needed=bool(needed))
 
-    group = GROUP_OF_TASK[table.task] if table else "classifier"
+    group = GROUP_OF_TASK[task]
     model = _model(request, group, default_model(table) if table and not benchmark else "knn", run["seed"])
     if table:
         model = model.for_table(table.classes, table.categorical)
         model.check()
-    fitness = _fitness(request, weights, table, model, benchmark)
+    fitness = _fitness(request, weights, table, task, model, benchmark)
     conditions = Conditions(
         protocol=protocol,
         fitness=fitness,
@@ -70,6 +73,16 @@ def resolve_scoring(
         group: model.as_dict(),
     }
     return settings | {key: value for key, value in stated.items() if value is not None and value != []}, table
+
+
+def _recorded_task(request: Request) -> Task:
+    """A named set's record tells its kind of target, so that settings are resolved without the data."""
+    name = request.option("dataset")
+    task: Task = catalog.values("dataset", name).get("task", "classification")
+    own, other = ("regressor", "classifier") if task == "regression" else ("classifier", "regressor")
+    if not (request.in_study and request.stated(own)):  # An experiment may name both, for tables of both kinds.
+        request.refuse(other, f"{name} has {'a continuous target' if task == 'regression' else 'class labels'}")
+    return task
 
 
 def _stated_task(request: Request) -> str | None:
@@ -108,11 +121,14 @@ def _model_of_object(estimator: Any, arguments: Mapping[str, Any], group: str, s
     return make_model({"estimator": type(estimator).__name__, "digest": of_estimator(estimator)}, estimator, group)
 
 
-def _fitness(request: Request, weights: dict[str, Any], table: Table | None, model: Model, benchmark: bool) -> Fitness:
+def _fitness(
+    request: Request, weights: dict[str, Any], table: Table | None, task: Task, model: Model, benchmark: bool
+) -> Fitness:
     """`fitness.metric=auto` asks for the default of the user's own table, also in a study."""
-    convention = "r2" if table and not table.classes else "accuracy"
+    convention = "r2" if task == "regression" else "accuracy"
     fitness = request.build(Fitness, {"metric": convention if benchmark else "auto"} | weights)
-    return with_default_metric(fitness, table, model)
+    resolved = with_default_metric(fitness, table, model)
+    return replace(resolved, metric="r2") if fitness.metric == "auto" and task == "regression" else resolved
 
 
 def _forced(names: list[str], table: Table) -> list[str]:

@@ -40,11 +40,11 @@ class Sources:
         """A named set, or None if its record is enough. With `needed` it is loaded in any case."""
         if not needed and self.needed is not None and name not in self.needed:
             return None
-        from fsbench.data.named.records import load_named
+        from fsbench.data.datasets import load_dataset
 
         if name not in self._named:
             try:
-                self._named[name] = load_named(name, self.data_dir)
+                self._named[name] = load_dataset(name, self.data_dir)
             except DataUnavailable as error:
                 self._named[name] = error
         if isinstance(found := self._named[name], DataUnavailable):

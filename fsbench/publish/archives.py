@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fsbench.analysis.loading import load
-from fsbench.data.named.records import load_named
+from fsbench.data.datasets import load_dataset
 from fsbench.errors import DataUnavailable, InputError
 from fsbench.evaluation.cec2022 import Cec2022
 from fsbench.planning import keys
@@ -75,7 +75,7 @@ def verify_sample(command: keys.Command, study: Study, seed: int) -> Iterator[Ve
         try:
             if cell.settings["dataset"]:
                 Cec2022(**cell.settings["dataset"]).require_library()
-            table = None if cell.settings["dataset"] else load_named(cell.dataset, command.data_folder, fetch=False)
+            table = None if cell.settings["dataset"] else load_dataset(cell.dataset, command.data_folder, fetch=False)
         except DataUnavailable as error:
             outcome, message = "skipped", f"skipped: {error}"
         else:

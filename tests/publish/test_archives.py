@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from fsbench.cli.publish import publish_command
-from fsbench.data.named import records as named
+from fsbench.data import datasets
 from fsbench.store.runs import write_archive
 
 pytestmark = pytest.mark.usefixtures("no_figures")
@@ -43,7 +43,7 @@ def tables(folder):
 
 
 def test_reports_come_from_the_archive_alone(cli, archive, tmp_path, monkeypatch):
-    monkeypatch.delattr(named, "load_named")
+    monkeypatch.delattr(datasets, "load_dataset")
     assert cli("reports study=small.yaml reports_dir=again", command=publish_command).status == 0
     assert tables(tmp_path / "again/small") == tables(archive.parent)
     assert "| small | 10 |" in (tmp_path / "again/README.md").read_text()
