@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from fsbench.report import panels
 from fsbench.report.content import PageTable, Plot
 from fsbench.report.figures import chaotic_maps, convergence, heat_maps, mean_ranks, populations, scores, sums
 from fsbench.report.item import ReportItem
@@ -24,6 +25,10 @@ TABLES: dict[str, Callable[[ReportItem], list[PageTable]]] = {
     "optimum": contests.optimum,
     "rank_by_budget": contests.rank_by_budget,
     "controls": contests.controls,
+    "panel_standings": panels.standings,
+    "panel_across": panels.at_equal_sizes(significance.across),
+    "panel_summary": panels.at_equal_sizes(summaries.summary),
+    "panel_methods": panels.at_equal_sizes(listings.methods),
 }
 FIGURES: dict[str, Callable[[ReportItem], list[Plot]]] = {
     "convergence": convergence.convergence,
@@ -39,4 +44,5 @@ FIGURES: dict[str, Callable[[ReportItem], list[Plot]]] = {
     "fronts": populations.fronts,
     "niches": populations.niches,
     "rank_by_budget": mean_ranks.rank_by_budget,
+    "panel_critical_difference": panels.at_equal_sizes(mean_ranks.critical_difference),
 }
