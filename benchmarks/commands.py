@@ -4,11 +4,13 @@ import io
 import json
 import sys
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 from unittest.mock import patch
+
+import numpy as np
 
 from benchmarks.processes import fsbench, keeping_to, quickest, run_parts, stored_total, usage_of
 from fsbench import catalog
@@ -23,6 +25,14 @@ def study(folder: Path, datasets: list[str], repeats: int) -> str:
     return f"study={path}"
 
 
+def own_table(folder: Path) -> str:
+    """The word that names a new CSV file of 500 rows, in which 2 of 20 columns decide the class."""
+    X = np.random.default_rng(0).random((500, 20))
+    header = ",".join([*(f"x{column}" for column in range(20)), "class"])
+    np.savetxt(folder / "own.csv", np.c_[X, X[:, 0] + X[:, 1] > 1], "%.4g", ",", header=header, comments="")
+    return f"data={folder / 'own.csv'}"
+
+
 def waits(folder: Path, quick: bool) -> None:
     tries, repeats = (1, 3) if quick else (3, 30)
     imports = quickest([sys.executable, "-c", "import pandas, hydra"], tries).seconds
@@ -34,6 +44,7 @@ def waits(folder: Path, quick: bool) -> None:
         "one run of cbda": ["optimizer=cbda", "repeats=1"],
         "cbda on sonar": ["optimizer=cbda", f"repeats={repeats}"],
         "sweep of 4": ["-m", "optimizer=cbda", "dataset=sonar,wine", "optimizer.psi=0.6,0.8", f"repeats={repeats}"],
+        "own table, with report": [own_table(folder), f"repeats={repeats}"],
         "study of 6, with report": [study(folder, ["sonar", "wine"], repeats)],
     }.items():
         command = fsbench(folder / name, *words)
@@ -72,17 +83,16 @@ class Stopwatch:
 
 
 def time_in_kernel(folder: Path, words: list[str]) -> tuple[float, float]:
-    """The seconds of a command, run in this process, and those in compiled k-NN code or in a classifier's own."""
-    from fsbench.evaluation.knn import KnnEvaluator
+    """The seconds of a command, run in this process, and those in a compiled backend or in a classifier's own code."""
+    from fsbench.evaluation.backends import BACKENDS
     from fsbench.evaluation.refit import _Fit
 
     watch = Stopwatch()
-    with (
-        patch.object(KnnEvaluator, "errors", watch.around(KnnEvaluator.errors)),
-        patch.object(_Fit, "run", watch.around(_Fit.run)),
-        redirect_stdout(io.StringIO()),
-        redirect_stderr(io.StringIO()) as errors,
-    ):
+    methods = [(backend.load(), "errors") for name, backend in BACKENDS.items() if name != "refit"]
+    methods += [(BACKENDS["knn"].load(), "predict_holdouts"), (_Fit, "run")]
+    with ExitStack() as patches, redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()) as errors:
+        for kind, name in methods:
+            patches.enter_context(patch.object(kind, name, watch.around(getattr(kind, name))))
         start = perf_counter()
         if run_command([*keeping_to(folder), "optimizer=cbda", "n_jobs=1", *words]):
             raise RuntimeError(errors.getvalue())
