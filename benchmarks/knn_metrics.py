@@ -48,8 +48,7 @@ def main() -> None:
             print(f"{f'{name}, {size}':<20}{many * 1e6:>20,.1f}{auc / many:>7.2f}{r2 / many:>7.2f}", end="")
             print(f"{one * 1e6:>20,.1f}{one_auc / one:>7.2f}{one_r2 / one:>7.2f}", flush=True)
     for title, summary in (("geometric mean", geometric_mean), ("highest", max)):
-        auc, r2, one_auc, one_r2 = map(summary, zip(*ratios, strict=True))
-        print(f"{title:<40}{auc:>7.2f}{r2:>7.2f}{one_auc:>27.2f}{one_r2:>7.2f}")
+        print(f"{title:<40}" + "{:>7.2f}{:>7.2f}{:>27.2f}{:>7.2f}".format(*map(summary, zip(*ratios, strict=True))))
 
 
 if __name__ == "__main__":
