@@ -121,8 +121,9 @@ def _minimise(model: Any, split: int, weight: float) -> bool:
         if count:
             latest = size / last_size
             rate = latest if count == 1 else math.sqrt(rate * latest)
-            remaining = math.log(_TOLERANCE / (size * doubt)) / math.log(rate) if rate < 0.95 else 300.0
-            if remaining > cost + 3.0 and count >= (cost / 8.0 if size < 0.5 else cost):
+            remaining = math.log(_TOLERANCE / (size * doubt)) / math.log(rate) if rate < 1.0 else math.inf
+            # Near the minimum one Hessian serves to the end, so it is bought early; a dear one needs more evidence.
+            if remaining > cost + 3.0 and count >= (cost / 3.0 - 5.0 if size < 0.5 else cost):
                 take_hessian(model)
                 invert(model, length)
                 exact, count, drift, stretch = True, 0, 0.0, 1.0

@@ -21,6 +21,7 @@ from fsbench.evaluation.linear.kernels.simd import (
     total,
 )
 
+_TILE = 128  # Rows are packed this many at a time, so that what is written stays in the processor's cache.
 _NEAR = 2**16  # More packed values than this do not fit the processor's nearer caches.
 
 
@@ -44,15 +45,19 @@ def pack(store: Any, model: Any, split: int) -> None:
     for cell in range(store.n_cells):
         if not lane(store.in_train[cell], split):
             continue
-        start, end = store.cell_starts[cell], store.cell_starts[cell + 1]
-        for j in range(block - 1):
-            values, summary = store.values + store.slots[j] * store.slot_length, summary_of(store, store.slots[j])
-            shift, scale = values[means_at + cell] - lane(summary[MEAN], split), lane(summary[SCALE], split)
-            for at in range(start, end, LANES):
-                row = done + at - start
-                place = (row & -CHUNK) * block + (j + 1) * CHUNK + (row & (CHUNK - 1))
-                put(packed, place, (load_short(values, at) + shift) * scale)
-        done += end - start
+        last = store.cell_starts[cell + 1]
+        for start in range(store.cell_starts[cell], last, _TILE):
+            end = start + _TILE if start + _TILE < last else last
+            for j in range(block - 1):
+                values, summary = store.values + store.slots[j] * store.slot_length, summary_of(store, store.slots[j])
+                shift, scale = values[means_at + cell] - lane(summary[MEAN], split), lane(summary[SCALE], split)
+                for at in range(start + _TILE, last if last < end + _TILE else end + _TILE, CHUNK):
+                    prefetch_long(values, at)
+                for at in range(start, end, LANES):
+                    row = done + at - start
+                    place = (row & -CHUNK) * block + (j + 1) * CHUNK + (row & (CHUNK - 1))
+                    put(packed, place, (load_short(values, at) + shift) * scale)
+            done += end - start
     model.n_chunks = n_chunks = (done + CHUNK - 1) // CHUNK
     for chunk in range(n_chunks):
         put(packed, chunk * block * CHUNK, long(1.0))
