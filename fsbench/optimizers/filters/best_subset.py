@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from fsbench.arrays import Ints
+from fsbench.arrays import Array, Ints
 from fsbench.errors import DataUnavailable
 from fsbench.evaluation.model_problem import association
 from fsbench.evaluation.subsets import Rows, SubsetProblem
@@ -50,6 +50,7 @@ def _support(rows: Rows, sizes: list[int]) -> Ints:
     if len(columns) <= sizes[0] or not np.ptp(rows.y):
         return columns[: sizes[0]]
     models = _linear_models()
+    y: Array
     if is_continuous(rows.y):
         kind, y = models.LinearRegression, standardised(rows.y)
     else:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fsbench.arrays import Floats, Ints
+from fsbench.arrays import Array, Floats, Ints
 from fsbench.evaluation.subsets import Rows, SubsetProblem
 from fsbench.optimizers.filters.encoding import classes, is_continuous, numeric, sampled, standardised
 from fsbench.optimizers.filters.importance import ForestRanking, l1_logistic
@@ -123,6 +123,7 @@ class BoostedElimination(BestPrefix):
         import lightgbm
 
         table = numeric(rows)
+        y: Array
         objective: dict[str, Any]
         if is_continuous(rows.y):
             y, objective = standardised(rows.y), {"objective": "regression"}
