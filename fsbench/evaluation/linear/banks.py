@@ -6,7 +6,7 @@ import numpy as np
 
 from fsbench.arrays import Floats, Ints, Split
 from fsbench.evaluation.evaluator import Rows
-from fsbench.evaluation.linear.cells import Cells, cells_of
+from fsbench.evaluation.linear.cohorts import Cohorts, cohorts_of
 from fsbench.evaluation.linear.design import Categories
 from fsbench.evaluation.linear.kernels.column_store import GROUPS, PER_GROUP, STORE
 from fsbench.evaluation.linear.kernels.simd import CHUNK, LANES
@@ -24,7 +24,7 @@ class Bank(NamedTuple):
 
     splits: range
     store: Filled
-    cells: Cells
+    cohorts: Cohorts
     max_width: int
     class_sizes: Floats  # (classes, lanes), among the train rows.
 
@@ -62,13 +62,13 @@ def banks_of(rows: Rows, splits: list[Split], scorer: Scorer, scales: Floats | N
     banks = []
     for first in range(0, len(splits), LANES):
         own = splits[first : first + LANES]
-        cells, test_rows = cells_of(own, groups, LANES), np.concatenate([test for _, test in own])
+        cohorts, test_rows = cohorts_of(own, groups, LANES), np.concatenate([test for _, test in own])
         if not len(test_rows):
             continue
         class_sizes = np.zeros((max(scorer.n_classes, 2), LANES))
         for lane, (train, _) in enumerate(own if scorer.n_classes else []):
             class_sizes[:, lane] = np.bincount(rows.y[train], minlength=len(class_sizes))
-        tests_at = _whole_vectors(len(cells.row_at) + len(cells.sizes))
+        tests_at = _whole_vectors(len(cohorts.row_at) + len(cohorts.sizes))
         # An odd number of vectors, so that columns do not compete for the same lines of the processor's cache.
         slot_length = _whole_vectors(tests_at + len(test_rows) + CHUNK) | LANES
         summary_length = GROUPS + PER_GROUP * n_groups
@@ -78,14 +78,14 @@ def banks_of(rows: Rows, splits: list[Split], scorer: Scorer, scales: Floats | N
         store = STORE.fill(
             **shared,
             scales=0 if scales is None else scales[first:],
-            n_cells=len(cells.sizes),
-            cell_starts=cells.starts,
-            cell_sizes=cells.sizes,
-            cell_groups=cells.groups,
-            row_at=cells.row_at,
-            in_train=cells.in_train,
-            in_test=cells.in_test,
-            group_sizes=class_sizes if needs.by_class else cells.sizes @ cells.in_train,
+            n_cohorts=len(cohorts.sizes),
+            cohort_starts=cohorts.starts,
+            cohort_sizes=cohorts.sizes,
+            cohort_groups=cohorts.groups,
+            row_at=cohorts.row_at,
+            in_train=cohorts.in_train,
+            in_test=cohorts.in_test,
+            group_sizes=class_sizes if needs.by_class else cohorts.sizes @ cohorts.in_train,
             n_splits=len(own),
             test_rows=test_rows,
             test_starts=scorer.bounds[first : first + LANES + 1] - scorer.bounds[first],
@@ -99,7 +99,7 @@ def banks_of(rows: Rows, splits: list[Split], scorer: Scorer, scales: Floats | N
             columns=max_width + n_targets,
             slots=max_width + n_targets,
         )
-        banks.append(Bank(range(first, first + len(own)), store, cells, max_width, class_sizes))
+        banks.append(Bank(range(first, first + len(own)), store, cohorts, max_width, class_sizes))
     return banks
 
 

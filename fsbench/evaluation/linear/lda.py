@@ -8,8 +8,8 @@ from fsbench.arrays import Array, Floats, Ints, Split
 from fsbench.errors import InputError
 from fsbench.evaluation.evaluator import Rows
 from fsbench.evaluation.linear.algebra import COLLINEAR, WELL_CONDITIONED, narrowed, solve_scatter
-from fsbench.evaluation.linear.backend import LinearEvaluator, checked
 from fsbench.evaluation.linear.design import Categories, Design, group_means, group_variances
+from fsbench.evaluation.linear.linear_evaluator import LinearEvaluator, checked
 from fsbench.evaluation.linear.needs import Needs, solved_width
 from fsbench.evaluation.metrics import Scorer
 

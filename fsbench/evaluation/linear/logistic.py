@@ -10,8 +10,8 @@ from fsbench.arrays import Array, Floats, Ints, Split
 from fsbench.errors import InputError
 from fsbench.evaluation.evaluator import Rows
 from fsbench.evaluation.linear.algebra import conjugate_gradients, narrowed
-from fsbench.evaluation.linear.backend import LinearEvaluator, checked
 from fsbench.evaluation.linear.design import Design, Matrix
+from fsbench.evaluation.linear.linear_evaluator import LinearEvaluator, checked
 from fsbench.evaluation.linear.needs import Needs, solved_width
 from fsbench.evaluation.metrics import Scorer
 
@@ -65,7 +65,7 @@ class LogisticEvaluator(LinearEvaluator):
         weights = self._weights * (sizes > 0)
         if self._balanced:
             weights *= sizes.sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True) / np.maximum(sizes, 1)
-        return memory(bank.cells, bank.max_width, self.rows.y, weights, weights * sizes, 1 / self.C, _TRACE)
+        return memory(bank.cohorts, bank.max_width, self.rows.y, weights, weights * sizes, 1 / self.C, _TRACE)
 
     def _counted(self, train: Ints) -> Ints:
         weighted = train[self._weights[self.rows.y[train]] > 0]

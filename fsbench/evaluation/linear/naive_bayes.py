@@ -6,8 +6,8 @@ import numpy as np
 
 from fsbench.arrays import Array, Floats, Ints, Split
 from fsbench.evaluation.evaluator import Rows
-from fsbench.evaluation.linear.backend import LinearEvaluator, checked
 from fsbench.evaluation.linear.design import Design, dense, group_means, group_variances
+from fsbench.evaluation.linear.linear_evaluator import LinearEvaluator, checked
 from fsbench.evaluation.linear.needs import MAX_SOLVED, Needs
 from fsbench.evaluation.metrics import Scorer
 

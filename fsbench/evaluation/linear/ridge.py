@@ -9,8 +9,8 @@ import numpy as np
 from fsbench.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.evaluation.evaluator import Rows
 from fsbench.evaluation.linear.algebra import COLLINEAR, WELL_CONDITIONED, narrowed, solve_scatter
-from fsbench.evaluation.linear.backend import LinearEvaluator, checked
 from fsbench.evaluation.linear.design import Design, group_means
+from fsbench.evaluation.linear.linear_evaluator import LinearEvaluator, checked
 from fsbench.evaluation.linear.needs import Needs, solved_width
 from fsbench.evaluation.metrics import Scorer
 

@@ -41,11 +41,11 @@ STORE = Struct(
     first_column=INTS,  # For each source. One with too many categories has no column.
     codes=FLOATS,  # For each column, the category that it indicates, or NaN.
     n_targets=INT,
-    # The rows, as in `Cells`. Means and scatter are taken within groups, which are the classes or all the rows.
-    n_cells=INT,
-    cell_starts=INTS,
-    cell_sizes=INTS,
-    cell_groups=INTS,
+    # The rows, as in `Cohorts`. Means and scatter are taken within groups, which are the classes or all the rows.
+    n_cohorts=INT,
+    cohort_starts=INTS,
+    cohort_sizes=INTS,
+    cohort_groups=INTS,
     row_at=INTS,
     in_train=VECTORS,
     in_test=VECTORS,
@@ -55,7 +55,7 @@ STORE = Struct(
     test_rows=INTS,
     test_starts=INTS,
     log_priors=VECTORS,  # For each output; with two classes, the log-odds.
-    # A slot holds one column's values: those of the cells, less each cell's mean; those means; and from `tests_at`
+    # A slot holds one column's values: those of the cohorts, less each cohort's mean; those means; and from `tests_at`
     # the test rows, centred and scaled as each one's split has it.
     n_slots=INT,
     n_used=INT,
@@ -98,30 +98,30 @@ def _load(store: Any, source: int, column: int, slot: int) -> None:
     numbers = store.target if is_target else store.table + source * store.column_stride
     stride = 1 if is_target else store.row_stride
     values, summary = store.values + slot * store.slot_length, summary_of(store, slot)
-    groups, cell_means = summary + GROUPS, values + store.cell_starts[store.n_cells]
+    groups, cohort_means = summary + GROUPS, values + store.cohort_starts[store.n_cohorts]
     for group in range(store.n_groups):
         store.counted[group] = groups[PER_GROUP * group] = groups[PER_GROUP * group + GROUP_SCATTER] = short(0.0)
     # Means are built from differences, so that a constant's mean is exact and its scatter is 0.
     mean = rows = scatter = short(0.0)
     low, high = math.inf, -math.inf
-    for cell in range(store.n_cells):
-        start, size = store.cell_starts[cell], store.cell_sizes[cell]
+    for cohort in range(store.n_cohorts):
+        start, size = store.cohort_starts[cohort], store.cohort_sizes[cohort]
         first, excess, squares = _read(numbers, store.row_at[start] * stride, code), 0.0, 0.0
         for at in range(start, start + size):
             values[at] = value = _read(numbers, store.row_at[at] * stride, code)
             excess += value - first
             low, high = value if value < low else low, value if value > high else high
-        cell_means[cell] = cell_mean = first + excess / size
-        for at in range(start, store.cell_starts[cell + 1]):
-            values[at] = value = values[at] - cell_mean if at < start + size else 0.0
+        cohort_means[cohort] = cohort_mean = first + excess / size
+        for at in range(start, store.cohort_starts[cohort + 1]):
+            values[at] = value = values[at] - cohort_mean if at < start + size else 0.0
             squares += value * value
-        weight, own = store.in_train[cell] * size, store.cell_groups[cell]
+        weight, own = store.in_train[cohort] * size, store.cohort_groups[cohort]
         rows += weight
-        mean += (cell_mean - mean) * (weight / larger(rows, 1.0))
+        mean += (cohort_mean - mean) * (weight / larger(rows, 1.0))
         before, group_summary = store.counted[own], groups + PER_GROUP * own
         store.counted[own] = before + weight
-        share, shift = weight / larger(before + weight, 1.0), cell_mean - group_summary[GROUP_MEAN]
-        added = store.in_train[cell] * squares + shift * share * shift * before
+        share, shift = weight / larger(before + weight, 1.0), cohort_mean - group_summary[GROUP_MEAN]
+        added = store.in_train[cohort] * squares + shift * share * shift * before
         group_summary[GROUP_MEAN] += shift * share
         group_summary[GROUP_SCATTER] += added
         scatter += added
@@ -181,17 +181,17 @@ def select(store: Any, mask: Any) -> int:
 @routine
 def _multiply(store: Any, slot: int, other: int, pair: Any) -> None:
     a, b = store.values + slot * store.slot_length, store.values + other * store.slot_length
-    of_a, of_b, means_at = summary_of(store, slot), summary_of(store, other), store.cell_starts[store.n_cells]
+    of_a, of_b, means_at = summary_of(store, slot), summary_of(store, other), store.cohort_starts[store.n_cohorts]
     train = test = short(0.0)
-    for cell in range(store.n_cells):
+    for cohort in range(store.n_cohorts):
         sums = short(0.0)
-        for at in range(store.cell_starts[cell], store.cell_starts[cell + 1], LANES):
+        for at in range(store.cohort_starts[cohort], store.cohort_starts[cohort + 1], LANES):
             sums += load_short(a, at) * load_short(b, at)
-        mean = GROUPS + PER_GROUP * store.cell_groups[cell] + GROUP_MEAN
-        shifts = (a[means_at + cell] - of_a[mean]) * (b[means_at + cell] - of_b[mean])
-        product = shifts * store.cell_sizes[cell] + total(sums)
-        train += store.in_train[cell] * product
-        test += store.in_test[cell] * product
+        mean = GROUPS + PER_GROUP * store.cohort_groups[cohort] + GROUP_MEAN
+        shifts = (a[means_at + cohort] - of_a[mean]) * (b[means_at + cohort] - of_b[mean])
+        product = shifts * store.cohort_sizes[cohort] + total(sums)
+        train += store.in_train[cohort] * product
+        test += store.in_test[cohort] * product
     scale = of_a[SCALE] * of_b[SCALE]
     pair[0], pair[1] = train * scale, test * scale
 

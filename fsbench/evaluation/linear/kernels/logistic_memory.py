@@ -7,7 +7,7 @@ other class has a block of weights: an intercept, and one for each column.
 import numpy as np
 
 from fsbench.arrays import Floats, Ints
-from fsbench.evaluation.linear.cells import Cells
+from fsbench.evaluation.linear.cohorts import Cohorts
 from fsbench.evaluation.linear.kernels.simd import CHUNK, LANES
 from fsbench.evaluation.linear.kernels.structs import FLOAT, FLOATS, INT, INTS, VECTORS, Filled, Struct
 
@@ -27,7 +27,7 @@ LOGISTIC = Struct(
     class_weights=FLOATS,  # the weight of each of its rows,
     totals=FLOATS,  # and their sum.
     capacity=INT,
-    all_labels=FLOATS,  # (splits, capacity), for the rows of the split's train cells. Padding has no weight.
+    all_labels=FLOATS,  # (splits, capacity), for the rows of the split's train cohorts. Padding has no weight.
     all_row_weights=FLOATS,
     # The fit in hand.
     block=INT,
@@ -35,6 +35,7 @@ LOGISTIC = Struct(
     length=INT,
     n_chunks=INT,
     labels_at=INT,
+    direction=INT,  # Of the latest pass over the chunks: 1 or -1.
     packed=FLOATS,  # (chunks, block, rows of a chunk): a column of ones, and the centred and scaled columns.
     shares=FLOATS,  # (chunks, blocks, rows of a chunk): the probabilities at the latest gradient.
     sums=VECTORS,
@@ -53,18 +54,18 @@ logistic_at = LOGISTIC.at
 
 
 def memory(
-    cells: Cells, max_width: int, y: Ints, class_weights: Floats, totals: Floats, penalty: float, trace: float
+    cohorts: Cohorts, max_width: int, y: Ints, class_weights: Floats, totals: Floats, penalty: float, trace: float
 ) -> Filled:
     """`class_weights` and `totals` are (splits, classes)."""
     n_splits, n_classes = totals.shape
-    capacity = -(-len(cells.row_at) // CHUNK) * CHUNK
+    capacity = -(-len(cohorts.row_at) // CHUNK) * CHUNK
     present, labels, row_weights = totals > 0, *np.zeros((2, n_splits, capacity))
-    numbers, codes = present.cumsum(axis=1) - 1, y[cells.row_at]
-    counts = cells.in_train.T[:n_splits].repeat(np.diff(cells.starts), axis=1)
+    numbers, codes = present.cumsum(axis=1) - 1, y[cohorts.row_at]
+    counts = cohorts.in_train.T[:n_splits].repeat(np.diff(cohorts.starts), axis=1)
     for split, count in enumerate(counts):
         places = np.flatnonzero(count)
         labels[split, : len(places)] = numbers[split, codes[places]]
-        row_weights[split, : len(places)] = (class_weights[split, codes] * count * (cells.row_at >= 0))[places]
+        row_weights[split, : len(places)] = (class_weights[split, codes] * count * (cohorts.row_at >= 0))[places]
     classes = np.argsort(~present, axis=1, kind="stable")
     block = max_width + 1
     length = block * max(n_classes - 1, 1) + 2 * LANES
@@ -80,7 +81,7 @@ def memory(
         capacity=capacity,
         all_labels=labels,
         all_row_weights=row_weights,
-        **dict.fromkeys(["block", "n_blocks", "length", "n_chunks", "labels_at"], 0),
+        **dict.fromkeys(["block", "n_blocks", "length", "n_chunks", "labels_at", "direction"], 0),
         packed=capacity * block,
         shares=capacity * n_classes,
         sums=max(length, block * (block + 1) // 2),

@@ -41,16 +41,16 @@ def coupling(n_blocks: int, same: bool) -> float:
 
 @routine
 def pack(store: Any, model: Any, split: int) -> None:
-    packed, block, done, means_at = model.packed, model.block, 0, store.cell_starts[store.n_cells]
-    for cell in range(store.n_cells):
-        if not lane(store.in_train[cell], split):
+    packed, block, done, means_at = model.packed, model.block, 0, store.cohort_starts[store.n_cohorts]
+    for cohort in range(store.n_cohorts):
+        if not lane(store.in_train[cohort], split):
             continue
-        last = store.cell_starts[cell + 1]
-        for start in range(store.cell_starts[cell], last, _TILE):
+        last = store.cohort_starts[cohort + 1]
+        for start in range(store.cohort_starts[cohort], last, _TILE):
             end = start + _TILE if start + _TILE < last else last
             for j in range(block - 1):
                 values, summary = store.values + store.slots[j] * store.slot_length, summary_of(store, store.slots[j])
-                shift, scale = values[means_at + cell] - lane(summary[MEAN], split), lane(summary[SCALE], split)
+                shift, scale = values[means_at + cohort] - lane(summary[MEAN], split), lane(summary[SCALE], split)
                 for at in range(start + _TILE, last if last < end + _TILE else end + _TILE, CHUNK):
                     prefetch_long(values, at)
                 for at in range(start, end, LANES):
@@ -58,12 +58,20 @@ def pack(store: Any, model: Any, split: int) -> None:
                     place = (row & -CHUNK) * block + (j + 1) * CHUNK + (row & (CHUNK - 1))
                     put(packed, place, (load_short(values, at) + shift) * scale)
             done += end - start
+    model.direction = 1
     model.n_chunks = n_chunks = (done + CHUNK - 1) // CHUNK
     for chunk in range(n_chunks):
         put(packed, chunk * block * CHUNK, long(1.0))
     for row in range(done, n_chunks * CHUNK, LANES):
         for j in range(1, block):
             put(packed, (row & -CHUNK) * block + j * CHUNK + (row & (CHUNK - 1)), short(0.0))
+
+
+@kernel
+def _turn(model: Any) -> tuple[int, int]:
+    """The first chunk and the direction of a pass. It starts where the last one ended, among rows still in cache."""
+    model.direction = -model.direction
+    return 0 if model.direction > 0 else model.n_chunks - 1, model.direction
 
 
 @kernel
@@ -97,7 +105,9 @@ def take_gradient(model: Any, weights: Any) -> None:
     far = model.n_chunks * block * CHUNK > _NEAR
     for i in range(model.length):
         sums[i] = short(0.0)
-    for chunk in range(model.n_chunks):
+    first, direction = _turn(model)
+    for done in range(model.n_chunks):
+        chunk = first + direction * done
         rows, shares = model.packed + chunk * block * CHUNK, model.shares + chunk * n_blocks * CHUNK
         if n_blocks == 1:
             put(shares, 0, 1.0 / (1.0 + exp(0.0 - _logits(rows, weights, block))))
@@ -116,7 +126,7 @@ def take_gradient(model: Any, weights: Any) -> None:
             for j in range(1, block):
                 own[j] = add_products(own[j], residuals, load_long(rows, j * CHUNK))
                 if far and not c:
-                    prefetch_long(rows, (2 * block + j) * CHUNK)
+                    prefetch_long(rows, (2 * direction * block + j) * CHUNK)
     shared = coupling(n_blocks, False) if n_blocks > 1 else 0.0
     for j in range(block):
         across = 0.0
@@ -135,10 +145,12 @@ def take_hessian(model: Any) -> None:
         for b in range(a, n_blocks):
             for i in range(block * (block + 1) >> 1):
                 sums[i] = short(0.0)
-            for chunk in range(model.n_chunks):
+            first, direction = _turn(model)
+            for done in range(model.n_chunks):
+                chunk = first + direction * done
                 rows, shares = model.packed + chunk * block * CHUNK, model.shares + chunk * n_blocks * CHUNK
                 curvatures = load_long(shares, a * CHUNK) * ((a == b) * 1.0 - load_long(shares, b * CHUNK))
-                _add_outer_products(rows, block, curvatures * load_long(row_weights, chunk * CHUNK), sums)
+                _add_outer_products(rows, block, curvatures * load_long(row_weights, chunk * CHUNK), sums, direction)
             corner, tie = model.hessian + (a * stride + b) * block, coupling(n_blocks, a == b)
             for i in range(block):
                 own = sums + (i * (i + 1) >> 1)
@@ -148,15 +160,15 @@ def take_hessian(model: Any) -> None:
 
 
 @kernel
-def _add_outer_products(rows: Any, block: int, weights: Any, sums: Any) -> None:
+def _add_outer_products(rows: Any, block: int, weights: Any, sums: Any, direction: int) -> None:
     """Add to a lower triangle, two lines at a time so that each load of a column serves both."""
     if block & 1:
         sums[0] = add_products(sums[0], weights, long(1.0))
     for i in range(block & 1, block, 2):
         column = load_long(rows, (i + 1) * CHUNK)
         first, second = load_long(rows, i * CHUNK) * weights, column * weights
-        prefetch_long(rows, (block + i) * CHUNK)
-        prefetch_long(rows, (block + i + 1) * CHUNK)
+        prefetch_long(rows, (direction * block + i) * CHUNK)
+        prefetch_long(rows, (direction * block + i + 1) * CHUNK)
         upper = sums + (i * (i + 1) >> 1)
         lower = upper + (i + 1)
         for j in range(i + 1):

@@ -1,7 +1,7 @@
 """How the kernels arrange the rows for up to eight splits.
 
-A cell is a set of rows that every split treats alike, such as one fold of a cross-validation. Any split's sums over its
-train or test rows are then sums over cells, so each row is visited once for all the splits.
+A cohort is a set of rows that every split treats alike, such as one fold of a cross-validation. Any split's sums over
+its train or test rows are then sums over cohorts, so each row is visited once for all the splits.
 """
 
 from typing import NamedTuple
@@ -13,17 +13,17 @@ from fsbench.arrays import Floats, Ints, Split
 _ROOMY = 2**40  # A key below this can take in another count without overflowing.
 
 
-class Cells(NamedTuple):
-    starts: Ints  # Each cell's first position, and the last one's end. Cells are padded to whole vectors.
+class Cohorts(NamedTuple):
+    starts: Ints  # Each cohort's first position, and the last one's end. Cohorts are padded to whole vectors.
     sizes: Ints
     groups: Ints
     row_at: Ints  # The row at each position, or -1 in the padding.
-    in_train: Floats  # (cells, lanes): how often a split lists each of the cell's rows among its train rows.
+    in_train: Floats  # (cohorts, lanes): how often a split lists each of the cohort's rows among its train rows.
     in_test: Floats
 
 
-def cells_of(splits: list[Split], groups: Ints, lanes: int) -> Cells:
-    """Rows of different `groups` never share a cell."""
+def cohorts_of(splits: list[Split], groups: Ints, lanes: int) -> Cohorts:
+    """Rows of different `groups` never share a cohort."""
     n_rows = len(groups)
     counts = np.zeros((2, lanes, n_rows), dtype=np.intp)
     for lane, split in enumerate(splits):
@@ -42,4 +42,4 @@ def cells_of(splits: list[Split], groups: Ints, lanes: int) -> Cells:
     row_at = np.full(starts[-1], -1)
     row_at[np.arange(n_rows) + (starts - bounds)[:-1].repeat(sizes)] = order
     in_train, in_test = counts[:, :, examples].transpose(0, 2, 1).astype(float, order="C")
-    return Cells(starts, sizes, groups[examples], row_at, in_train, in_test)
+    return Cohorts(starts, sizes, groups[examples], row_at, in_train, in_test)
