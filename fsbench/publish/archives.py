@@ -76,10 +76,10 @@ def verify_sample(command: keys.Command, study: Study, seed: int) -> Iterator[Ve
             if cell.settings["dataset"]:
                 Cec2022(**cell.settings["dataset"]).require_library()
             table = None if cell.settings["dataset"] else load_dataset(cell.dataset, command.data_folder, fetch=False)
+            found = verify.check(cell, row, table)  # An optimizer's optional package may be absent too.
         except DataUnavailable as error:
             outcome, message = "skipped", f"skipped: {error}"
         else:
-            found = verify.check(cell, row, table)
             outcome = "faults" if found.fault else "differ elsewhere" if found.remark else "match"
             message = found.fault or found.remark or "matches"
         yield Verified(outcome, f"{cell.optimizer} on {cell.dataset}, repeat {row['repeat']}: {message}")
