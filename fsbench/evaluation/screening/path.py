@@ -8,7 +8,7 @@ from fsbench.arrays import Array, Bools, Floats, Ints
 from fsbench.evaluation.screening.chi_square import critical_value
 from fsbench.evaluation.screening.terms import Terms
 
-_FALSE_DISCOVERIES = 0.1
+_FALSE_DISCOVERIES = 0.125
 _HIGHEST_LEVEL = 0.15  # Akaike's criterion has about this level.
 _PATIENCE = 4
 _MOST_SWAPPED = 12  # Larger subsets are improved by swaps only where the path is cut off.
@@ -17,7 +17,7 @@ _TERM_COST = 2
 _NONE = np.array([-1])
 
 
-class Sample(NamedTuple):
+class Cases(NamedTuple):
     """What the tests need to know.
 
     Attributes:
@@ -66,7 +66,7 @@ class Fit:
     shrunk by half, so the loss is about the mean of a linear model's and a flexible one's.
     """
 
-    def __init__(self, terms: Terms, n_linear: int, sample: Sample, shrinkage: float) -> None:
+    def __init__(self, terms: Terms, n_linear: int, sample: Cases, shrinkage: float) -> None:
         self.terms, self.sample, self._shrinkage = terms, sample, shrinkage
         self.columns, owners = np.unique(terms.owners, return_inverse=True)
         self._owners = owners = np.ascontiguousarray(owners.reshape(-1, 2))
@@ -112,7 +112,7 @@ class Fit:
         self._make(np.append(np.flatnonzero(self.held & ~wanted), np.flatnonzero(wanted & ~self.held)))
 
     def best_moves(self, count: int, *, drop: bool = False, add: bool = False) -> tuple[Ints, Floats]:
-        """Lines of a column to drop and one to add, or -1 for none, with the variance that each gains, the best first."""
+        """Lines of a column to drop and one to add, or -1 for none, and the variance that each gains. Best first."""
         moves = _moves(self._leavers if drop else _NONE, (np.flatnonzero(~self.held) if add else _NONE)[:, None])
         found = self._gains(moves) * (1 + self._shrinkage)
         best = np.argsort(-found, kind="stable")[:count]

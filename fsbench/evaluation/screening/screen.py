@@ -8,14 +8,17 @@ from fsbench.arrays import Array, Floats, Ints, Split
 from fsbench.evaluation.evaluator import Rows
 from fsbench.evaluation.screening.chi_square import critical_value, normal_score
 from fsbench.evaluation.screening.effects import curves, interactions, polynomials
-from fsbench.evaluation.screening.path import Fit, Path, Sample
+from fsbench.evaluation.screening.path import Fit, Path, Cases
 from fsbench.evaluation.screening.terms import Terms, linear_terms, targets_of
 
 _MOST_ROWS = 20_000
 _POOL = 128  # On a wider table, so many columns enter the fit at first, and half as many at each later stage.
+_MOST_CELLS = 10_000_000  # Rows times the terms that are tried for curves and interactions.
+_FIRST = 1e6  # Added to a score, it puts the columns of the fit before all others.
 _SHORTEST = 12
 _LONGEST = 200
-_PRIOR = 300  # The inverse of the variance that is expected of a weight.
+# The inverse of the variance that is expected of a weight. It grows with the number of columns, up to `_WIDE` of them.
+_PRIOR, _WIDE = 300, 2000
 
 
 class Screening(NamedTuple):
@@ -58,12 +61,14 @@ def screen(
         return Screening.of_nothing(dim)
     size = len(rows.y) / design_effect(linear, targets[0], splits)
     freedom = 1 / float(np.square(np.square(targets).mean(axis=1)).sum())
-    sample = Sample(targets, size, freedom, len(np.unique(linear.owners[linear.owners < dim])), forced)
+    sample = Cases(targets, size, freedom, len(np.unique(linear.owners[linear.owners < dim])), forced)
     longest = min(longest, max(_LONGEST, shortest))
+
+    precision = _PRIOR + min(sample.candidates, _WIDE) / 2
 
     def fit(*others: Terms) -> Fit:
         own = linear.within(pool)
-        return Fit(Terms.joined(own, *others), len(own.owners), sample, _PRIOR * noise / size)
+        return Fit(Terms.joined(own, *others), len(own.owners), sample, precision * noise / size)
 
     def stage(*others: Terms) -> tuple[Ints, Array, float]:
         found = fit(*others)
@@ -78,15 +83,17 @@ def screen(
     pool = np.union1d(pool, _best(left, _POOL // 2))
     bent = paired = linear.take(forced[:0])
     if flexible:
-        powers = polynomials(linear)
-        bent, curvature = curves(linear, powers, residuals, freedom, size)
-        np.maximum.at(left, linear.owners[:, 0], curvature)
+        promise = np.maximum(evidence, left)
+        promise[np.append(held, forced)] += _FIRST
+        tried = linear.take(_best(promise[linear.owners[:, 0]], _MOST_CELLS // len(rows.y)))
+        powers = polynomials(tried)
+        bent, curvature = curves(tried, powers, residuals, freedom, size)
+        np.maximum.at(promise, tried.owners[:, 0], curvature)
         if len(bent.owners):
             pool = np.union1d(pool, bent.owners)
             held, residuals, _ = stage(bent)
-        promise = np.maximum(evidence, left)
-        promise[np.append(held, forced)] += 1e6
-        paired = interactions(linear, powers, residuals, freedom, size, _best(promise[linear.owners[:, 0]]))
+            promise[held] += _FIRST
+        paired = interactions(tried, powers, residuals, freedom, size, _best(promise[tried.owners[:, 0]]))
         pool = np.union1d(pool, paired.owners)
     final = fit(bent, paired)
     path = final.path(max(_SHORTEST, shortest), longest)
