@@ -49,7 +49,9 @@ def curves(linear: Terms, powers: Array, residuals: Array, freedom: float, size:
     return Terms(powers[degrees + 1, found[places]], linear.owners[found[places]]), evidence
 
 
-def interactions(linear: Terms, powers: Array, residuals: Array, freedom: float, size: float, order: Ints) -> Terms:
+def interactions(
+    linear: Terms, powers: Array, residuals: Array, freedom: float, size: float, order: Ints, folds: list[Ints]
+) -> Terms:
     """The significant products of two columns' terms. `order` ranks the terms, the most promising first."""
     n_terms, n = linear.values.shape
     leading, freedom = residuals[:_PAIR_TARGETS], min(freedom, _PAIR_TARGETS)
@@ -75,11 +77,11 @@ def interactions(linear: Terms, powers: Array, residuals: Array, freedom: float,
     paired = Terms(products(pairs), owners[pairs])
     if len(pairs) > _MOST_PAIRS // 2:
         return paired
-    return Terms.joined(paired, *_surfaces(linear, powers, leading, freedom, size, order[:_CLOSE]))
+    return Terms.joined(paired, *_surfaces(linear, powers, leading, freedom, size, order[:_CLOSE], folds))
 
 
 def _surfaces(
-    linear: Terms, powers: Array, residuals: Array, freedom: float, size: float, close: Ints
+    linear: Terms, powers: Array, residuals: Array, freedom: float, size: float, close: Ints, folds: list[Ints]
 ) -> Iterator[Terms]:
     """Shapes in two columns, such as a ring, that are spread too thinly over the products for any one to show them.
 
@@ -98,7 +100,13 @@ def _surfaces(
         variances, axes = np.linalg.eigh((grid @ grid.T).astype(float) / n)
         kept = variances > 0.01
         grid = (axes[:, kept] / np.sqrt(variances[kept])).T.astype(np.float32) @ grid
-        score = normal_score(_statistics(grid, residuals, freedom, size).sum(), freedom * len(grid))
+        statistic = _statistics(grid, residuals, freedom, size).sum()
+        if len(folds) > 1:  # A shape this free can fit a subject's own rows, so only what the folds share counts.
+            sums = np.array([grid[:, fold] @ residuals[:, fold].T for fold in folds])
+            whole = max(np.square(sums.sum(axis=0)).sum(), 1e-30)
+            shared = (1 - np.square(sums).sum() / whole) * len(folds) / (len(folds) - 1)
+            statistic = min(statistic, statistic * max(shared, 0) + freedom * len(grid))
+        score = normal_score(statistic, freedom * len(grid))
         if score > critical_score(_LEVEL / (n_terms * (n_terms - 1) / 2)):
             yield Terms(
                 standardised(residuals @ grid.T @ grid), np.tile(linear.owners[close[pair], 0], (len(residuals), 1))

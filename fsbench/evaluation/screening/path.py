@@ -9,6 +9,7 @@ from fsbench.evaluation.screening.chi_square import critical_value
 from fsbench.evaluation.screening.terms import Terms
 
 _FALSE_DISCOVERIES = 0.125
+_WIDE_FALSE_DISCOVERIES = 0.3  # With more columns than rows, a strict test misses many columns that would predict well.
 _HIGHEST_LEVEL = 0.15  # Akaike's criterion has about this level.
 _PATIENCE = 4
 _MOST_SWAPPED = 12  # Larger subsets are improved by swaps only where the path is cut off.
@@ -40,7 +41,7 @@ class Cases(NamedTuple):
         The level is that of Benjamini and Gavrilov (Ann. Appl. Stat. 3, 2009). It rises with the size, and holds the
         share of false columns.
         """
-        rate = _FALSE_DISCOVERIES
+        rate = _WIDE_FALSE_DISCOVERIES if self.candidates > self.targets.shape[1] else _FALSE_DISCOVERIES
         level = min(rate * size / max(self.candidates + 1 - size * (1 - rate), 1), _HIGHEST_LEVEL)
         return critical_value(level, self.freedom * terms) / self.freedom
 

@@ -8,7 +8,7 @@ from fsbench.arrays import Array, Floats, Ints, Split
 from fsbench.evaluation.evaluator import Rows
 from fsbench.evaluation.screening.chi_square import critical_value, normal_score
 from fsbench.evaluation.screening.effects import curves, interactions, polynomials
-from fsbench.evaluation.screening.path import Fit, Path, Cases
+from fsbench.evaluation.screening.path import Cases, Fit, Path
 from fsbench.evaluation.screening.terms import Terms, linear_terms, targets_of
 
 _MOST_ROWS = 20_000
@@ -93,7 +93,8 @@ def screen(
             pool = np.union1d(pool, bent.owners)
             held, residuals, _ = stage(bent)
             promise[held] += _FIRST
-        paired = interactions(tried, powers, residuals, freedom, size, _best(promise[tried.owners[:, 0]]))
+        order, folds = _best(promise[tried.owners[:, 0]]), [test for _, test in splits]
+        paired = interactions(tried, powers, residuals, freedom, size, order, folds)
         pool = np.union1d(pool, paired.owners)
     final = fit(bent, paired)
     path = final.path(max(_SHORTEST, shortest), longest)
