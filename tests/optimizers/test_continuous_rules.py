@@ -77,7 +77,7 @@ def test_wolf_takes_the_mean_of_three_pulls(scripted):
 
 @pytest.mark.parametrize(("stretch", "first"), [(True, (0.7 - 0.487) / (0.9194 - 0.487)), (False, 0.7)])
 def test_a_map_is_stretched_to_the_unit_range(box, stretch, first):
-    values = make("cgwo", chaotic_map="sinusoidal", stretch=stretch).chaotic_values(box, np.random.default_rng(0))
+    values = make("cgwo", chaotic_map="sinusoidal", stretch=stretch).chaotic_values({}, np.random.default_rng(0))
     assert next(values) == approx(first)
 
 
@@ -99,7 +99,7 @@ def test_long_walk_readings_match_walks_taken():
 def test_ants_walk_in_shrinking_traps(box, scripted):
     alo = make("alo")
     assert [1 / alo.radius(p) for p in (0.1, 0.5, 0.6, 0.8, 0.95, 1)] == approx([1, 51, 601, 8001, 95001, 1000001])
-    ants = alo.ants(box, col(2, 6), np.array([1.0, 3]), each(0.75, 1), 0.1, scripted(random=[[0.7, 0.8], 0.1]))
+    ants = alo.ants(box, col(2, 6), np.array([0, 1]), each(0.75, 1), 0.1, scripted(random=[0.1]))
     assert ants == approx(col((7 + 12) / 2, (7 + 16) / 2))
 
 

@@ -1,10 +1,11 @@
 """Chaos in place of an exploration schedule (Emary and Zawbaa, PLoS ONE 11:e0158738, 2016)."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from fsbench.evaluation.problem import Problem
+from fsbench.evaluation.problem import Tick
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.chaos import ChaoticMap
 from fsbench.settings import setting
@@ -24,12 +25,16 @@ class ChaoticSchedule(Optimizer):
     def ignored(self) -> dict[str, str]:
         return {"stretch": "there is no chaotic map whose values need it"} if self._span() == (0, 1) else {}
 
-    def chaotic_values(self, problem: Problem, rng: np.random.Generator) -> Iterator[float] | None:
+    def exploration(self, z: float | None, tick: Tick) -> float:
+        """The parameter at this iteration: by the chaotic value `z`, or else by the schedule."""
+        raise NotImplementedError
+
+    def chaotic_values(self, extras: dict[str, Any], rng: np.random.Generator) -> Iterator[float] | None:
         """One value in [0, 1] for each iteration, or None if the method keeps its own schedule."""
         if self.chaotic_map is None:
             return None
         low, high = self._span() if self.stretch else (0.0, 1.0)
-        return (min(max((z - low) / (high - low), 0.0), 1.0) for z in self.chaotic_map.stream(rng, problem.extras))
+        return (min(max((z - low) / (high - low), 0.0), 1.0) for z in self.chaotic_map.stream(rng, extras))
 
     def _span(self) -> tuple[float, float]:
         # The uniform control fills [0, 1] whichever map it stands in for.

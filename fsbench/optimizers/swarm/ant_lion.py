@@ -1,12 +1,13 @@
 """The ant lion optimizer (Mirjalili, Adv. Eng. Softw. 83, 2015), native or chaotic."""
 
 from bisect import bisect_left
+from typing import Literal
 
 import numpy as np
 
-from fsbench.arrays import Floats
+from fsbench.arrays import Floats, Ints
 from fsbench.errors import InputError
-from fsbench.evaluation.problem import Problem
+from fsbench.evaluation.problem import Problem, Tick
 from fsbench.optimizers.operators.chaotic_schedule import ChaoticSchedule
 from fsbench.optimizers.operators.steps import clipped, roulette, survivors, uniform_positions
 
@@ -16,6 +17,14 @@ _LONGEST_WALK = 250_000  # The table of a walk's outcomes takes about 700 bytes 
 
 class AntLion(ChaoticSchedule):
     """Each new position is the mean of two random walks, around good positions, that shrink over the run."""
+
+    # The papers let an ant replace the ant lion that it walked around, if it is fitter. The program keeps the best of
+    # all ants and ant lions.
+    replacement: Literal["program", "printed"] = "program"
+    shrinking: Literal["program", "printed"] = "program"  # The papers' ratio I lacks the program's "1 +".
+
+    def ignored(self) -> dict[str, str]:
+        return super().ignored() | ({"shrinking": "a chaotic map gives the walks' width"} if self.chaotic_map else {})
 
     def require_fit(self, dim: int, max_features: int, budget: int | None) -> None:
         super().require_fit(dim, max_features, budget)
@@ -34,26 +43,38 @@ class AntLion(ChaoticSchedule):
         n = self.population
         x = uniform_positions(problem, n, rng)
         x, f = survivors(x[:0], np.empty(0), x, problem.evaluate(x), n)
-        chaos = self.chaotic_values(problem, rng)
+        chaos = self.chaotic_values(problem.extras, rng)
         for tick in problem.schedule(self.iterations, n):
-            radius = max(next(chaos), 1e-6) if chaos else self.radius(tick.p)
+            radius = self.exploration(next(chaos) if chaos else None, tick)
             readings = walk_readings(tick.t, tick.total, rng.random(2 * x.size)).reshape(2, *x.shape)
-            ants = clipped(problem, self.ants(problem, x, f, readings, radius, rng))
-            x, f = survivors(x, f, ants, problem.evaluate(ants), n)  # The paper describes replacement pair by pair.
+            drawn = roulette(1 / (f - min(f[0], 0) + 1e-12), n, rng)
+            ants = clipped(problem, self.ants(problem, x, drawn, readings, radius, rng))
+            x, f = self.catch(x, f, drawn, ants, problem.evaluate(ants))
+
+    def catch(self, x: Floats, f: Floats, drawn: Ints, ants: Floats, fitness: Floats) -> tuple[Floats, Floats]:
+        """The next ant lions, best first. Each ant walked around the one that `drawn` names."""
+        if self.replacement == "program":
+            return survivors(x, f, ants, fitness, len(x))
+        for lion, ant, value in zip(drawn, ants, fitness, strict=True):
+            if value < f[lion]:
+                x[lion], f[lion] = ant, value
+        return survivors(x[:0], f[:0], x, f, len(x))
+
+    def exploration(self, z: float | None, tick: Tick) -> float:
+        return self.radius(tick.p) if z is None else max(z, 1e-6)
 
     def radius(self, progress: float) -> float:
-        """A walk's width as a share of the box: the paper's 1 / I, with a "1 +" that only the authors' code has."""
+        """A walk's width as a share of the box: the paper's 1 / I."""
         stage = bisect_left(_STAGES, progress)
-        return 1 / (1 + 10 ** (stage + 1) * progress) if stage else 1.0
+        return 1 / ((self.shrinking == "program") + 10 ** (stage + 1) * progress) if stage else 1.0
 
     def ants(
-        self, problem: Problem, x: Floats, f: Floats, readings: Floats, radius: float, rng: np.random.Generator
+        self, problem: Problem, x: Floats, drawn: Ints, readings: Floats, radius: float, rng: np.random.Generator
     ) -> Floats:
-        """The mean of a walk around the best position and one around another drawn by fitness.
+        """The mean of a walk around the best position and one around the one that `drawn` names.
 
         `x` is sorted, best first. `readings` says where each walk stands between its lowest point and its highest.
         """
-        drawn = x[roulette(1 / (f - min(f[0], 0) + 1e-12), len(x), rng)]
         first, second = np.where(rng.random((2, 2, len(x), 1)) < 0.5, radius, -radius)  # A sign per end of each walk
         first, second = first * problem.lower, second * problem.upper
-        return (x[0] + drawn + (first + readings * (second - first)).sum(axis=0)) / 2
+        return (x[0] + x[drawn] + (first + readings * (second - first)).sum(axis=0)) / 2

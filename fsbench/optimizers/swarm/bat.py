@@ -6,6 +6,7 @@ becomes bits: the transfer function and `bits.walk` are our choice.
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -36,6 +37,11 @@ class Bat(Niching):
     alpha: float = setting(0.9, above=0, high=1)
     gamma: float = setting(0.9, above=0)
     speed_limit: float = setting(6.0, above=0)
+    # Three rules that the NBBA paper's Algorithm 1 prints otherwise than Yang's program has them.
+    acceptance: Literal["program", "printed"] = "program"  # Line 12 accepts only a move that beats the best of all.
+    # Line 14 raises the pulse rate. Yang's formula climbs from 0 to `pulse_rate`; "printed" climbs from there to 1.
+    pulse: Literal["program", "printed"] = "program"
+    second_walk: bool = False  # Line 11 ends every move with a random walk.
 
     def make_agents(self, x: Bools, f: Floats) -> Bats:
         return Bats(x, f, np.zeros(x.shape), np.full(len(x), self.loudness), np.full(len(x), self.pulse_rate))
@@ -51,15 +57,19 @@ class Bat(Niching):
             for i, y, loud in zip(waiting.tolist(), moves, heard.tolist(), strict=True):
                 fy = problem.evaluate_one(y)
                 done += 1
-                if loud and fy <= agents.f[i]:  # The paper's pseudo-code compares with the best of all.
+                if loud and (fy <= agents.f[i] if self.acceptance == "program" else fy < niche.fitness):
                     agents.x[i], agents.f[i] = y, fy
                     agents.loudness[i] *= self.alpha
-                    agents.pulse_rate[i] = self.pulse_rate * (1 - math.exp(-self.gamma * tick.t))
+                    agents.pulse_rate[i] = self.pulse_at(tick.t)
                 if fy < niche.fitness:
                     niche.leader, niche.fitness = y, fy
                     break
             agents.velocity[waiting[:done]] = velocity[:done]
             waiting = waiting[done:]
+
+    def pulse_at(self, iteration: int) -> float:
+        low, high = (0.0, self.pulse_rate) if self.pulse == "program" else (self.pulse_rate, 1.0)
+        return low + (high - low) * (1 - math.exp(-self.gamma * iteration))
 
     def propose(
         self, bats: Bats, members: Ints, leader: Bools, mean_loudness: float, progress: float, rng: np.random.Generator
@@ -70,6 +80,5 @@ class Bat(Niching):
         velocity = (bats.velocity[members] + frequency * (x * 1.0 - leader)).clip(-self.speed_limit, self.speed_limit)
         moves = self.transfer.apply(x, velocity, rng, progress)
         local = np.flatnonzero(rng.random(len(x)) > bats.pulse_rate[members])
-        # The paper's second random walk is folded into this one.
         moves[local] = walk(leader[None].repeat(len(local), axis=0), mean_loudness, rng)
-        return velocity, moves
+        return velocity, walk(moves, mean_loudness, rng) if self.second_walk else moves

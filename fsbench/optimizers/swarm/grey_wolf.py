@@ -3,7 +3,7 @@
 import numpy as np
 
 from fsbench.arrays import Array, Floats
-from fsbench.evaluation.problem import Problem
+from fsbench.evaluation.problem import Problem, Tick
 from fsbench.optimizers.operators.chaotic_schedule import ChaoticSchedule
 from fsbench.optimizers.operators.steps import Leaders, clipped, uniform_positions
 from fsbench.settings import setting
@@ -22,11 +22,14 @@ class GreyWolf(ChaoticSchedule):
     population: int = setting(8, low=3)
     demote: bool = True  # The paper implies that a beaten leader moves down; its program overwrites it.
 
+    def exploration(self, z: float | None, tick: Tick) -> float:
+        return 2 * (1 - tick.q if z is None else z)
+
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
         x = uniform_positions(problem, self.population, rng)
         leaders = Leaders(x, problem.evaluate(x), 3, demote=self.demote)
-        chaos = self.chaotic_values(problem, rng)
+        chaos = self.chaotic_values(problem.extras, rng)
         for tick in problem.schedule(self.iterations, self.population):
-            a = 2 * (next(chaos) if chaos else 1 - tick.q)
+            a = self.exploration(next(chaos) if chaos else None, tick)
             x = clipped(problem, wolf_move(x, leaders.x, a, rng))
             leaders.update(x, problem.evaluate(x))

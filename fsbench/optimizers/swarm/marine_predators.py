@@ -4,6 +4,8 @@ Faramarzi, Heidarinejad, Mirjalili and Gandomi, Expert Syst. Appl. 152, 2020.
 Alrasheedi, Alnowibet, Saxena, Sallam and Mohamed, Mathematics 10:1411, 2022.
 """
 
+from typing import Literal
+
 import numpy as np
 
 from fsbench.arrays import Floats
@@ -23,9 +25,15 @@ class MarinePredators(Optimizer):
     chaotic_map: ChaoticMap | None = None
     step: float = setting(0.5, above=0, high=100)  # The papers' P, which scales every step.
     fad: float = setting(0.2, low=0, high=1)  # The chance of a random jump: see `drift`.
+    # Three rules that CMPA prints otherwise than MPA's program has them. Its start, U + u(U − L), is outside the box.
+    start: Literal["program", "printed"] = "program"
+    middle_phase: Literal["program", "printed"] = "program"  # Its eq. 9 steps from the agent, not from the best.
+    jump_mask: Literal["program", "printed"] = "program"  # Its eq. 13 moves a coordinate with probability 1 − FAD.
 
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
-        y = uniform_positions(problem, self.population, rng)  # CMPA prints U + u(U − L), which is outside the box.
+        y = uniform_positions(problem, self.population, rng)
+        if self.start == "printed":
+            y += problem.upper - problem.lower
         x, f = y.copy(), np.full(self.population, np.inf)
         chaos = self.chaotic_map.stream(rng, problem.extras) if self.chaotic_map else None
         for tick in problem.schedule(self.iterations, 2 * self.population):
@@ -48,8 +56,8 @@ class MarinePredators(Optimizer):
         prey, rest = x[: len(x) // 2], x[len(x) // 2 :]
         share = rng.random(prey.shape) if z is None else z  # The only change that CMPA makes.
         first = self.as_prey(prey, best, 0.05 * levy(prey.shape, rng), share)
-        # CMPA prints x as the base of the second half; MPA has the best position.
-        return np.concatenate([first, self.as_predator(rest, best, rng.standard_normal(rest.shape), progress)])
+        second = self.as_predator(rest, best, rng.standard_normal(rest.shape), progress)
+        return np.concatenate([first, second if self.middle_phase == "program" else second - best + rest])
 
     def as_prey(self, x: Floats, best: Floats, noise: Floats, share: Floats | float) -> Floats:
         return x + self.step * share * noise * (best - noise * x)
@@ -61,7 +69,7 @@ class MarinePredators(Optimizer):
         """The effect of fish aggregating devices. One draw picks the rule for the whole swarm."""
         n = len(x)
         if rng.random() < self.fad:
-            # CMPA's text would move a coordinate with probability 1 − FAD; we follow MPA's program.
-            return x + step_factor(progress) * uniform_positions(problem, n, rng) * (rng.random(x.shape) < self.fad)
+            jump, rare = step_factor(progress) * uniform_positions(problem, n, rng), rng.random(x.shape) < self.fad
+            return x + jump * (rare if self.jump_mask == "program" else ~rare)
         u = rng.random()
         return x + (self.fad * (1 - u) + u) * (x[rng.permutation(n)] - x[rng.permutation(n)])

@@ -30,6 +30,10 @@ class DwarfMongoose(Optimizer):
     # What becomes of the last move of an iteration, the paper's "sleeping mound". DMO's code discards it, which would
     # leave CDMO's map without effect.
     mound: Literal["greedy", "discard"] = "greedy"
+    # Three rules that CDMO prints otherwise than DMO's program has them. Its eq. 3, f / Σf, favours the worst agents.
+    alpha_choice: Literal["program", "printed"] = "program"
+    foraging: Literal["program", "printed"] = "program"  # Its eq. 4, x + φ·peep, has no partner.
+    mound_vector: Literal["program", "printed"] = "program"  # Its M cancels to the sum of all agents' changes.
 
     def check(self) -> None:
         if self.population < self.babysitters + 2:
@@ -39,7 +43,7 @@ class DwarfMongoose(Optimizer):
             )
 
     def ignored(self) -> dict[str, str]:
-        return {"chaotic_map": "the mound move is discarded"} if self.mound == "discard" else {}
+        return dict.fromkeys(["chaotic_map", "mound_vector"] * (self.mound == "discard"), "the mound move is discarded")
 
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
         m = self.population - self.babysitters
@@ -60,7 +64,9 @@ class DwarfMongoose(Optimizer):
                 last_mean = mean
 
     def alpha_weights(self, f: Floats) -> Floats:
-        return np.exp(-f / (np.abs(f).mean() or 1.0))  # CDMO's printed f / Σf would favour the worst.
+        if self.alpha_choice == "printed":
+            return np.abs(f) + 1e-12  # Should every fitness be 0, all agents have the same chance.
+        return np.exp(-f / (np.abs(f).mean() or 1.0))
 
     def phi(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
         return self.peep * (rng.random(shape) - 0.5)
@@ -73,7 +79,7 @@ class DwarfMongoose(Optimizer):
         changes = []
         for i, r, phi in zip(agents.tolist(), partners.tolist(), steps, strict=True):
             own, old = x[i], f.item(i)
-            y = clipped(problem, own + phi * (own - x[r]))  # CDMO prints x + φ·peep, without the partner.
+            y = clipped(problem, own + phi * (own - x[r] if self.foraging == "program" else 2))  # φ is ±peep / 2.
             new = problem.evaluate_one(y)
             changes.append((new - old) / (max(abs(new), abs(old)) or 1.0))
             if new <= old:
@@ -93,7 +99,7 @@ class DwarfMongoose(Optimizer):
     def mound_move(
         self, x: Floats, gains: Floats, rho: Floats, rose: bool, progress: float, rng: np.random.Generator
     ) -> Floats:
-        # The paper's mound vector cancels to a sum; we take each agent's own change, as DMO's program does.
+        mound = gains[:, None] if self.mound_vector == "program" else gains.sum()
         # The step factor falls over the run, as in the paper's formula; DMO's program keeps it constant.
-        step = step_factor(progress) * self.phi(x.shape, rng) * rho[:, None] * (x - gains[:, None])
+        step = step_factor(progress) * self.phi(x.shape, rng) * rho[:, None] * (x - mound)
         return x - step if rose else x + step
