@@ -4,7 +4,7 @@ about:
   citation: Yang, NICSO 2010; as in Saleem, Zafar and Sabzwari, Computation 7:49, 2019
   mark: recalled
   evaluations: N
-  departures: How velocities and walks become bits is our choice, as is α = γ = 0.9; a move is compared with the bat's own fitness, not the best of all.
+  departures: How velocities and walks become bits is our choice, as is α = γ = 0.9; acceptance, pulse rate and the single walk follow Yang's program, not the print (optimizer.acceptance=printed, pulse=printed, second_walk=true).
 method: bat.Bat
 transfer: v4
 population: 30

@@ -4,7 +4,7 @@ about:
   citation: 'Liu et al., "CBDA: Chaos-based binary dragonfly algorithm for evolutionary feature selection"'
   mark: paper
   evaluations: N
-  departures: Food weight 2u, not the printed 2uτ; guides ranked best first with c = 0.9; steps clipped to ±6; all agents move at once.
+  departures: Food weight 2u (optimizer.food_weight=2u_tau is as printed); guides ranked best first with c = 0.9 (ranking=printed); steps clipped to ±6 (step_limit=null); all agents move at once (moves=in_turn).
 method: dragonfly.Dragonfly
 chaotic_map: cbda_tent
 transfer: cbda

@@ -1,7 +1,8 @@
 about:
-  summary: One 80/20 hold-out per run; no test rows
+  summary: Half of the rows held out, and one neighbour, as in the program that the CMPA paper cites; no test rows
 test_fraction: 0
 validation: holdout
-validation_fraction: 0.2
+validation_fraction: 0.5
 scale: false
 fill: all
+k: 1  # The default of classifier.k under this protocol.

@@ -3,6 +3,7 @@ about:
   title: "NBBA: the niche-based bat algorithm"
 
 tables: [ionosphere, sonar, madelon]
+small: [ionosphere, sonar]
 
 settings:
   protocol: nbba
@@ -19,6 +20,9 @@ experiments:
     - {dataset: "${tables}", optimizer: nsga2, optimizer.iterations: 100, optimizer.population: 20}
     - {dataset: [ionosphere, sonar], optimizer: nsga2, optimizer.iterations: 50, optimizer.population: 16}
     - {dataset: madelon, optimizer: nsga2, optimizer.iterations: 500, optimizer.population: 20}
+  printed_acceptance: &printed {dataset: "${small}", optimizer: [ba, nbba, moba, mo_nbba], optimizer.acceptance: printed}
+  printed: {<<: *printed, optimizer.pulse: printed, optimizer.second_walk: true}
+  random: {dataset: "${small}", optimizer: random, optimizer.population: 50, optimizer.iterations: 101, fitness: [error_only, nbba_weighted]}
 
 report:
   reference: nbba
@@ -29,7 +33,11 @@ report:
     - >-
       The paper states both a 70/30 split and means of five 10-fold runs. Its sonar and madelon results fit single scores
       on 62 and 600 rows. We take the hold-out and set our means beside those numbers, so a printed one may well differ
-      from our mean by chance. We judge Tables 8-11, which the others mostly repeat, and NSGA-II in Table 14.
+      from our mean by chance. We judge Tables 8-11, which the others mostly repeat.
+    - >-
+      Algorithm 1 prints three rules otherwise than Yang's program has them: it accepts only a move that beats the best
+      of all bats, raises the pulse rate, and adds a second walk. The paper's tables are run with the program's rules.
+      The printed ones have a section of their own, on ionosphere and sonar, and claims are judged under both.
     - >-
       The plain forms minimise the error. The weighted ones, which the paper calls multi-objective, minimise
       0.7·error + 0.3·|S|/d. Their fitness values do not compare, so the tables show accuracy and subset size.
@@ -49,7 +57,7 @@ report:
         text: The paper states 4,400 rows and appears to score 600. We have the 2,600 with public labels, and score 780.
       - {methods: [all_features], text: The printed baselines of ionosphere and sonar look swapped.}
       - {tables: [5, 6, 7, 12, 13], text: Tables 8-11 are the ones that we judge.}
-      - {tables: [14], methods: [mo_nbba], text: "This repeats Table 11, and is judged there."}
+      - {methods: [nsga2], text: "This looks like the result of one run, which our mean need not match."}
       - methods: [niche_ga, niche_pso, niche_moga, niche_mopso]
         text: Ours is a reconstruction and does not stand for the original.
     errata:
@@ -65,25 +73,38 @@ report:
       - {tables: [13], text: "On ionosphere, MOGA repeats the cells of GA, and niche MOPSO those of niche MOGA."}
 
   sections:
-    - title: By variant
+    - title: Data and methods
+      experiment: [single, weighted, nsga2]
+      tables:
+        - {name: table01, title: Table 1, kind: datasets, across: [fitness]}
+        - {name: methods, title: Tables 2-4, kind: methods, across: [fitness], folded: true}
+    - title: By family
       experiment: &both [single, weighted]
       tables:
-        - <<: &two {kind: sweep, across: [fitness], measures: [search_accuracy, n_selected]}
-          name: table08
-          title: Table 8
-          published: 8
-          where: [tournament_ga, inertia_bpso, ba]
-        - {<<: *two, name: table09, title: Table 9, published: 9, where: [niche_ga, niche_pso, nbba]}
+        - <<: &two {kind: matrix, across: [fitness], measures: [search_accuracy, n_selected]}
+          name: table05
+          title: Table 5
+          published: 5
+          folded: true
+          where: [all_features, tournament_ga, moga, niche_ga, niche_moga]
+        - {<<: *two, name: table06, title: Table 6, published: 6, folded: true, where: [all_features, inertia_bpso, mopso, niche_pso, niche_mopso]}
+        - {<<: *two, name: table07, title: Table 7, published: 7, folded: true, where: [all_features, ba, moba, nbba, mo_nbba]}
+    - title: By variant
+      experiment: *both
+      tables:
+        - {<<: *two, name: table08, title: Table 8, published: 8, where: [tournament_ga, inertia_bpso, ba]}
+        - {<<: *two, name: table09, title: Table 9, published: 9, where: [niche_ga, niche_pso, nbba], headline: true}
         - {<<: *two, name: table10, title: Table 10, published: 10, where: [moga, mopso, moba]}
         - {<<: *two, name: table11, title: Table 11, published: 11, where: [niche_moga, niche_mopso, mo_nbba]}
     - title: All methods
       text: The niche forms and MOGA have 50 agents and the rest 30, so they do not make equal numbers of evaluations.
       tables:
-        - {<<: *two, name: table12, title: Table 12, published: 12, experiment: single}
+        - {<<: *two, name: table12, title: Table 12, published: 12, experiment: single, headline: true}
         - {<<: *two, name: table13, title: Table 13, published: 13, experiment: weighted}
-        - &test {name: single_tests, kind: tests, experiment: single, measure: search_accuracy, reference: nbba, note: The paper has no tests.}
-        - {<<: *test, name: weighted_tests, experiment: weighted, reference: mo_nbba}
-        - {<<: *test, name: weighted_size_tests, experiment: weighted, reference: mo_nbba, measure: n_selected}
+        - &test {name: single_tests, kind: tests, experiment: single, measure: search_accuracy, reference: nbba, folded: true,
+            title: One objective, note: The paper has no tests.}
+        - {<<: *test, name: weighted_tests, title: Weighted, experiment: weighted, reference: mo_nbba}
+        - {<<: *test, name: weighted_size_tests, title: Weighted, experiment: weighted, reference: mo_nbba, measure: n_selected}
       figures:
         - {name: accuracy, kind: box, experiment: *both, across: [fitness], measure: search_accuracy}
         - {name: niches, kind: niches, experiment: *both, across: [fitness]}
@@ -93,62 +114,56 @@ report:
         features. We note that its 96.59% and 98.07% fit 85/88 and 51/52, which are hold-outs of 25%, not our 30%.
       experiment: &fronts [nsga2, weighted]
       tables:
-        - {<<: *two, name: table14, title: Table 14, published: 14, where: [nsga2, mo_nbba], rows: [ionosphere, sonar]}
-        - {<<: *two, name: table14_madelon, title: "Table 14, madelon", published: 14, where: [nsga2, mo_nbba], rows: [madelon]}
+        - {<<: *two, name: table14, title: Table 14, published: 14, where: [nsga2, mo_nbba]}
       figures:
-        - {name: fronts, kind: fronts, across: [fitness], run: 1}
-    - title: By family
-      experiment: *both
+        - {name: fronts, kind: fronts, across: [fitness], run: 1, where: [nsga2, mo_nbba]}
+    - title: The printed bats
+      text: Each bat method with the program's rules, with the printed acceptance alone, and with all three printed rules.
       tables:
-        - {<<: *two, name: table05, title: Table 5, published: 5, folded: true, where: [all_features, tournament_ga, moga, niche_ga, niche_moga]}
-        - {<<: *two, name: table06, title: Table 6, published: 6, folded: true, where: [all_features, inertia_bpso, mopso, niche_pso, niche_mopso]}
-        - {<<: *two, name: table07, title: Table 7, published: 7, folded: true, where: [all_features, ba, moba, nbba, mo_nbba]}
-    - title: Data and methods
-      experiment: [single, weighted, nsga2]
+        - <<: *two
+          name: readings
+          title: Tables 8-11
+          kind: readings
+          experiment: [single, weighted, printed_acceptance, printed]
+          where: [ba, nbba, moba, mo_nbba]
+          rows: ${small}
+          published: 8
+    - title: Random search
+      text: Not in the paper.
       tables:
-        - {name: table01, title: Table 1, kind: datasets, across: [fitness]}
-        - {name: methods, title: Tables 2-4, kind: methods, across: [fitness]}
+        - &random {name: random, title: One objective, kind: against_random, experiment: [single, random], rows: "${small}",
+            where: {fitness.error_weight: 1}}
+        - {<<: *random, name: random_weighted, title: Weighted, experiment: [weighted, random], where: {fitness.error_weight: 0.7}}
 
   claims:
-    - text: MOBA leads or ties MOGA and MOPSO in both accuracy and size on all three data sets.
-      kind: dominates
-      experiment: weighted
-      method: moba
-      against: [moga, mopso]
-    - text: MO-NBBA leads or ties niche MOGA and niche MOPSO in both on all three.
-      kind: dominates
-      experiment: weighted
-      method: mo_nbba
-      against: [niche_moga, niche_mopso]
-      note: Those two are our reconstructions.
-    - text: NSGA-II dominates MO-NBBA on all three (by one point of its front).
-      <<: &dominant
-        experiment: *fronts
-        across: [fitness]
-        where: [mo_nbba, {optimizer: nsga2, optimizer.iterations: 100}]
-        method: nsga2
-        strictly: true
-      kind: dominates
-      note: The point is our choice, the lowest error. NSGA-II has 100 generations, the setting that all three share.
-    - text: NSGA-II dominates MO-NBBA on all three (by its whole front).
-      <<: *dominant
-      kind: front_dominates
-      note: This second reading does not depend on our choice of point.
-    - text: Niching improves the bat algorithm.
-      kind: leads
-      experiment: *both
-      across: [fitness]
-      pairs: {nbba: ba, mo_nbba: moba}
-      strictly: true
-      count: most
-      note: We read this as a better mean fitness on most data sets, in both forms. The niche forms have 50 agents against 30.
-    - text: With one objective, BA beats GA and PSO on ionosphere and madelon.
-      <<: &plain {kind: leads, experiment: single, where: [tournament_ga, inertia_bpso, ba], measure: search_accuracy}
+    - text: With one objective, BA is more accurate than GA and PSO on ionosphere.
+      <<: &plain {section: "6", kind: leads, experiment: [single, weighted, printed], across: [fitness], measure: search_accuracy, strictly: true}
       method: ba
-      rows: [ionosphere, madelon]
-      strictly: true
-    - text: With one objective, GA wins on sonar.
-      <<: *plain
-      method: tournament_ga
-      rows: [sonar]
-      note: We compare accuracy. The printed GA ties with BA there, with one feature fewer.
+      against: [tournament_ga, inertia_bpso]
+      rows: [ionosphere]
+      under: &rules
+        Program's bats: {where: [{optimizer.acceptance: [program, null]}]}
+        Printed bats: {where: [{optimizer: [ba, nbba, moba, mo_nbba], optimizer.acceptance: printed}, tournament_ga, inertia_bpso, moga, mopso]}
+    - {<<: *plain, text: "With one objective, GA is more accurate than PSO and BA on sonar.", method: tournament_ga,
+        against: [inertia_bpso, ba], rows: [sonar], under: *rules, note: "The printed GA ties with BA there, with one feature fewer."}
+    - &weighted {<<: *plain, text: MOBA is more accurate than MOGA and MOPSO., method: moba, against: [moga, mopso],
+        rows: "${small}", under: *rules}
+    - {<<: *weighted, text: MOBA keeps fewer features than MOGA and MOPSO., measure: n_selected}
+    - {<<: *weighted, text: Niching improves BA., measure: fitness, method: nbba, against: [ba], headline: true,
+        note: &agents "We read this as a better mean fitness. The niche form has 50 agents against 30."}
+    - {<<: *weighted, text: Niching improves MOBA., measure: fitness, method: mo_nbba, against: [moba], note: *agents}
+    - {<<: *weighted, text: "NBBA is more accurate than GA, PSO and BA.", method: nbba, against: [tournament_ga, inertia_bpso, ba],
+        headline: true, note: &main "This is the part of the main claim, that NBBA beats all the others, that needs no reconstruction."}
+    - {<<: *weighted, text: "MO-NBBA has a better fitness than MOGA, MOPSO and MOBA.", measure: fitness, method: mo_nbba,
+        against: [moga, mopso, moba], headline: true, note: *main}
+    - &niched {text: MO-NBBA is more accurate than niche MOGA and niche MOPSO., section: "6", kind: leads, experiment: weighted,
+        measure: search_accuracy, method: mo_nbba, against: [niche_moga, niche_mopso]}
+    - {<<: *niched, text: MO-NBBA keeps fewer features than niche MOGA and niche MOPSO., measure: n_selected}
+    - {<<: *niched, text: "On madelon, MO-NBBA has a better fitness than MOGA, MOPSO and MOBA.", measure: fitness,
+        against: [moga, mopso, moba], rows: [madelon]}
+    - text: NSGA-II can give better results than MO-NBBA.
+      <<: &dominant {section: "8.2", kind: front_dominates, experiment: *fronts, across: [fitness], method: nsga2, strictly: true, count: 1}
+      where: [mo_nbba, {optimizer: nsga2, optimizer.iterations: 100}]
+      note: We read this as on at least one data set, with 100 generations.
+    - {<<: *dominant, text: "On madelon, NSGA-II with 500 generations gives better results than MO-NBBA.", rows: [madelon],
+        where: [mo_nbba, {optimizer: nsga2, optimizer.iterations: 500}]}

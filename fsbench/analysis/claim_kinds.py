@@ -1,82 +1,22 @@
 """The kinds of claim. Each check says whether its claim holds, and what it saw."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from fsbench.analysis import stats
 from fsbench.analysis.comparisons import TESTS, compare, pooled_tests
+from fsbench.analysis.evidence import Count, Evidence, Untestable
 from fsbench.analysis.extras import returned_points
-from fsbench.analysis.grid import Grid, GridRow, Method
+from fsbench.analysis.grid import Method
 from fsbench.analysis.labels import p_text
-from fsbench.analysis.measures import Measure
-from fsbench.analysis.report_spec import Claim, ReportSpec, listed
+from fsbench.analysis.report_spec import listed
+from fsbench.analysis.standings import totals
 from fsbench.arrays import Bools, Floats
 from fsbench.words import counted, listing
 
-_STATISTICS = {"mean": "", "std": "the STD of ", "best": "the best run's ", "worst": "the worst run's "}
-
-
-class Untestable(Exception):
-    """The message is the reason."""
-
-
-class Evidence(NamedTuple):
-    """A claim with the runs that decide it. `runs` is the paper's number of runs, if known."""
-
-    grid: Grid
-    claim: Claim
-    definition: ReportSpec
-    runs: int | None
-
-    @property
-    def slack(self) -> int:
-        return len(self.grid.rows) // 10
-
-    def enough(self, count: int) -> bool:
-        """Whether this many data sets meet the claim's `count`, which is all of them if not given."""
-        if self.claim.count == "most":
-            return 2 * count > len(self.grid.rows)
-        return count >= (listed(self.claim.count) or [len(self.grid.rows)])[0] - self.slack
-
-    def subject(self, measure: Measure) -> str:
-        return _STATISTICS[self.claim.statistic] + measure.noun
-
-    def scores(self, methods: list[Method], measure: Measure) -> Floats:
-        """Methods × data sets: the claim's statistic, rounded so that ties show."""
-        table = [[self._score(method, row, measure) for row in self.grid.rows] for method in methods]
-        return stats.settled(table, self.definition.tie_digits)
-
-    def _score(self, method: Method, row: GridRow, measure: Measure) -> float:
-        values, sample, run = method.values(row, measure), method.sample(row), self.claim.run
-        if run and sample:
-            values = sample.column(measure.name)[sample.column("repeat") == run - 1]
-        if not len(values):
-            raise Untestable(f"{f'Run {run}' if run else measure.label} of {method.label} on {row.name} is absent.")
-        if (score := measure.statistic(self.claim.statistic, values)) is None:
-            raise Untestable("One run gives no STD.")
-        return score
-
-    def require_papers_runs(self) -> None:
-        if self.runs and any(len(sample.runs) != self.runs for sample in self.grid.samples()):
-            raise Untestable(
-                f"Significance depends on the number of runs, and not every cell has the paper's {self.runs}."
-            )
-
-    def chosen(self, selector: Any) -> list[Method]:
-        if methods := self.grid.select(selector):
-            return methods
-        raise Untestable(f"There are no runs of {selector}.")
-
-    def sides(self) -> tuple[Method, list[Method]]:
-        own, *more = self.chosen(self.claim.method)
-        if more:
-            raise Untestable(f"{self.claim.method} names several methods.")
-        others = [method for selector in self.claim.against or [{}] for method in self.chosen(selector)]
-        if others := [method for method in others if method is not own]:
-            return own, others
-        raise Untestable("There is no other method.")
+_ROWS_TOLD = 2  # Up to so many data sets, the grounds of a lead give its numbers.
+_SIGNS_OF = {"better": "+", "same": "=", "no_worse": "+="}
 
 
 def order(evidence: Evidence) -> tuple[bool, str]:
@@ -114,9 +54,12 @@ def leads(evidence: Evidence) -> tuple[bool, str]:
     measure = grid.measure(claim.measure)
     own, others = evidence.sides()
     sign = 1 if claim.statistic == "std" else measure.sign
-    margins = (sign * evidence.scores(others, measure)).min(axis=0) - sign * evidence.scores([own], measure)[0]
+    mine, best = evidence.scores([own], measure)[0], sign * (sign * evidence.scores(others, measure)).min(axis=0)
+    margins = sign * (best - mine)
     alone, tied = int((margins > 0).sum()), int((margins == 0).sum())
-    seen = f"{own.label} leads in {evidence.subject(measure)} on {alone} of {len(grid.rows)} and ties on {tied}."
+    seen = f"{own.label} leads in {evidence.subject(measure)} on {alone} of {len(grid.rows)} and ties on {tied}"
+    pairs = (f"{measure.text(a)} against {measure.text(b)}" for a, b in zip(mine, best, strict=True))
+    seen += f" ({'; '.join(pairs)})." if len(grid.rows) <= _ROWS_TOLD else "."
     return evidence.enough(alone + (0 if claim.strictly else tied)), seen
 
 
@@ -142,6 +85,7 @@ def within(evidence: Evidence) -> tuple[bool, str]:
     count = int(((low <= scores) & (scores <= high)).all(axis=0).sum())
     span = f"from {scores.min():g} to {scores.max():g}"
     seen = f"Ours runs {span} in {evidence.subject(measure)}, and is inside on {count} of {len(grid.rows)}."
+    evidence.counts.append(Count(count, len(grid.rows), len(grid.rows)))
     return count == len(grid.rows), seen
 
 
@@ -180,12 +124,12 @@ def pooled(evidence: Evidence) -> tuple[bool, str]:
     """On the runs of all data sets together, both tests find the `outcome` against each other method."""
     evidence.require_papers_runs()
     measure, (own, others) = evidence.grid.measure(evidence.claim.measure), evidence.sides()
-    wanted, holds, seen = "+" if evidence.claim.outcome == "better" else "=", True, []
+    claim, holds, seen = evidence.claim, True, []
     for other in others:
-        found = pooled_tests(evidence.grid, own, other, measure, evidence.definition.continuity)
+        found = pooled_tests(evidence.grid, own, other, measure, evidence.definition.continuity, claim.averaged)
         if None in found:
             raise Untestable("There are too few runs for a test.")
-        holds &= all(outcome and outcome.sign == wanted for outcome in found)
+        holds &= all(outcome and outcome.sign in _SIGNS_OF[claim.outcome] for outcome in found)
         told = (
             f"{name} p = {p_text(o.p)} {o.sign}".removesuffix(" =")
             for name, o in zip(TESTS.values(), found, strict=True)
@@ -203,23 +147,52 @@ def differs(evidence: Evidence) -> tuple[bool, str]:
     wanted = claim.count if isinstance(claim.count, list) else listed(claim.count) * len(others)
     if len(wanted) != len(others):
         raise Untestable(f"The claim has {len(wanted)} counts for {len(others)} methods.")
-    evidence.require_papers_runs()
-    counts = []
-    for other in others:
-        found = [
-            compare(grid, row, own, other, measure, claim.test, evidence.definition.continuity) for row in grid.rows
-        ]
-        if None in found:
-            raise Untestable("There are too few runs for a test.")
-        counts.append(sum(outcome.sign != "=" for outcome in found if outcome))
+    counts = [len(grid.rows) - _signs(evidence, own, other).count("=") for other in others]
     seen = ", ".join(f"{other.label} on {count}" for other, count in zip(others, counts, strict=True))
     holds = all(abs(ours - theirs) <= evidence.slack for ours, theirs in zip(counts, wanted, strict=True))
     return holds, f"{measure.label} differs from {seen}, of {len(grid.rows)}."
 
 
+def significant(evidence: Evidence) -> tuple[bool, str]:
+    """On `count` data sets, the test finds the `outcome` for the method against each of `against`."""
+    (own, others), measure = evidence.sides(), evidence.grid.measure(evidence.claim.measure)
+    holds, seen = True, []
+    for other in others:
+        signs = _signs(evidence, own, other)
+        holds &= evidence.enough(sum(sign in _SIGNS_OF[evidence.claim.outcome] for sign in signs))
+        seen.append(f"better than {other.label} on {signs.count('+')} of {len(signs)} and worse on {signs.count('−')}")
+    return holds, f"In {measure.noun}, {own.label} is significantly {'; '.join(seen)}."
+
+
+def does_well(evidence: Evidence) -> tuple[bool, str]:
+    """At every value of `along`, each form of the method is in the better half by summed means, or beats `against`."""
+    grid, claim = evidence.grid, evidence.claim
+    measure = grid.measure(claim.measure)
+    groups = grid.methods, evidence.chosen(claim.method), evidence.chosen(claim.against or {})
+    everyone, own, others = (totals(grid.only(methods), measure, claim.along) for methods in groups)
+    if not (everyone and own and others) or np.isnan(everyone.losses).any():
+        raise Untestable(f"Not every method was run at every {claim.along}.")
+    places = 1 + (stats.settled(everyone.losses[None] - own.losses[:, None]) < 0).sum(axis=1)
+    ahead = stats.settled(others.losses.min(axis=0) - own.losses) > 0
+    told = (f"{name} {low} to {high}" for name, low, high in zip(own.names, places.min(1), places.max(1), strict=True))
+    seen = f"Places among {len(everyone.names)} in summed {measure.noun}: {', '.join(told)}."
+    seen += f" Ahead of {listing(others.names)} in {ahead.sum()} of {ahead.size} cases." * bool(claim.against)
+    return bool(((2 * places <= len(everyone.names)) | ahead).all()), seen
+
+
 def untestable(evidence: Evidence) -> tuple[bool, str]:
     """No run can decide the claim; its `note` says why."""
     raise Untestable("")
+
+
+def _signs(evidence: Evidence, own: Method, other: Method) -> str:
+    """The sign of the test on each data set."""
+    evidence.require_papers_runs()
+    grid, claim, continuity = evidence.grid, evidence.claim, evidence.definition.continuity
+    found = [compare(grid, row, own, other, grid.measure(claim.measure), claim.test, continuity) for row in grid.rows]
+    if None in found:
+        raise Untestable("There are too few runs for a test.")
+    return "".join(outcome.sign for outcome in found if outcome)
 
 
 def _dominant(margins: Floats, strictly: bool) -> Bools:
@@ -232,6 +205,8 @@ CHECKS: dict[str, tuple[Callable[[Evidence], tuple[bool, str]], tuple[str, ...]]
     "order": (order, ("order",)),
     "leads": (leads, ("method",)),
     "differs": (differs, ("method", "count")),
+    "significant": (significant, ("method",)),
+    "does_well": (does_well, ("method", "along")),
     "alike": (alike, ()),
     "within": (within, ("bounds",)),
     "dominates": (dominates, ("method",)),

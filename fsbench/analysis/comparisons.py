@@ -135,17 +135,28 @@ def paired(grid: Grid, pairs: Mapping[str, str]) -> list[tuple[Method, Method]]:
     ]
 
 
-def pooled_tests(grid: Grid, first: Method, second: Method, measure: Measure, continuity: bool) -> list[Outcome | None]:
+def pooled_tests(
+    grid: Grid, first: Method, second: Method, measure: Measure, continuity: bool, averaged: bool
+) -> list[Outcome | None]:
     """One outcome for each of `TESTS`."""
-    pools = pooled_values(grid, first, second, measure)
+    pools = pooled_values(grid, first, second, measure, averaged)
     return [compare_values(*pools, measure, test, continuity) if pools else None for test in TESTS]
 
 
-def pooled_values(grid: Grid, first: Method, second: Method, measure: Measure) -> tuple[Floats, Floats] | None:
-    """A data set must weigh the same in both pools, or its difficulty would pass for a difference."""
+def pooled_values(
+    grid: Grid, first: Method, second: Method, measure: Measure, averaged: bool
+) -> tuple[Floats, Floats] | None:
+    """Each method's runs on all data sets or, if `averaged`, one mean over the data sets for each repeat.
+
+    A data set must weigh the same in both pools, or its difficulty would pass for a difference.
+    """
     pair = grid.distinct().only([first, second])
     both = [[method.values(row, measure) / pair.unit(row, measure) for method in pair.methods] for row in pair.rows]
     kept = [(a, b) for a, b in both if len(a) == len(b) > 0]
+    if averaged and kept:
+        repeats = min(len(a) for a, _ in kept)
+        mine, theirs = np.mean([(a[:repeats], b[:repeats]) for a, b in kept], axis=0)
+        return mine, theirs
     return (np.concatenate([a for a, _ in kept]), np.concatenate([b for _, b in kept])) if kept else None
 
 

@@ -225,7 +225,10 @@ def _methods(samples: Sequence[Sample], across: Collection[str]) -> list[Method]
     variants = {optimizer: [_variant(own, across) for own in family.values()] for optimizer, family in families.items()}
     methods = []
     for optimizer, family in families.items():
-        parts = zip(variants[optimizer], labels.differences(variants[optimizer]), family.values(), strict=True)
+        # An older run lacks the later settings, so one that is neutral throughout tells nothing apart.
+        counting = {key for own in family.values() for key in own[0].identity} | {"code"}
+        telling = [{key: value for key, value in own.items() if key in counting} for own in variants[optimizer]]
+        parts = zip(variants[optimizer], labels.differences(telling), family.values(), strict=True)
         found = [
             Method(optimizer, settings, varied, own[0].is_plugin, {(s.dataset, s.checksum): s for s in own})
             for settings, varied, own in parts

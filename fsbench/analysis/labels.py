@@ -16,6 +16,11 @@ def record(group: str, option: str) -> dict[str, Any]:
     return catalog.load(group, option) if option in catalog.options(group) else {}
 
 
+def data_warning(dataset: str) -> str:
+    """What a reader must know wherever a named set appears, such as that its target is not the true one."""
+    return str(record("dataset", dataset).get("about", {}).get("warning", ""))
+
+
 def about(optimizer: str) -> dict[str, Any]:
     return record("optimizer", optimizer).get("about", {})
 
@@ -55,7 +60,9 @@ def differences(variants: Sequence[Flat]) -> list[dict[str, Any]]:
     telling = [
         key
         for key in unequal
-        if key in _SHORT or "." not in key or len({repr(variant[key]) for variant in variants if key in variant}) > 1
+        if key in _SHORT
+        or key.partition(".")[0] in (key, "optimizer")
+        or len({repr(variant[key]) for variant in variants if key in variant}) > 1
     ]
     # Nor does a start that differs only from map to map.
     maps = [variant.get(_MAP) for variant in variants]

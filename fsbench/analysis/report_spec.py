@@ -27,6 +27,8 @@ class View(Settings):
     test: Literal["rank_sum", "t_test"] = "rank_sum"
     run: int | None = setting(None, low=1)
     pairs: dict = field(default_factory=dict)
+    averaged: bool = False
+    along: str = ""
     note: str = ""
 
     @property
@@ -54,7 +56,9 @@ class ItemSpec(View):
     statistics: list = field(default_factory=lambda: list(STATISTICS))
     reference: Selector | None = None
     rope: float = setting(0.01, low=0)
-    along: str = ""
+    down: str = ""
+    steps: int = setting(100, low=1, high=10_000)
+    statistic: Literal["mean", "std"] = "mean"
     published: int | None = None
     headline: bool = False
     folded: bool = False
@@ -66,7 +70,9 @@ class ItemSpec(View):
         super().check()
         require_known("measure", self.measures, MEASURES)
         require_known("statistic", self.statistics, STATISTICS)
-        if (key := {"totals": "along", "pooled": "pairs"}.get(self.kind)) and not getattr(self, key):
+        if (key := {"totals": "along", "pooled": "pairs", "readings": "published"}.get(self.kind)) and not getattr(
+            self, key
+        ):
             raise InputError(f"the kind {self.kind} must have {key}")
         if not re.fullmatch(r"[\w-]+", self.name):
             raise InputError(f"name becomes a file's name, so it takes letters, digits, _ and -, not {self.name!r}")
@@ -74,6 +80,9 @@ class ItemSpec(View):
 
 class Claim(View):
     text: str
+    section: str = ""
+    headline: bool = False
+    under: dict = field(default_factory=dict)
     method: Selector | None = None
     against: list = field(default_factory=list)
     order: list = field(default_factory=list)
@@ -81,9 +90,10 @@ class Claim(View):
     statistic: str = "mean"
     count: int | list | Literal["most"] | None = None
     strictly: bool = False
+    if_they_differ: bool = False
     factor: float = setting(1, low=1)
     bounds: list = field(default_factory=list)
-    outcome: Literal["better", "same"] = "better"
+    outcome: Literal["better", "same", "no_worse"] = "better"
     tie_digits: int | None = setting(None, low=0, high=NOISE_DIGITS)
     runs: int | None = setting(None, low=1)
 
@@ -156,7 +166,7 @@ def require_known(what: str, names: Any, known: Any) -> None:
             raise unknown(what, name, map(str, known))
 
 
-def parse(kind: type[_S], values: Any, **defaults: Any) -> _S:
+def parse(kind: type[_S], values: Any, /, **defaults: Any) -> _S:
     if not isinstance(values, Mapping):
         raise InputError(f"expected keys with values, not {values!r}")
     return kind.build(defaults | dict(values))

@@ -120,6 +120,14 @@ def friedman(losses: ArrayLike) -> float | None:
     return float(friedmanchisquare(*values.T).pvalue) if np.ptp(values, axis=1).any() else 1.0
 
 
+def kruskal_wallis(samples: Sequence[Floats]) -> float:
+    """The p-value that all samples come from one distribution."""
+    from scipy.stats import kruskal
+
+    samples = [settled(sample) for sample in samples]
+    return float(kruskal(*samples).pvalue) if np.ptp(np.concatenate(samples)) else 1.0
+
+
 def signed_rank(differences: ArrayLike) -> tuple[float, float]:
     """Two-sided p of Wilcoxon's signed-rank test, and the rank-biserial correlation. Zeros are dropped.
 

@@ -1,7 +1,8 @@
 """The rule that judges our means against those that a paper prints."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -39,6 +40,29 @@ class Judged:
     def text(self) -> str:
         return f"{self.printed} ± {self.printed_std}" if self.printed_std else self.printed
 
+    @property
+    def is_comparable(self) -> bool:
+        return self.verdict in MEAN_VERDICTS[:3]
+
+
+def distinct(cells: Iterable[Judged]) -> list[Judged]:
+    """Each of our means once, though a paper may print it in several tables or under two names. Times are left out.
+
+    The first comparable print counts.
+    """
+    found: dict[tuple[str, str, str], Judged] = {}
+    for cell in sorted(cells, key=lambda cell: not cell.is_comparable):
+        sample = cell.method.sample(cell.row)
+        if cell.measure.name != "seconds":
+            found.setdefault((cell.row.dataset, sample.key if sample else cell.method.id, cell.measure.name), cell)
+    return list(found.values())
+
+
+def reproduced(cells: Iterable[Judged], method: Method | None = None) -> str:
+    """Such as `11 of 12`; empty if no cell is comparable."""
+    tally = Counter(cell.verdict for cell in cells if method in (None, cell.method) and cell.is_comparable)
+    return f"{tally['reproduced']} of {tally.total()}" if tally else ""
+
 
 def verdict(difference: float, spread: float, decimals: int, measure: Measure) -> str:
     """`difference` is ours less the paper's."""
@@ -69,6 +93,11 @@ class Paper:
     def printed(self, table: int, row: str, method: Method, measure: Measure, statistic: str) -> str | None:
         cells = self._cells.get((table, row, measure.printed_as, statistic), [])
         return next((record["value"] for record in cells if self._is_about(record, method)), None)
+
+    def judge_from(self, start: int, row: GridRow, method: Method, measure: Measure) -> Judged | None:
+        """By the first table, from `start` on, that prints this mean."""
+        tables = sorted({table for table, _ in self.metrics if table >= start})
+        return next(filter(None, (self.judge(table, row, method, measure) for table in tables)), None)
 
     def errata(self, table: int) -> list[str]:
         return [remark.text for remark in self._errata if remark.tables is None or table in remark.tables]

@@ -14,10 +14,13 @@ from fsbench.planning.sources import Sources
 from fsbench.planning.sweeps import Sweep
 from fsbench.running import runner
 from fsbench.store.cells import Cell, runs_of
-from fsbench.store.runs import Store
-from fsbench.words import counted
+from fsbench.store.runs import Store, read_archive, run_ids
+from fsbench.store.schema import SCHEMA
+from fsbench.words import counted, duration
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from fsbench.analysis.recommendation import Selection
     from fsbench.running.pool import Pool
 
@@ -34,12 +37,13 @@ class FailedRun(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    """A checked plan, its store, the runs that the store lacks, and the damaged files among those."""
+    """A checked plan, its store, the runs that it lacks, the damaged files among those, and what each archive gave."""
 
     plan: Plan
     store: Store
     tasks: list[runner.Task]
     damaged: dict[Path, str]
+    archived: dict[Path, "pa.Table"]
 
     @classmethod
     def prepare(cls, command: Command, sweep: Sweep, *, recommend: bool = True) -> Self:
@@ -49,18 +53,18 @@ class Job:
         sources = Sources(command.data_folder)
         plan = make_plan(command, sweep, () if is_study else None, recommend=recommend, sources=sources)
         _check_reports(plan)
-        tasks, damaged = runner.missing(plan.all_cells, plan.tables, store)
+        tasks, stored = runner.missing(plan.all_cells, plan.tables, store)
         if is_study and tasks:  # Only now is it known which data sets must be fetched.
             plan = make_plan(command, sweep, {task.cell.dataset for task in tasks}, sources=sources)
-            tasks, damaged = runner.missing(plan.all_cells, plan.tables, store)
-        return cls(plan, store, tasks, damaged)
+            tasks, stored = runner.missing(plan.all_cells, plan.tables, store)
+        return cls(plan, store, tasks, stored.damaged, stored.archived)
 
     def table_notes(self) -> list[str]:
         """The lines that say what each table is, and what was decided about it."""
         lines = []
         for cell in {(cell.dataset, cell.data_checksum): cell for cell in self.plan.cells}.values():
             table = self.plan.tables.get(cell.data_checksum)
-            if table and (cell.key in self.plan.files or table.notes):
+            if table and (cell.key in self.plan.files or table.notes or table.warnings):
                 from fsbench.report.pages.answer import opening
 
                 lines += opening(cell.dataset, table)
@@ -72,6 +76,8 @@ class Job:
             progress.say(f"{path}: {reason}; running it again")
         stored = len(runs_of(self.plan.all_cells)) - len(self.tasks)
         progress.say(f"{counted(len(self.tasks), 'run')} to do, {stored:,} already stored")
+        if self.archived:
+            progress.say(self._archive_note())
         self._note_use()
         failures: list[FailedRun] = []
         if not self.tasks:
@@ -88,6 +94,17 @@ class Job:
                     progress.say(f"failed: {failures[-1]}")
                 advance(task)
         return failures
+
+    def _archive_note(self) -> str:
+        """A reader who meant to reproduce a study must not take the published runs for their own."""
+        times = SCHEMA.empty_table().select(["seconds", "format_version"]).schema
+        found = [read_archive(path, set(run_ids(runs)), times)["seconds"] for path, runs in self.archived.items()]
+        seconds = sum(value for column in found for value in column.to_pylist() if value)
+        source = next(iter(self.archived)) if len(found) == 1 else f"{len(found)} archives"
+        return (
+            f"Of those, {sum(map(len, found)):,} were not run here: they come from {source}, as published. "
+            f"To run them anew, add archives_dir=null; their searches took {duration(seconds)} on one core."
+        )
 
     def selection(self, cell: Cell) -> "Selection | None":
         """The recommended columns, unless the runs that name them failed."""

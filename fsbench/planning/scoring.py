@@ -35,7 +35,9 @@ def resolve_scoring(
     protocol_name, is_own = request.option("protocol"), own.data is not None
     benchmark = not is_own or request.in_study or protocol_name in _PAPERS_PROTOCOLS
     scaling = {} if benchmark else {"scale": "robust"}
-    protocol = request.build(Protocol, request.values("protocol", protocol_name) | scaling)
+    protocol_values = request.values("protocol", protocol_name)
+    neighbours = protocol_values.pop("k", None)  # A paper's protocol may fix k-NN's too.
+    protocol = request.build(Protocol, protocol_values | scaling)
     weights = request.values("fitness", request.option("fitness", brought))
     table: Table | None
     if is_own:
@@ -48,7 +50,7 @@ def resolve_scoring(
         table = sources.named(request.option("dataset"), needed=bool(needed))
 
     group = GROUP_OF_TASK[task]
-    model = _model(request, group, default_model(table) if table and not benchmark else "knn", run["seed"])
+    model = _model(request, group, default_model(table) if table and not benchmark else "knn", run["seed"], neighbours)
     if table:
         model = model.for_table(table.classes, table.categorical)
         model.check()
@@ -96,7 +98,7 @@ def _stated_task(request: Request) -> str | None:
     return METRICS[metric].task if metric in METRICS else None
 
 
-def _model(request: Request, group: str, default: str, seed: int) -> Model:
+def _model(request: Request, group: str, default: str, seed: int, neighbours: int | None) -> Model:
     arguments = request.settings(group)
     request.applied.update([group, *(f"{group}.{name}" for name in arguments)])
     option = request.get(group) if request.stated(group) else "knn" if "k" in arguments else default
@@ -104,6 +106,7 @@ def _model(request: Request, group: str, default: str, seed: int) -> Model:
         return _model_of_object(option, arguments, group, seed)
     option = validated(group, option, str)
     values = {"estimator": option} if "." in option else request.values(group, option)
+    values |= {"k": neighbours} if neighbours and option == "knn" else {}
     # JSON, in which settings are stored, has only text keys.
     textual = {name: {str(k): v for k, v in own.items()} for name, own in arguments.items() if isinstance(own, dict)}
     return make_model(values | arguments | textual, group=group)

@@ -1,8 +1,10 @@
 """The one page that sums up all published studies."""
 
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
+from fsbench.analysis.verdicts import MEAN_VERDICTS
 from fsbench.errors import InputError
 from fsbench.report.content import PageTable, Report
 from fsbench.report.tables.plain_text import as_markdown, markdown_text
@@ -28,12 +30,13 @@ def write_findings(reports: Mapping[str, Report], folder: Path) -> Path:
     parts = [_OPENING, as_markdown(_papers(reports))]
     for name, report in sorted(reports.items(), key=lambda pair: not _is_paper(pair[1])):
         parts.append(f"## [{markdown_text(report.title)}]({name}/README.md)\n")
-        lines = [] if _is_paper(report) else list(report.findings)
-        if report.tally and _is_paper(report):
-            lines = [f"Not upheld: {claim}" for claim in report.tally.claims["not upheld"]] or ["No claim fails."]
-        parts.append("".join(f"- {markdown_text(line)}\n" for line in [*report.warnings, *lines]))
-        plots = (plot for section in report.sections for plot in section.plots if plot.name.endswith("_ranks"))
-        parts += [f"![{markdown_text(p.title)}]({name}/figures/{p.name}.png)\n" for p in plots if not _is_paper(report)]
+        if _is_paper(report):
+            parts.append(markdown_text(" ".join([*report.warnings, *report.findings])) + "\n")
+            plots = report.sections[0].plots
+        else:
+            parts.append("".join(f"- {markdown_text(line)}\n" for line in [*report.warnings, *report.findings]))
+            plots = [plot for section in report.sections for plot in section.plots if plot.name.endswith("_ranks")]
+        parts += [f"![{markdown_text(plot.title)}]({name}/figures/{plot.name}.png)\n" for plot in plots]
     write_atomically(folder / "README.md", "\n".join(parts).encode())
     return folder / "README.md"
 
@@ -43,16 +46,15 @@ def _is_paper(report: Report) -> bool:
 
 
 def _papers(reports: Mapping[str, Report]) -> PageTable:
-    header = ["Study", "Runs", "Means reproduced", "Better", "Worse", "Claims upheld", "Not upheld", "Untestable"]
-    table = PageTable("studies", "The studies", [*header, "CPU hours"])
-    for name, report in reports.items():
+    header = ["Study", "Runs", "Proposed method's means reproduced", "All means reproduced", "Better", "Worse"]
+    header += ["Not comparable", "Claims upheld", "Not upheld", "Depend on the reading", "Untestable", "CPU hours"]
+    table = PageTable("studies", "The studies", header)
+    for name, report in sorted(reports.items(), key=lambda pair: not _is_paper(pair[1])):
         if (tally := report.tally) is None:
             continue
-        reproduced, better, worse = (tally.cells[word] for word in ("reproduced", "better", "worse"))
-        comparable = reproduced + better + worse
-        means = [f"{reproduced} of {comparable}", str(better), str(worse)] if comparable else ["–"] * 3
+        means = [_share(tally.own), _share(tally.cells), *(str(tally.cells[word]) for word in MEAN_VERDICTS[1:4])]
         claims = [str(len(own)) if _is_paper(report) else "–" for own in tally.claims.values()]
-        table.add(name, f"{tally.runs:,}", *means, *claims, f"{tally.seconds / 3600:.2f}")
+        table.add(name, f"{tally.runs:,}", *(means if tally.cells else "–" * 5), *claims, f"{tally.seconds / 3600:.2f}")
         if tally.timed:
             ours, theirs = (seconds / 3600 for seconds in tally.timed)
             table.notes.append(
@@ -60,6 +62,10 @@ def _papers(reports: Mapping[str, Report]) -> PageTable:
                 "hours here, on another machine."
             )
     table.notes.insert(
-        0, "Means count where they are comparable; a dash marks a study with none. Hours are search time."
+        0, "Each distinct mean counts once; a dash marks a study with no printed means. Hours are search time."
     )
     return table
+
+
+def _share(verdicts: Counter[str]) -> str:
+    return f"{verdicts['reproduced']} of {sum(verdicts[word] for word in MEAN_VERDICTS[:3])}"

@@ -37,6 +37,7 @@ def check(cell: Cell, row: Row, table: Table | None) -> Check:
         return Check()
     message = f"its replay differs in {', '.join(differing)}"
     then, now = ({"machine": made["machine"], **json.loads(made["versions"])} for made in (row, again))
+    then.pop("fsbench", None)  # A key promises the same result in every release.
     changed = [f"{name} {then[name]} then, {now[name]} now" for name in then if now.get(name, then[name]) != then[name]]
     return Check(remark=f"{message} ({'; '.join(changed)})") if changed else Check(fault=message)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from fsbench.analysis.labels import data_warning
 from fsbench.analysis.loading import Loaded, load
 from fsbench.analysis.samples import collect
 from fsbench.catalog import CONF
@@ -32,7 +33,10 @@ def report_runs(
     reference = reference or next((cell.optimizer for cell in cells or () if cell.plugin), None)
 
     def make() -> Report:
-        report = overview(collect(loaded, cells), reference)
+        results = collect(loaded, cells)
+        report = overview(results, reference)
+        datasets = dict.fromkeys(sample.dataset for sample in results.samples.values())
+        report.warnings += [f"{name}: {text}" for name in datasets if (text := data_warning(name))]
         report.sections[0].paragraphs += loaded.origins
         return report
 

@@ -80,9 +80,14 @@ class Section:
 
 @dataclass
 class Tally:
-    """A study in a few numbers. `timed` is our CPU seconds and the paper's, over the cells whose time it prints."""
+    """A study in a few numbers.
+
+    `cells` counts the verdicts on the distinct printed means, and `own` those of the proposed method. `timed` is our
+    CPU seconds and the paper's, over the cells whose time it prints.
+    """
 
     cells: Counter[str]
+    own: Counter[str]
     claims: dict[str, list[str]]
     runs: int
     seconds: float

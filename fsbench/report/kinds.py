@@ -4,13 +4,16 @@ from collections.abc import Callable
 
 from fsbench.report import panels
 from fsbench.report.content import PageTable, Plot
-from fsbench.report.figures import chaotic_maps, convergence, heat_maps, mean_ranks, populations, scores, sums
+from fsbench.report.figures import chaotic_maps, convergence, heat_maps, mean_ranks, populations, rules, scores, sums
 from fsbench.report.item import ReportItem
-from fsbench.report.tables import contests, listings, significance, summaries
+from fsbench.report.tables import baselines, contests, layouts, listings, significance, summaries
 
 TABLES: dict[str, Callable[[ReportItem], list[PageTable]]] = {
     "summary": summaries.summary,
     "sweep": summaries.sweep,
+    "matrix": layouts.matrix,
+    "readings": layouts.readings,
+    "against_random": baselines.against_random,
     "tests": significance.tests,
     "across": significance.across,
     "bayesian": significance.bayesian,
@@ -39,6 +42,9 @@ FIGURES: dict[str, Callable[[ReportItem], list[Plot]]] = {
     "held_out": scores.held_out,
     "critical_difference": mean_ranks.critical_difference,
     "maps": chaotic_maps.maps,
+    "schedules": rules.schedules,
+    "transfer": rules.transfer,
+    "spiral": rules.spiral,
     "heat_map": heat_maps.heat_map,
     "totals": sums.summed,
     "fronts": populations.fronts,

@@ -3,12 +3,11 @@
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fsbench.data.table import Table
 from fsbench.store.cells import Cell, runs_of
-from fsbench.store.runs import Store, run_ids
+from fsbench.store.runs import Store, Stored, run_ids
 
 if TYPE_CHECKING:
     from fsbench.running.run import Failure
@@ -21,8 +20,8 @@ class Task:
     table: Table | None
 
 
-def missing(cells: Sequence[Cell], tables: Mapping[str, Table], store: Store) -> tuple[list[Task], dict[Path, str]]:
-    """The runs still to do, and the damaged files among them. `tables` is keyed by checksum.
+def missing(cells: Sequence[Cell], tables: Mapping[str, Table], store: Store) -> tuple[list[Task], Stored]:
+    """The runs still to do, and the ids of those that are stored. `tables` is keyed by checksum.
 
     All first repeats come first: a stopped command then leaves something of every cell, and the pace stays even.
     """
@@ -30,7 +29,7 @@ def missing(cells: Sequence[Cell], tables: Mapping[str, Table], store: Store) ->
     done = set(run_ids(stored.runs))
     lacking = (run for run in runs_of(cells).items() if run[0] not in done)
     tasks = (Task(cell, repeat, tables.get(cell.data_checksum)) for (_, repeat), cell in lacking)
-    return sorted(tasks, key=lambda task: task.repeat), stored.damaged
+    return sorted(tasks, key=lambda task: task.repeat), stored
 
 
 def store_each(

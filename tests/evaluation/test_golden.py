@@ -24,7 +24,7 @@ DIGESTS = {
         "protocol=cbda_as_run": "4b1ee8003fef",
         "protocol=cbda_stated": "f0dfe28afbac",
         "protocol=cdmo": "adf8685ae38d",
-        "protocol=cmpa": "710f531c910a",
+        "protocol=cmpa protocol.validation_fraction=0.2 classifier.k=5": "710f531c910a",
         "protocol=nbba": "7dc8171c7a2b",
         "protocol=emary": "a94dcfbc9141",
         "max_features=3": "2d47ba1e8a6e",

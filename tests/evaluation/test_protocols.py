@@ -22,7 +22,7 @@ from fsbench.optimizers.registry import make_optimizer
 
 
 def protocol(name, **changes):
-    return Protocol(**catalog.values("protocol", name) | changes)
+    return Protocol(**{key: value for key, value in catalog.values("protocol", name).items() if key != "k"} | changes)
 
 
 def trial_on(table, name="nested", seed=0, fitness=None, classifier=None, **options):
@@ -65,7 +65,7 @@ def test_the_cbda_papers_anchors(name, sizes, columns, accuracy, fitness):
         ("cbda_stated", 96, 24, 120, 30),
         ("emary", 50, 50, 50, 50),
         ("cbda_as_run", 135, 15, None, None),
-        ("cmpa", 120, 30, None, None),
+        ("cmpa", 75, 75, None, None),
         ("nbba", 105, 45, None, None),
     ],
 )

@@ -52,6 +52,7 @@ def test_reports_come_from_the_archive_alone(cli, archive, tmp_path, monkeypatch
 def test_only_a_plugins_own_runs_are_computed(cli, archive, tmp_path):
     (tmp_path / "mine.py").write_text(PLUGIN)
     finished = cli("study=small.yaml plugin=mine.py")
+    assert "10 were not run here" in finished.err and "archives_dir=null" in finished.err
     assert "4 runs to do, 10 already stored" in finished.err and set(finished.runs.optimizer) == {"mine"}
     page = (tmp_path / "reports/small-mine/README.md").read_text()
     assert "From the archive small/runs.parquet, made with fsbench 0." in page and "| CBDA | mine | Random" in page
@@ -115,5 +116,6 @@ def test_a_wrong_score_fails_on_any_machine(cli, archive):
 
 def test_another_search_fails_in_the_recorded_environment_and_is_explained_elsewhere(cli, archive):
     assert tampered(cli, archive, evaluations=29).status == 1
+    assert tampered(cli, archive, versions=json.dumps({"fsbench": "0.0.1"})).status == 1
     finished = tampered(cli, archive, versions=json.dumps({"fsbench": "0.1.0", "numpy": "1.0"}))
     assert finished.status == 0 and "its replay differs in evaluations (numpy 1.0 then, " in finished.out

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import pytest
 import yaml
@@ -204,7 +205,9 @@ def cut_down(name):
     for section in definition["report"]["sections"]:
         for item in section["tables"]:
             item |= {"rows": ["sonar"]} if "rows" in item else {}
-    for claim in definition["report"]["claims"]:
+    claims = definition["report"]["claims"]
+    claims[:] = [claim for claim in claims if claim.get("rows") != ["madelon"]]  # Their experiments are cut.
+    for claim in claims:
         claim |= {"runs": 2} | ({"rows": ["sonar"]} if "rows" in claim else {})
     return definition
 
@@ -213,7 +216,7 @@ def cut_down(name):
     ("name", "words", "judged"),
     [
         ("cdmo", ["lucky draw", "near random search"], {}),
-        ("cmpa", ["search score"], {"table02": {"MPA", "CMPA"}, "table06_size": set()}),
+        ("cmpa", ["search score"], {"table02": {"MPA", "CMPA"}, "table06_size": {"CMPA"}}),
         ("nbba", ["search score"], {"table09": {"NBBA"}, "table11": {"MO-NBBA"}, "table07": set()}),
         ("emary", ["two Clean sets"], {}),
     ],
@@ -233,7 +236,10 @@ def test_a_cut_down_study_runs_through_to_its_report(cli, tmp_path, no_figures, 
 
     for section in definition["report"]["sections"]:
         assert all(read(item["name"]) for item in section["tables"] if item["kind"] != "across")  # One data set.
-    assert {claim["Verdict"] for claim in read("claims")} <= {"upheld", "not upheld"}
+    for claim in read("claims"):  # None is left undecided for want of runs.
+        assert claim["Section"] and not re.search(
+            "absent|leaves out|differ in|no runs|several|too few", claim["Our runs"]
+        )
     page = (folder / "README.md").read_text(encoding="utf-8")
     assert all(text in page for text in [*words, "Erratum"])
     for table, methods in judged.items():

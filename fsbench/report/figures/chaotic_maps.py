@@ -14,8 +14,6 @@ from fsbench.report.item import ReportItem
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_MAP_STEPS = 100
-
 
 def maps(item: ReportItem) -> list[Plot]:
     prefix = "chaotic_map."
@@ -32,7 +30,7 @@ def maps(item: ReportItem) -> list[Plot]:
         for variant, panel in zip(variants, axes, strict=True):
             values = {key.removeprefix(prefix): value for key, value in variant.items()}
             orbit = MAPS[values.pop("kind")].build(values).stream(np.random.default_rng(0), {}, restart=False)
-            panel.plot(list(islice(orbit, _MAP_STEPS + 1)), color=canvas.look(0)["color"], linewidth=0.7)
+            panel.plot(list(islice(orbit, item.spec.steps + 1)), color=canvas.look(0)["color"], linewidth=0.7)
             panel.set_ylim(-0.05, 1.05)
         return figure
 

@@ -39,16 +39,19 @@ def box(item: ReportItem) -> list[Plot]:
 
 def means(item: ReportItem) -> list[Plot]:
     methods, rows = item.grid.methods, item.rows_with()
+    statistic = item.spec.statistic
+    word = "STD" if statistic == "std" else statistic
     units, notes = [item.grid.unit(row, item.measure) for row in rows], unit_notes(item.grid, item.measure)
 
     def draw() -> "Figure":
-        names, label = [row.name for row in rows], f"{item.measure.label}, mean" + ", relative" * bool(notes)
+        names, label = [row.name for row in rows], f"{item.measure.label}, {word}" + ", relative" * bool(notes)
         height, left = 0.4 + len(rows) * max(0.2, 0.035 * len(methods)), canvas.room_for(names)
         figure, (panel,) = canvas.panels(
             [""], label, "Data set", legend=item.names, key=("color", "marker"), height=height, left=left
         )
         for index, method in enumerate(methods):
-            values = np.array([method.mean(row, item.measure) for row in rows], dtype=float) / units
+            runs = (method.values(row, item.measure) for row in rows)
+            values = np.array([item.measure.statistic(statistic, r) if len(r) else None for r in runs], float) / units
             shift = 0.7 * ((index + 0.5) / len(methods) - 0.5)
             panel.plot(values, np.arange(len(rows)) + shift, **canvas.look(index, linestyle="none"))
         for index in range(0, len(rows), 2):
@@ -57,7 +60,8 @@ def means(item: ReportItem) -> list[Plot]:
         panel.set_ylim(len(rows) - 0.5, -0.5)
         return figure
 
-    return item.plots(rows, f"Mean {item.measure.noun} on each data set", draw, " ".join(notes))
+    subject = "Standard deviation of" if statistic == "std" else "Mean"
+    return item.plots(rows, f"{subject} {item.measure.noun} on each data set", draw, " ".join(notes))
 
 
 def held_out(item: ReportItem) -> list[Plot]:

@@ -1,5 +1,6 @@
 """A study's `report` entry, checked against its experiments and resolved into grids."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -27,7 +28,8 @@ from fsbench.store.cells import Study
 
 _HARMLESS = ("repeats", "seed", "dataset", "optimizer", "plugin")  # These leave each run as the paper has it.
 _SUFFIXES = ("_cells", "_extremes", "_reference", "-column")  # Of the files that come with a table or figure.
-_RESERVED = ("scorecard", "claims", "missing")
+_RESERVED = {"tables": ("scorecard", "claims", "missing"), "figures": ("agreement",)}
+OF_SEVERAL_MEASURES = ("sweep", "matrix", "readings")
 
 
 class Outline:
@@ -37,7 +39,7 @@ class Outline:
         self.study = study
         altered = {key: value for key, value in study.overrides.items() if key not in _HARMLESS}
         self.changed = f"The study was run with {labels.settings_text(altered, in_full=True)}." if altered else ""
-        self._names = {"tables": set(_RESERVED), "figures": set[str]()}
+        self._names = {group: set(names) for group, names in _RESERVED.items()}
         with located(f"study {study.name}"):
             self.about = validated("about", study.definition.get("about", {}), dict)
         with located(f"study {study.name}, report"):
@@ -59,6 +61,10 @@ class Outline:
                     )
             self.claims = [self._claim(number, values) for number, values in enumerate(self.definition.claims, start=1)]
 
+    @property
+    def is_of_a_paper(self) -> bool:
+        return bool(self.paper) or any(claim.section for claim, _ in self.claims)
+
     def declared(self, view: View, key: str) -> list[str]:
         """The data sets or optimizers that the file lists for a view, whether or not this run of it has them."""
         parts = (part for name in view.experiments for part in listed(self.study.definition["experiments"][name]))
@@ -74,7 +80,7 @@ class Outline:
         if view.rows is not None:
             require_known("row", view.rows, names)
             return {name: names[name] for name in view.rows}
-        return dict(sorted(names.items())) if aliases else names
+        return {name: names[name] for name in sorted(names, key=_in_reading_order)} if aliases else names
 
     def grids(self, view: View, results: Results, reference: str | None = None) -> list[Grid]:
         """A data set that cannot be had keeps its row. One that the user left out does not.
@@ -121,22 +127,28 @@ class Outline:
     def _check_published(self, spec: ItemSpec) -> None:
         if self.paper is None:
             raise InputError("published names a table, but the report has no `published` entry to name the paper")
-        measures = {"sweep": spec.measures, "held_out": ["test_accuracy"]}.get(spec.kind, [spec.measure])
+        measures = spec.measures if spec.kind in OF_SEVERAL_MEASURES else [spec.measure]
+        measures = ["test_accuracy"] if spec.kind == "held_out" else measures
         if not any((spec.published, MEASURES[name].printed_as) in self.paper.metrics for name in measures):
             raise InputError(f"the paper has no Table {spec.published} of {' or '.join(measures)}")
 
-    def _claim(self, number: int, values: Any) -> Claim:
+    def _claim(self, number: int, values: Any) -> tuple[Claim, dict[str, Claim]]:
+        """The claim, and its form under each reading. A claim without readings has one, which has no name."""
         with located(f"claim {number}"):
             claim = parse(Claim, values)
-            require_known("kind", [claim.kind], CHECKS)
-            for key in CHECKS[claim.kind][1]:
-                if claim.pairs and key in ("method", "order"):
-                    continue
-                if getattr(claim, key) in (None, [], ""):
-                    raise InputError(f"a claim of kind {claim.kind} must have {key}")
-            if claim.kind != "untestable":
-                self._check_view(claim)
-        return claim
+            changes = {str(name): validated(f"under, {name}", keys, dict) for name, keys in claim.under.items()}
+            forms = {name: parse(Claim, keys, **values) for name, keys in changes.items()} or {"": claim}
+            for form in forms.values():
+                self._check_claim(form)
+        return claim, forms
+
+    def _check_claim(self, claim: Claim) -> None:
+        require_known("kind", [claim.kind], CHECKS)
+        for key in CHECKS[claim.kind][1]:
+            if getattr(claim, key) in (None, [], "") and not (claim.pairs and key in ("method", "order")):
+                raise InputError(f"a claim of kind {claim.kind} must have {key}")
+        if claim.kind != "untestable":
+            self._check_view(claim)
 
     def _check_view(self, view: View) -> None:
         if not view.experiments:
@@ -148,6 +160,11 @@ class Outline:
             require_known(
                 "optimizer", [choice] if isinstance(choice, str) else listed(choice.get("optimizer")), optimizers
             )
+
+
+def _in_reading_order(name: str) -> str:
+    """So that f2 precedes f10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)
 
 
 def _without_method(choice: str | dict[str, Any]) -> dict[str, Any]:

@@ -1,14 +1,26 @@
 """Sentences that stand under several kinds of table."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from fsbench.analysis import stats
+from fsbench.analysis import labels, stats
 from fsbench.analysis.fronts import HELD_OUT_POINTS
-from fsbench.analysis.grid import Grid, Method
+from fsbench.analysis.grid import Grid, GridRow, Method
 from fsbench.analysis.measures import Measure, is_loss
 from fsbench.report.item import ReportItem
 from fsbench.words import counted, listing
+
+WRONG_TARGET = "The target is the file's last column and not the true one. We infer that the paper used it so."
+
+
+def wrong_targets(rows: Iterable[GridRow]) -> list[str]:
+    return sorted({row.name for row in rows if labels.data_warning(row.dataset)})
+
+
+def target_notes(rows: Iterable[GridRow]) -> list[str]:
+    return (
+        [f"On {listing(names)}: {WRONG_TARGET[0].lower()}{WRONG_TARGET[1:]}"] if (names := wrong_targets(rows)) else []
+    )
 
 
 def run_notes(grid: Grid, measures: Sequence[Measure] = ()) -> list[str]:

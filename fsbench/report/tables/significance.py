@@ -136,18 +136,23 @@ def pooled(item: ReportItem) -> list[PageTable]:
     header += [f"{scope}, {name}" for scope in ("Pooled p", "+ / = / −") for name in TESTS.values()]
     table = item.table(f"Tests of {measure.noun}, pooled and by data set", header, 2)
     for first, second in paired(grid, item.spec.pairs):
-        pools = pooled_values(grid, first, second, measure)
+        pools = pooled_values(grid, first, second, measure, item.spec.averaged)
         line = [Entry(measure.text(stats.mean(pool))) for pool in pools] if pools else [Entry("–")] * 2
-        line += map(outcome_entry, pooled_tests(grid, first, second, measure, continuity))
+        line += map(outcome_entry, pooled_tests(grid, first, second, measure, continuity, item.spec.averaged))
         for test in TESTS:
             found = (compare(grid, row, first, second, measure, test, continuity) for row in grid.rows)
             tally = Counter(outcome.sign for outcome in found if outcome)
             line.append(Entry(tally_text(tally)))
         table.add(first.label, second.label, *line)
     table.notes += run_notes(grid) + unit_notes(grid, measure)
+    pooling = (
+        "Each repeat is averaged over the data sets, and the pooled tests compare those averages."
+        if item.spec.averaged
+        else "Pooling adds the differences between data sets to the noise, so a pooled test is weak."
+    )
     table.notes.append(
         f"Two-sided tests, not adjusted for their number. + means that the method is the better at p ≤ {stats.ALPHA}, "
-        "and − that it is the worse; the last two columns count data sets. Pooling adds the differences between data "
-        "sets to the noise, so a pooled test is weak. It leaves out any data set where the two have unequal runs."
+        f"and − that it is the worse; the last two columns count data sets. {pooling} A data set where the two have "
+        "unequal runs is left out."
     )
     return [table] if table.lines else []

@@ -1,7 +1,6 @@
 """Tables of means: by method, by swept setting, and beside the published ones."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from fsbench.analysis.labels import p_text
 from fsbench.analysis.measures import Measure
 from fsbench.analysis.report_spec import STATISTICS
 from fsbench.analysis.standings import Totals, totals
-from fsbench.analysis.verdicts import MEAN_RULE, Judged
+from fsbench.analysis.verdicts import MEAN_RULE, Judged, reproduced
 from fsbench.arrays import Floats
 from fsbench.report.content import Entry, PageTable
 from fsbench.report.item import ReportItem
@@ -22,6 +21,7 @@ from fsbench.report.tables.significance import tally_text
 from fsbench.words import counted, listing
 
 _MARKS = {"reproduced": " ✓", "better": " △", "worse": " ▽"}
+MARKS_NOTE = "The paper's value is in brackets. Ours reproduces it (✓), is better (△) or is worse (▽)."
 
 
 def summary(item: ReportItem) -> list[PageTable]:
@@ -49,7 +49,7 @@ def summary(item: ReportItem) -> list[PageTable]:
             if method is not reference and (outcome := compare(grid, row, reference, method, measure, *test)):
                 tallies[method][outcome.sign] += 1
                 text += f" {outcome.sign}"
-            line.append(Entry(text, bold="mean" in shown and method in best, below=_beside(table, cell)))
+            line.append(Entry(text, bold="mean" in shown and method in best, below=beside(table, cell)))
         table.add(row.name, *line)
     table.notes += [f"A cell gives the runs' {_legend(shown)}.", *run_notes(grid, [measure])]
     _add_standings(table, unpacked, item)
@@ -60,11 +60,11 @@ def summary(item: ReportItem) -> list[PageTable]:
         counts = [reproduced(item.judged, method) for method in grid.methods]
         table.add("Reproduced", *counts)
         unpacked.add("All", "Reproduced", *counts)
-        table.notes.append("The paper's value is in brackets. Ours reproduces it (✓), is better (△) or is worse (▽).")
+        table.notes.append(MARKS_NOTE)
     return [
         table,
         *_further_statistics(item, [name for name in wanted if name not in shown]),
-        *_cell_by_cell(item, table),
+        *cell_by_cell(item, table),
     ]
 
 
@@ -90,7 +90,7 @@ def _legend(names: list[str]) -> str:
     return "mean ± STD" if names == ["mean", "std"] else " / ".join(names).replace("std", "STD")
 
 
-def _beside(table: PageTable, cell: Judged | None) -> Entry | None:
+def beside(table: PageTable, cell: Judged | None) -> Entry | None:
     """The paper's value, with the verdict as a mark."""
     if cell is None:
         return None
@@ -121,14 +121,7 @@ def sweep(item: ReportItem) -> list[PageTable]:
             table.add(row.name, method.label_with({}), *line, new_block=method is grid.methods[0])
     table.notes += run_notes(grid, measures)
     item.findings += best_setting_sentences(grid)
-    return [table, *_cell_by_cell(item, table)]
-
-
-def reproduced(cells: Sequence[Judged], method: Method | None = None) -> str:
-    """Such as `11 of 12`; empty if no cell is comparable."""
-    tally = Counter(cell.verdict for cell in cells if method in (None, cell.method))
-    comparable = tally["reproduced"] + tally["better"] + tally["worse"]
-    return f"{tally['reproduced']} of {comparable}" if comparable else ""
+    return [table, *cell_by_cell(item, table)]
 
 
 def _statistic(name: str, values: Floats, measure: Measure) -> str:
@@ -173,7 +166,7 @@ def _add_standings(table: PageTable, unpacked: PageTable, item: ReportItem) -> N
         table.notes.append(f"Friedman's test on {len(distinct)} distinct data sets: p = {p_text(p)}.")
 
 
-def _cell_by_cell(item: ReportItem, main: PageTable) -> list[PageTable]:
+def cell_by_cell(item: ReportItem, main: PageTable) -> list[PageTable]:
     if not item.judged:
         return []
     header = ["Data set", "Method", "Measure", "Runs", "AVG", "STD", "Paper AVG", "Paper STD", "Difference", "In SE"]
