@@ -150,7 +150,7 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         X, y, table = self._table(X, y, groups)
         given, force = self._supplied(X, y, groups, table, params), self._forced(table)
         # A column that marks subjects or time has served to make the folds, and says nothing about new rows.
-        marks = {*table.group_columns, *filter(None, [table.time_column])} - set(force)
+        marks = {*table.subject_codes, *filter(None, [table.time_column])} - set(force)
         offered = np.array([name not in marks for name in table.columns])
         if offered.sum() < max(self.n_features_to_select or 1, 1):
             offered[:] = True
@@ -194,8 +194,9 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         output = getattr(self, "_sklearn_output_config", {}).get("transform", get_config()["transform_output"])
         if output != "default":
             return kept
-        nullable = all(dtype.kind in "iuf" for dtype in kept.dtypes) and kept.isna().any(axis=None)
-        return kept.to_numpy(dtype=float, na_value=np.nan) if nullable else kept.to_numpy()
+        numbers = all(dtype.kind in "iufb" for dtype in kept.dtypes)
+        alike = kept.dtypes.nunique() == 1 and isinstance(kept.dtypes.iloc[0], np.dtype)
+        return kept.to_numpy(dtype=float, na_value=np.nan) if numbers and not alike else kept.to_numpy()
 
     def get_metadata_routing(self) -> MetadataRouter:
         router = MetadataRouter(owner=type(self).__name__).add_self_request(self)
@@ -224,6 +225,8 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
     def _table(self, X: Any, y: Any, groups: Any) -> tuple[Any, Array, Table]:
         """X and y as an estimator should get them, and as a table."""
         task = supplied.task_of(self.estimator, self.scoring)
+        if str(getattr(y, "dtype", "")) == "category":
+            task = task or "classification"
         if hasattr(X, "to_pandas"):  # A polars frame or an Arrow table.
             X = X.to_pandas()
         checks = {"ensure_min_samples": 2, "ensure_all_finite": "allow-nan", "estimator": self}
@@ -240,6 +243,8 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         if groups is not None:
             check_consistent_length(y, groups)
         dense = X.toarray() if sparse.issparse(X) else X
+        if self._has_own_estimator and hasattr(X, "iloc"):  # To an estimator, a flag is a number.
+            dense = X.astype({name: float for name, dtype in X.dtypes.items() if dtype.kind == "b"})
         groups = None if groups is None else column_or_1d(np.asarray(groups, dtype=object))
         return X, y, table_from_arrays(dense, y, task=task, groups=groups, infer=self._folds is not None)
 
@@ -276,10 +281,11 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         model = supplied.model_of(self.estimator, table, seed, plain_numbers=plain and not table.categorical.any())
         metric: Any = supplied.metric_of(self.scoring, table)[0]
         units = len(table.y) if table.groups is None else int(table.groups.max()) + 1
+        limited = "" if table.groups is None else f", for {counted(units, 'group')} of rows,"
         conditions = Conditions(
             protocol=Protocol(
                 test_fraction=0,
-                folds=validated("cv", self._folds, int | None, low=2, high=units) or 5,
+                folds=validated(f"cv{limited}", self._folds, int | None, low=2, high=units) or 5,
                 scale=validated("scale", self.scale, Literal["robust"] | bool),
             ),
             fitness=with_default_metric(replace(fitness, metric=metric or "auto"), table, model),

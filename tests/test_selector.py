@@ -208,3 +208,23 @@ def test_verbose_says_which_path_ran(capsys):
     for estimator, words in [(LogisticRegression(C=2), "(compiled)"), (DecisionTreeClassifier(), "(refitted")]:
         WrapperSelector("all_features", estimator, verbose=1).fit(*planted())
         assert words in capsys.readouterr().out
+
+
+def test_flags_are_numbers_to_an_estimator_and_in_the_output():
+    X, y = planted()
+    frame = pd.DataFrame({"flag": X[:, 1] > 0.5, "size": X[:, 4], "count": pd.array(np.arange(200) % 3, dtype="Int64")})
+    selector = WrapperSelector("all_features", LogisticRegression()).fit(frame, y)
+    assert selector.model_ == "logistic" and selector.transform(frame).dtype == float
+
+
+def test_a_feature_that_also_marks_subjects_can_be_chosen():
+    rng = np.random.default_rng(0)
+    income = np.repeat(rng.choice(90_000, 60, replace=False), 4)
+    frame = pd.DataFrame(rng.normal(size=(240, 3))).add_prefix("f").assign(income=income)
+    assert WrapperSelector(random_state=0).fit(frame, income > 45_000).get_feature_names_out().tolist() == ["income"]
+
+
+def test_a_categorical_target_of_numbers_holds_classes():
+    y = pd.Series(100 + 7 * (np.arange(300) % 30), dtype="category")
+    X = np.column_stack([np.asarray(y), np.random.default_rng(0).random(300)])
+    assert WrapperSelector("all_features", random_state=0).fit(X, y).model_ == "logistic"  # A number would get ridge.

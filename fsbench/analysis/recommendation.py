@@ -103,7 +103,7 @@ class Selection:
             near_copies=_stand_ins(table, kept),
             stability=stats.nogueira_stability([run["selected"] for run in runs], len(table.columns)),
             models=dict(Counter(_conditions(cell, table, run).model.in_words() for run in runs).most_common()),
-            test_data=_on_outside_rows(last_search, last[0], *outside, kept) if outside and kept else None,
+            test_data=_on_outside_rows(last_search, last[0], *outside, kept) if outside else None,
             table=table,
             cell=cell,
             runs=runs,
@@ -150,13 +150,18 @@ def _evidence(table: Table, runs: list[Run]) -> dict[str, Any]:
     tested = [run for run in runs if _score(run, "test_score") is not None]
     if not tested:
         untold = ("signal", "score", "chance", "p_against_chance", "p_against_all_features")
-        return dict.fromkeys(untold) | {"held_out": {}, "below_all_features": False}
+        undefined = {"signal": False} if runs[0]["n_test_rows"] else {}
+        return dict.fromkeys(untold) | {"held_out": {}, "below_all_features": False} | undefined
     selected, everything, constant = (np.array([_score(run, name) for run in tested]) for name in _SCORES)
     names = "selected columns", "all features", "majority class" if table.classes else "mean"
-    rows = (np.mean([run[name] for run in tested]) for name in ("n_train_rows", "n_test_rows"))
+    rows = [np.mean([run[name] for run in tested]) for name in ("n_train_rows", "n_test_rows")]
     p_all = stats.corrected_t_test(selected - everything, *rows)
     predictions = _predictions(runs)
-    p_chance = chance.p_value(table, predictions) if predictions else None
+    if predictions:
+        p_chance = chance.p_value(table, predictions)
+    else:  # Runs that an earlier release or a study stored have only their scores.
+        p_gain = stats.corrected_t_test(selected - constant, *rows)
+        p_chance = p_gain and (p_gain / 2 if selected.mean() > constant.mean() else 1 - p_gain / 2)
     # The median too, since one extreme target can ruin the squared error of the repeats that train on it.
     gains = stats.mean(selected - constant) > 0 or np.median(selected - constant) > 0
     return {
@@ -205,6 +210,8 @@ def _conditions(cell: Cell, table: Table, run: Run) -> Conditions:
 
 
 def _on_outside_rows(cell: Cell, run: Run, table: Table, rows: Ints, kept: list[int]) -> dict[str, Any]:
+    if not kept:
+        return {"rows": len(rows), "notes": []} | dict.fromkeys(("score", "all_features", "chance"))
     trial = Trial(table, _conditions(cell, table, run), generator("splits", cell.settings["seed"], 0), held_out=rows)
     scores = held_out_scores(trial, np.isin(np.arange(len(table.columns)), kept))
     return {"rows": len(rows), "notes": [*table.warnings, *table.notes]} | dict(

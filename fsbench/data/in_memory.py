@@ -62,8 +62,11 @@ def table_from_arrays(
     if infer and not structure.is_switched_off(groups):
         times = dates.values() if stated_time is None else [stated_time]
         # A date that is a feature would tell copies apart, and would pass for a subject where a day has several rows.
-        undated, _ = structure.with_groups(table.without({*dates, *[time] * isinstance(time, str)}), others, times)
+        undated, codes_of_subjects = structure.with_groups(
+            table.without({*dates, *[time] * isinstance(time, str)}), others, times
+        )
         table = replace(undated, X=values, columns=names, categorical=table.categorical, levels=table.levels)
+        table = replace(table, subject_codes=tuple(codes_of_subjects))
     if time is None:
         table = structure.with_inferred_time(table, dates, others)
     elif stated_time is not None:

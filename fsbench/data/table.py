@@ -44,6 +44,8 @@ class Table:
         The columns behind `groups`. Copies need none.
     group_labels : mapping of str to frozenset of str
         The values of each of those columns, by which an outside table's rows may belong to the same groups.
+    subject_codes : tuple of str
+        Those of them that are still features, but do nothing except name a subject.
     time_column : str or None
         The column behind `time`.
     as_written : tuple of str
@@ -67,6 +69,7 @@ class Table:
     persistence: int = 0
     group_columns: tuple[str, ...] = ()
     group_labels: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    subject_codes: tuple[str, ...] = ()
     time_column: str | None = None
     as_written: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()

@@ -17,6 +17,7 @@ from fsbench.data.cleaning.column_types import Columns
 from fsbench.data.cleaning.screening import why_identifier
 from fsbench.data.cleaning.subjects import Candidate
 from fsbench.data.cleaning.targets import encode_target
+from fsbench.data.extremes import wild
 from fsbench.data.frames import describe_features, encode_columns, encode_levels
 from fsbench.data.opening import read_source
 from fsbench.data.outside import with_test_data
@@ -178,6 +179,12 @@ class _Roles:
         if self._dropped:
             notes.append(f"left out {cited('column', [names[j] for j in sorted(self._dropped)])}: named in drop=")
         notes += [why + ("" if why.endswith(_EMPTY) else "; keep= brings a column back") for why in self._why(left_out)]
+        if not table.classes and (far := wild(table.y)).any():
+            warning = (
+                f"target {table.target!r} is out of all proportion in {cited('row', columns.rows[far].tolist())} "
+                f"({table.y[far][0]:g}), which dominates any held-out score; if that is no real value, empty the cell"
+            )
+            table = replace(table, warnings=(*table.warnings, warning))
         return structure.with_leak_warning(
             replace(table, notes=(*notes, *columns.notes, *table.notes, *_imputed(table)))
         )

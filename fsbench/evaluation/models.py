@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 AUTO = {"model": "auto"}
 _FIRST_FORMAT = {"knn@1", "refit@1"}  # Runs in format 1 name no backend, and were made by these.
-_NO_ARGUMENTS = ("estimator", "backend", "digest")
+_NO_ARGUMENTS = ("estimator", "digest")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,14 @@ class Model:
             ]
         backend = " ".join(revisions)
         unnamed = backend in _FIRST_FORMAT and (self.id == "refit" or "estimator" not in self.settings)
-        return self.settings | ({} if unnamed else {"backend": backend})
+        arguments = self.settings if self.given is None else self.given.get_params()
+        # The table's checksum leaves out the classes' names, on which only weights by class depend.
+        by_name = any(name.endswith("class_weight") and isinstance(value, dict) for name, value in arguments.items())
+        return (
+            self.settings
+            | ({} if unnamed else {"backend": backend})
+            | ({"classes": [*self.classes]} if by_name else {})
+        )
 
     def for_table(self, classes: Sequence[str], categorical: Bools) -> Self:
         """This model for a table with these classes, none if its target is continuous, and these columns."""
@@ -169,7 +176,7 @@ class _SplitBySplit(Evaluator):
 
 def make_model(settings: Mapping[str, Any], given: Any = None, group: str = "classifier") -> Model:
     """The model that stored `settings` describe, on a compiled backend where one gives the same predictions."""
-    settings = {name: value for name, value in settings.items() if name != "backend"}
+    settings = {name: value for name, value in settings.items() if name not in ("backend", "classes")}
     if given is not None:
         from fsbench.evaluation.estimators import describe, without_scaler
 

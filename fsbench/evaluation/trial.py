@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from fsbench.arrays import Array, Ints, Split
+from fsbench.data.extremes import wild
 from fsbench.data.table import Table
 from fsbench.errors import InputError
 from fsbench.evaluation.conditions import Conditions, positive_class
@@ -17,6 +18,8 @@ from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.model_problem import ModelProblem
 from fsbench.evaluation.models import Model, make_model
 from fsbench.evaluation.splits import Splitter, share
+
+_BALANCED = ("balanced_accuracy", "f1", "matthews_corrcoef")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +63,9 @@ class Trial:
         self.table, self.conditions, self._threads, self._supplied = table, conditions, threads, supplied
         protocol, splits = conditions.protocol, supplied.splits if supplied else None
         self.layout = layout = protocol.lay_out(table, rng, conditions.max_rows, splits=splits, held_out=held_out)
+        as_given = supplied and (supplied.X is not None or supplied.scoring)
+        if protocol.scale == "robust" and not table.classes and not as_given:
+            _clip_wild(layout.y[: len(layout.final[0])] if layout.final else layout.y)
         self.rows, self.splits, self._forced = layout.search_rows, layout.splits, conditions.forced(table)
         self._tests = None
         if not layout.splits:
@@ -78,11 +84,12 @@ class Trial:
         if model.id == "auto":
             from fsbench.evaluation.model_choice import choose_model
 
-            columns, room = self.conditions.search_space(self.table)
-            free = ~self._forced if room else self._forced
-            rows = self.rows if free.all() else Rows(self.rows.X[:, free], self.rows.y, self.rows.categorical[free])
-            scorer = self.scorer(rows.y, self.splits, self._search_metric(make_model({})))
-            settings, self._hints = choose_model(rows, self.splits, scorer, self._choice_rng, room or columns or 1)
+            room = self.conditions.search_space(self.table)[1] + len(self.conditions.force)
+            scorer = self.scorer(self.rows.y, self.splits, self._search_metric(make_model({})))
+            settings, self._hints = choose_model(self.rows, self.splits, scorer, self._choice_rng, room)
+            # Or a rare class would hardly ever be predicted, which these metrics punish.
+            if self.conditions.fitness.metric in _BALANCED and make_model(settings).id == "logistic":
+                settings["class_weight"] = "balanced"
             model = self._built(settings)
         return model.refitted() if self._supplied and self._supplied.scoring else model
 
@@ -102,7 +109,7 @@ class Trial:
         if not self.evaluator.scorer.defined.any():
             raise InputError(
                 f"{self.evaluator.scorer.metric.label} is undefined on every fold, as none tests "
-                f"two {'classes' if self.table.classes else 'rows'}; use fewer folds, or another metric"
+                f"two {'classes' if self.table.classes else 'rows'}; use fewer folds, or score by accuracy"
             )
         return ModelProblem(
             self.evaluator,
@@ -156,3 +163,9 @@ class Trial:
         if fitness.search_metric != "auto":
             return fitness.search_metric or fitness.metric
         return model.for_table(self.table.classes, self.table.categorical).search_metric(fitness.metric)
+
+
+def _clip_wild(y: Array) -> None:
+    """One wild target would ruin every least-squares fit. Held-out rows keep theirs."""
+    if (far := wild(y)).any():
+        np.clip(y, y[~far].min(), y[~far].max(), out=y)

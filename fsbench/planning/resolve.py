@@ -70,6 +70,7 @@ def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
         code=code_of(settings, used),
         repeats=repeats,
         plugin=used,
+        detailed=own.data is not None and not request.in_study,
         **estimator,
     )
     if own.data is not None:

@@ -34,10 +34,10 @@ def resolve_scoring(
     """
     protocol_name, is_own = request.option("protocol"), own.data is not None
     benchmark = not is_own or request.in_study or protocol_name in _PAPERS_PROTOCOLS
-    scaling = {} if benchmark else {"scale": "robust"}
-    protocol_values = request.values("protocol", protocol_name)
-    neighbours = protocol_values.pop("k", None)  # A paper's protocol may fix k-NN's too.
-    protocol = request.build(Protocol, protocol_values | scaling)
+    values = request.values("protocol", protocol_name)
+    neighbours = values.pop("k", None)  # A paper's protocol may fix k-NN's too.
+    robust = not benchmark and values.get("scale", True) is True
+    protocol = request.build(Protocol, values | ({"scale": "robust"} if robust else {}))
     weights = request.values("fitness", request.option("fitness", brought))
     table: Table | None
     if is_own:
@@ -102,6 +102,7 @@ def _model(request: Request, group: str, default: str, seed: int, neighbours: in
     arguments = request.settings(group)
     request.applied.update([group, *(f"{group}.{name}" for name in arguments)])
     option = request.get(group) if request.stated(group) else "knn" if "k" in arguments else default
+    option = option if request.stated(group) else arguments.get("estimator", option)
     if hasattr(option, "fit"):
         return _model_of_object(option, arguments, group, seed)
     option = validated(group, option, str)

@@ -16,7 +16,6 @@ from typing import Any
 from threadpoolctl import ThreadpoolController
 
 import fsbench
-from fsbench import catalog
 from fsbench.data.table import Table
 from fsbench.evaluation.cec2022 import Cec2022, FunctionProblem
 from fsbench.evaluation.conditions import Conditions
@@ -71,7 +70,7 @@ def run(cell: Cell, repeat: int, table: Table | None, threads: int = 1) -> dict[
             measures = {"fitness": problem.best_fitness}
         else:
             watch.seconds += getattr(trial.evaluator, "worker_seconds", 0)
-            measures = measure(trial, detailed=not _is_named(cell))
+            measures = measure(trial, detailed=cell.detailed)
             if trial.conditions.model.id == "auto":
                 problem.extras["chosen_model"] = model.settings
     evaluation, iteration, fitness = zip(*problem.curve, strict=True)
@@ -102,12 +101,6 @@ def make_trial(cell: Cell, repeat: int, table: Table, threads: int = 1) -> Trial
     # No optimizer, so that all meet the same splits; no name, so that renaming a file changes nothing.
     rng = generator("splits", cell.settings["seed"], repeat)
     return Trial(table, Conditions.of(cell.settings, table, cell.estimator), rng, threads=threads)
-
-
-def _is_named(cell: Cell) -> bool:
-    """A benchmark's many runs are stored without each row's prediction."""
-    known = cell.dataset in catalog.options("dataset")
-    return known and catalog.load("dataset", cell.dataset).get("checksum") == cell.data_checksum
 
 
 def _plain(value: Any) -> Any:

@@ -25,6 +25,7 @@ class Cell:
         repeats: The runs wanted are those numbered from 0 up to this.
         plugin: The user's code that the runs need.
         estimator: A model that was given as an object. The key knows it by its digest in `settings`.
+        detailed: Whether its runs store each held-out prediction, as a recommendation needs. This changes no result.
     """
 
     dataset: str
@@ -35,6 +36,7 @@ class Cell:
     repeats: int
     plugin: Plugin | None = None
     estimator: Any = None
+    detailed: bool = False
 
     @cached_property
     def key(self) -> str:

@@ -10,6 +10,7 @@ from sklearn.metrics import r2_score
 from sklearn.tree import DecisionTreeClassifier
 
 import fsbench
+from fsbench.data.named.records import BUNDLED
 from fsbench.evaluation.metrics import METRICS
 
 pytestmark = pytest.mark.usefixtures("no_figures")
@@ -149,3 +150,44 @@ def test_the_curve_and_the_frequencies_are_numbers():
     result = fsbench.select(table()[0], "amount", repeats=6, **QUIET)
     assert result.curve.score[2] > result.curve.score[1] + 0.2
     assert result.frequencies.share[["a", "b"]].tolist() == [1, 1] and len(result.frequencies) == 6
+
+
+def test_a_forced_column_may_matter_only_with_another():
+    frame = table(rows=300)[1]
+    frame["ill"] = (frame.a > 0) ^ (frame.b > 0)
+    assert fsbench.select(frame, "ill", force=["a"], repeats=5, **QUIET).columns == ["a", "b"]
+
+
+def test_a_file_equal_to_a_named_set_gets_its_curve():
+    result = fsbench.select(BUNDLED / "wine.parquet", repeats=3, **QUIET)
+    assert result.signal and len(result.curve) > 1
+
+
+def test_a_rare_class_is_predicted_under_a_balanced_metric():
+    frame = table(rows=400, signal=0.6)[0]
+    frame["amount"] = frame.amount > frame.amount.quantile(0.92)
+    assert fsbench.select(frame, "amount", repeats=5, **{"fitness.metric": "balanced_accuracy"}, **QUIET).score > 0.7
+
+
+def test_one_wild_target_is_named_and_hides_nothing(cli, tmp_path):
+    frame = table()[0]
+    frame.loc[7, "amount"] = -9999
+    record, finished = answer(cli, tmp_path, frame, "repeats=10")
+    assert {"a", "b"} <= set(record["columns"]) and finished.out.startswith("Warning: target 'amount'")
+    assert "row 9 (-9999)" in finished.out  # The header is the first row.
+
+
+def test_one_row_of_a_class_shows_no_signal():
+    frame = table()[1].assign(ill=np.arange(200) == 0)
+    result = fsbench.select(frame, "ill", repeats=3, **QUIET)
+    assert (result.signal, result.columns) == (False, []) and "no signal" in repr(result)
+
+
+def test_weights_by_class_follow_the_names_into_the_key(cli, tmp_path):
+    words = "classifier=logistic classifier.class_weight={b:30} optimizer=all_features repeats=1"
+    frame = table()[1]
+    scores = [
+        answer(cli, tmp_path, frame.replace({"no": first, "yes": second}), words)[1].runs.key.nunique()
+        for first, second in ("ab", "bc")
+    ]
+    assert scores == [2, 4]  # Each command has a repeat and a search on all rows.

@@ -40,6 +40,8 @@ def verdict(selection: "Selection") -> str:
     """The answer in one sentence."""
     label, target = METRICS[selection.metric].label, selection.target
     some = f"{len(selection.columns):,} of {counted(len(selection.table.columns), 'column')}"
+    if selection.score is None and selection.signal is False:
+        return f"There is no signal to show: no held-out rows differed in {target}, as too few rows do."
     if selection.score is None:
         return f"{some} chosen for {target}; no rows were held out, so nothing here says how well they will do."
     score, chance = number(selection, selection.score), number(selection, selection.chance)
@@ -76,7 +78,9 @@ def evidence(selection: "Selection") -> list[str]:
         lines.append(f"This {label} is below that of all features ({test}).")
     if outside := selection.test_data:
         rows = f"On the {outside['rows']:,} rows of test_data"
-        if outside["score"] is None:
+        if not selection.columns:
+            lines.append("With no columns to score, test_data was not used.")
+        elif outside["score"] is None:
             lines.append(f"{rows}, {label} is undefined: they do not differ in {selection.target}.")
         else:
             score, everything, chance = (
