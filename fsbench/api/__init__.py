@@ -139,7 +139,7 @@ def load_runs(runs_dir: str | os.PathLike[str] = "runs") -> "pd.DataFrame":
         One row for each run, with the stored columns and then one column for each setting, such as `optimizer.psi`.
         A damaged file is left out, with a warning that names it.
     """
-    from fsbench.api.frames import runs_frame
+    from fsbench.api.run_frames import runs_frame
     from fsbench.store.runs import Store, read_archive
 
     path = Path(runs_dir).expanduser()

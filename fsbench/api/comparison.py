@@ -13,8 +13,8 @@ from fsbench.analysis import data_frames
 from fsbench.analysis.samples import Results
 from fsbench.api import reports
 from fsbench.api.folders import Folders
-from fsbench.api.frames import runs_frame
 from fsbench.api.job import FailedRun, Job
+from fsbench.api.run_frames import runs_frame
 from fsbench.errors import InputError, unknown
 from fsbench.store.runs import slug
 from fsbench.words import counted

@@ -10,8 +10,8 @@ import pandas as pd
 
 from fsbench.analysis.recommendation import Selection
 from fsbench.api import reports
-from fsbench.api.frames import runs_frame
 from fsbench.api.job import Job
+from fsbench.api.run_frames import runs_frame
 from fsbench.data.readers.header import tidy
 from fsbench.planning.keys import is_table
 from fsbench.report.pages import answer

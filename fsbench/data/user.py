@@ -14,7 +14,7 @@ import pyarrow as pa
 from fsbench.arrays import Array, Floats, Ints
 from fsbench.data.cleaning import structure
 from fsbench.data.cleaning.column_types import Columns
-from fsbench.data.cleaning.screening import why_identifier
+from fsbench.data.cleaning.identifiers import why_identifier
 from fsbench.data.cleaning.subjects import Candidate
 from fsbench.data.cleaning.targets import encode_target
 from fsbench.data.extremes import wild

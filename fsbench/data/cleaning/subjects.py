@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fsbench.arrays import Bools, Floats, Ints
+from fsbench.data.cleaning.identifiers import has_identifier_name
 from fsbench.data.cleaning.ranks import ranks
-from fsbench.data.cleaning.screening import has_identifier_name
 from fsbench.data.table import Table
 
 FEWEST_UNITS = 8  # Fewer could not fill a test set and five folds.

@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 
 from fsbench.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.errors import InputError
-from fsbench.evaluation.knn.pairwise.structures import GROUP, MAX_CELLS
 
 _BOOL = np.dtype(bool)
+_MAX_CELLS = 2**31 - 1  # So that rows and columns have 32-bit numbers.
+_PADDING = 256  # More rows than the kernels ever add to fill their vectors.
 
 
 def as_array(what: str, values: ArrayLike, dtype: type | None = None) -> Array:
@@ -30,8 +31,8 @@ def as_table(X: ArrayLike) -> Floats:
     table = as_array("X", X, np.float64)
     if table.ndim != 2 or not table.size:
         raise InputError(f"X must have shape (rows, columns) with at least one of each, not {table.shape}")
-    if (table.shape[0] + GROUP) * (table.shape[1] + 1) > MAX_CELLS:
-        raise InputError(f"X of shape {table.shape} is too large; the limit is about {MAX_CELLS:,} cells")
+    if (table.shape[0] + _PADDING) * (table.shape[1] + 1) > _MAX_CELLS:
+        raise InputError(f"X of shape {table.shape} is too large; the limit is about {_MAX_CELLS:,} cells")
     if not np.isfinite(table).all():
         row, column = np.argwhere(~np.isfinite(table))[0]
         raise InputError(f"X has {table[row, column]} at row {row}, column {column}; every value must be finite")
