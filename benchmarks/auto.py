@@ -1,141 +1,145 @@
-"""`auto` against its targets, on the sets on which it was tuned.
+"""`auto` as the default for a user's table, through `WrapperSelector`, on one core.
 
-held_out: rank, accuracy and size in the arena. Runs `auto` and CBDA, and ranks every method whose runs are all stored
-fitness:  the best fitness scored under cbda_as_run, as a share of CBDA's
-time:     CPU time against CBDA's, measured now and in turns
+planted:   true columns found / other columns kept, on seven families of planted tables
+nonlinear: the share of the true columns found on Passemiers et al.'s benchmark, over all its widths
+speed:     a default fit against RFECV, forward selection and Boruta's fewest forests, in CPU time
+forest:    with a random forest as the model, `auto` against its annealing search, in CPU time and held out
+
+The last two use scikit-learn's own tables, or with --tables each CSV file in a folder; the target is its last column.
 """
 
-import argparse
-import subprocess
-import sys
-from collections.abc import Iterator
-from statistics import median
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from time import process_time
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from sklearn import datasets
+from sklearn.base import clone
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.feature_selection import RFECV, SequentialFeatureSelector
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.metrics import get_scorer
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import scale
+from threadpoolctl import threadpool_limits
 
 from benchmarks.options import parse
+from benchmarks.planted import FAMILIES, NONLINEAR, nonlinear, planted, widths
 from benchmarks.timing import describe_machine, geometric_mean
-from fsbench.analysis.stats import ranks
-from fsbench.planning.plan import Plan, make_plan, split_command
-from fsbench.running.run import run
-from fsbench.store.cells import Cell
-from fsbench.store.runs import Store
+from fsbench import WrapperSelector
+from fsbench.optimizers.auto.optimizer import Auto
 
-SIX = ("sonar", "ionosphere", "movement_libras", "penglung", "arrhythmia", "hillvalley")
-PLANTED = ("exactly", "m_of_n")
-TRUE_COLUMNS = [0, 2, 4, 6, 8, 10]
-TUNING = (*SIX, *PLANTED, "exactly2", "wdbc", "congressew", "vote", "spect", "colon", "leukemia", "madelon")
+_BORUTA_ROUNDS = 8  # It can neither confirm nor reject a column in fewer rounds, at its 5% level.
 
 
-class Runs:
-    """Describes runs in the words of the command line."""
+class Annealing(Auto):
+    """The search that `auto` makes for k-NN accuracy, whatever the model."""
 
-    def __init__(self, options: argparse.Namespace) -> None:
-        self.quick = options.quick
-        given = {key: getattr(options, key) for key in ("runs_dir", "data_dir", "n_jobs")}
-        self._shared = [f"{key}={value}" for key, value in given.items() if value]
-
-    def words(self, datasets: tuple[str, ...], *words: str) -> list[str]:
-        chosen = [name for name in datasets if not (self.quick and name == "madelon")]
-        return ["-m", f"dataset={','.join(chosen)}", *words, *self._shared, *["repeats=2"] * self.quick]
-
-    def plan(self, datasets: tuple[str, ...], *words: str) -> Plan:
-        return make_plan(*split_command(self.words(datasets, *words)))
-
-    def complete(self, datasets: tuple[str, ...], *words: str) -> None:
-        command = [sys.executable, "-m", "fsbench", *self.words(datasets, *words)]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-
-    def arena(self) -> tuple[Plan, list[Cell]]:
-        """A set that cannot be had here has no cells."""
-        plan = self.plan(TUNING, "study=arena")
-        return plan, plan.studies[0].experiments["tuning"]
+    def search(self, problem: Any, rng: np.random.Generator) -> None:
+        self.search_by_annealing(problem, rng)
 
 
-def target(name: str, figure: str, met: bool | None) -> str:
-    return f"{'open' if met is None else 'met' if met else 'MISSED':<8}{name}: {figure}"
+def planted_families(options: Any) -> Iterator[str]:
+    for family in FAMILIES:
+        tables = (planted(family, seed) for seed in range(1000, 1002 if options.quick else 1020))
+        found = [table.found(WrapperSelector(random_state=0).fit(table.X, table.y).support_) for table in tables]
+        yield "{:<10}{:.2f} / {:.2f}".format(family, *np.mean(found, axis=0))
 
 
-def held_out(runs: Runs) -> Iterator[str]:
-    plan, cells = runs.arena()
-    for cell in cells:
-        if cell.optimizer == "auto":  # The arena's own runs, without its other experiments.
-            repeats = [f"repeats={cell.repeats}"] * (not runs.quick)
-            runs.complete(
-                (cell.dataset,), "optimizer=auto,cbda", "budget=2400", "protocol.second_opinions=true", *repeats
-            )
-    stored = Store(plan.command.runs_folder).read(cells).runs.to_pandas()
-    counts = stored.optimizer.value_counts()
-    stored = stored[stored.optimizer.map(counts) == counts["auto"]]
-    accuracy, size = (stored.pivot_table(name, "dataset", "optimizer") for name in ("test_accuracy", "n_selected"))
-    yield (
-        pd.concat({"accuracy": accuracy[["auto", "cbda"]], "size": size[["auto", "cbda"]]}, axis=1).round(3).to_string()
-    )
-
-    mean_ranks = pd.Series(ranks(-accuracy.to_numpy()).mean(axis=0), accuracy.columns).sort_values()
-    figure = ", ".join(f"{name} {rank:.2f}" for name, rank in mean_ranks.items())
-    if absent := sorted({cell.optimizer for cell in cells} - set(accuracy)):
-        figure += f" (without {', '.join(absent)}: run study=arena)"
-    leads = None if absent else mean_ranks["auto"] == mean_ranks.min()
-    yield target(f"the best mean rank over {len(accuracy)} sets", figure, leads)
-    gain = 100 * (accuracy.auto - accuracy.cbda).mean()
-    yield target("at least 2 points above CBDA", f"{gain:+.2f}", gain >= 2)
-    share = geometric_mean((size.auto / size.cbda)[stored.groupby("dataset").n_features.first() >= 30])
-    yield target("at most 0.25 of CBDA's features, on sets with 30 or more", f"{share:.3f}", share <= 0.25)
-    if "madelon" in accuracy.index:
-        score, columns = accuracy.auto["madelon"], size.auto["madelon"]
-        met = score >= 0.88 and columns <= 20
-        yield target("madelon at least 0.88 with at most 20 features", f"{score:.3f} with {columns:.1f}", met)
-    planted = stored[(stored.optimizer == "auto") & stored.dataset.isin(PLANTED)]
-    found = sum(list(chosen) == TRUE_COLUMNS for chosen in planted.selected_index)
-    yield target("the six true columns of exactly and m_of_n", f"{found} of {len(planted)} runs", found == len(planted))
+def nonlinear_benchmark(options: Any) -> Iterator[str]:
+    for name, true in NONLINEAR.items():
+        selector, shares = WrapperSelector(max_features=true, random_state=0), []
+        for width in widths(name)[: 2 if options.quick else None]:
+            tables = (nonlinear(name, width, seed) for seed in range(1000, 1001 if options.quick else 1003))
+            shares.append(np.mean([table.found(selector.fit(table.X, table.y).support_)[0] for table in tables]) / true)
+        yield f"{name:<14}{100 * np.mean(shares):5.1f}   by width: {' '.join(f'{100 * own:.0f}' for own in shares)}"
 
 
-def fitness(runs: Runs) -> Iterator[str]:
-    means = {}
-    for name, budget in (("cbda", 2400), ("auto", 2400), ("auto", 800)):
-        words = f"optimizer={name}", f"budget={budget}", "protocol=cbda_as_run"
-        runs.complete(SIX, *words)
-        plan = runs.plan(SIX, *words)
-        stored = Store(plan.command.runs_folder).read(plan.cells).runs.to_pandas()
-        means[f"{name} {budget}"] = stored.groupby("dataset").best_fitness.mean()
-    full, short = (means[f"auto {budget}"] / means["cbda 2400"] for budget in (2400, 800))
-    yield pd.DataFrame(means | {"share 2400": full, "share 800": short}).round(4).to_string()
-    yield target("at most 0.5 of CBDA's, in geometric mean", f"{geometric_mean(full):.3f}", geometric_mean(full) <= 0.5)
-    for name, share in full.items():
-        yield target(f"at most 0.9 on {name}", f"{share:.3f}", share <= 0.9)
-    figure = f"{geometric_mean(short):.3f} in geometric mean, at most {short.max():.3f}"
-    yield target("with 800 evaluations no worse than CBDA with 2,400", figure, short.max() <= 1)
-
-
-def time(runs: Runs) -> Iterator[str]:
-    plan, cells = runs.arena()
-    by_name = {(cell.dataset, cell.optimizer): cell for cell in cells}
+def speed(options: Any) -> Iterator[str]:
+    yield f"{'':<24}{'ours, ms':>9}{'fastest rival':>15}{'ratio':>8}"
     ratios = []
-    yield f"{describe_machine()}\n{'':<16}auto ms  CBDA ms  ratio"
-    for dataset in dict.fromkeys(cell.dataset for cell in cells):
-        pair = by_name[dataset, "auto"], by_name[dataset, "cbda"]
-        table = plan.tables[pair[0].data_checksum]
-        turns = [
-            [run(cell, repeat, table)["seconds"] for cell in pair] for repeat in range(1 if dataset == "madelon" else 3)
-        ]
-        own, cbda = map(median, zip(*turns, strict=True))
-        ratios.append(own / cbda)
-        yield f"{dataset:<16}{own * 1e3:>7.0f}{cbda * 1e3:>9.0f}{own / cbda:>7.2f}"
-    ratio = geometric_mean(ratios)
-    yield target("at most 1.5 times CBDA's time, in geometric mean", f"{ratio:.2f}", ratio <= 1.5)
+    for name, frame, y in tables_of(options):
+        selector = WrapperSelector(random_state=0).fit(frame, y)  # Loads the kernels.
+        ours = cpu_seconds(selector.fit, frame, y)
+        rival, theirs = min(rival_seconds(as_numbers(frame), y).items(), key=lambda pair: pair[1])
+        ratios.append(theirs / ours)
+        yield f"{name:<24}{ours * 1e3:>9.0f}{theirs * 1e3:>15.0f}{ratios[-1]:>8.1f}  {rival}"
+    yield f"geometric mean: {geometric_mean(ratios):.1f} times as fast"
 
 
-PARTS = {"held_out": held_out, "fitness": fitness, "time": time}
+def rival_seconds(X: Any, y: Any) -> dict[str, float]:
+    """Each rival gets numbers that are ready to use, and a quick form: RFECV drops a 30th of the columns at a time."""
+    model = Ridge() if is_continuous(y) else LogisticRegression()
+    seconds = {"RFECV": cpu_seconds(RFECV(model, step=max(1, X.shape[1] // 30)).fit, X, y)}
+    # A lower bound for each of the others, and the whole run only if that does not already lose.
+    shadowed = np.hstack([X, np.random.default_rng(0).permuted(X, axis=0)])
+    trees = forest_for(y, 10).set_params(max_depth=5, max_features="sqrt")
+    seconds["Boruta, at least"] = 10 * _BORUTA_ROUNDS * cpu_seconds(trees.fit, shadowed, y)
+    if 2 * 5 * X.shape[1] * cpu_seconds(model.fit, X[:, :1], y) < seconds["RFECV"]:
+        seconds["forward"] = cpu_seconds(SequentialFeatureSelector(model, tol=1e-3).fit, X, y)
+    return seconds
+
+
+def forest(options: Any) -> Iterator[str]:
+    budget = int(options.budget or (30 if options.quick else 2400))
+    yield f"{'':<24}{'auto: s':>8}{'score':>7}{'kept':>5}{f'{budget} subsets: s':>17}{'score':>7}{'kept':>5}"
+    for name, frame, y in tables_of(options):
+        model, X = forest_for(y, 20), as_numbers(frame)
+        score = get_scorer("r2" if is_continuous(y) else "roc_auc_ovr")
+        X, X_test, y, y_test = train_test_split(X, y, test_size=0.4, random_state=0)
+        line = f"{name:<24}"
+        for optimizer, room in (Auto(), 8), (Annealing(), 17):
+            selector = WrapperSelector(optimizer, model, budget=budget, random_state=0)
+            seconds, kept = cpu_seconds(selector.fit, X, y), selector.support_
+            final = clone(model).set_params(n_estimators=200).fit(X[:, kept], y)
+            line += f"{seconds:>{room}.1f}{score(final, X_test[:, kept], y_test):>7.3f}{kept.sum():>5}"
+        yield line
+
+
+def tables_of(options: Any) -> Iterator[tuple[str, pd.DataFrame, Any]]:
+    if options.tables:
+        for path in sorted(Path(options.tables).glob("*.csv")):
+            frame = pd.read_csv(path)
+            yield path.stem, frame.iloc[:, :-1], frame.iloc[:, -1].to_numpy()
+    else:
+        for name in ("diabetes", "wine", "breast_cancer")[: 1 if options.quick else None]:
+            frame, y = getattr(datasets, f"load_{name}")(return_X_y=True, as_frame=True)
+            yield name, frame, y.to_numpy()
+
+
+def is_continuous(y: Any) -> bool:
+    return y.dtype.kind in "fi" and len(np.unique(y)) > 20
+
+
+def as_numbers(frame: pd.DataFrame) -> Any:
+    numbers = pd.get_dummies(frame, dtype=float)
+    return scale(numbers.fillna(numbers.median()))
+
+
+def forest_for(y: Any, trees: int) -> Any:
+    return (RandomForestRegressor if is_continuous(y) else RandomForestClassifier)(trees, random_state=0)
+
+
+def cpu_seconds(call: Callable[..., object], *arguments: Any) -> float:
+    start = process_time()
+    call(*arguments)
+    return process_time() - start
+
+
+PARTS = {"planted": planted_families, "nonlinear": nonlinear_benchmark, "speed": speed, "forest": forest}
 
 
 def main() -> None:
-    keys = {key: f"as {key}= on the command line" for key in ("runs_dir", "data_dir", "n_jobs")}
-    options = parse(__doc__, PARTS, **keys)
-    for part in options.parts:
-        print(f"\n{part}")
-        for line in PARTS[part](Runs(options)):
-            print(line, flush=True)
+    options = parse(__doc__, PARTS, tables="a folder of CSV files", budget="subsets for the annealing search (2400)")
+    print(describe_machine())
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+        for part in options.parts:
+            print(f"\n{part}")
+            for line in PARTS[part](options):
+                print(line, flush=True)
 
 
 if __name__ == "__main__":

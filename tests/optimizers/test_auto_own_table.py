@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_wine
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.planted import NONLINEAR, nonlinear, planted
@@ -44,7 +45,7 @@ def test_planted_columns_are_found_with_few_others(family):
 
 @pytest.mark.parametrize("name", NONLINEAR)
 def test_rings_and_exclusive_ors_are_found(name):
-    for width in NONLINEAR[name], 64:
+    for width in NONLINEAR[name], 8, 64:
         table = nonlinear(name, width, 0)
         assert table.found(fitted(table.X, table.y, max_features=NONLINEAR[name]).support_) == (NONLINEAR[name], 0)
 
@@ -52,6 +53,10 @@ def test_rings_and_exclusive_ors_are_found(name):
 @pytest.mark.parametrize(("family", "model"), [("linear", "logistic"), ("xor", "knn"), ("friedman", "knn")])
 def test_the_model_suits_the_table(family, model):
     assert fitted(*planted(family, 0)[:2]).model_ == model
+
+
+def test_well_separated_classes_get_few_columns():
+    assert len(kept(*load_wine(return_X_y=True))) <= 7
 
 
 def test_a_parity_of_three_columns_is_found():

@@ -20,7 +20,7 @@ _RESCORE_EVERY = 8
 
 
 class Merits:
-    """For each column, a moving mean of how much better its moves did than others of their kind."""
+    """For each column, a moving mean of its moves' gains, less the usual gain of a swap or of a single move."""
 
     def __init__(self, dim: int, rate: float) -> None:
         self.of, self._rate, self._usual = [0.0] * dim, rate, [0.0, 0.0]
@@ -56,7 +56,7 @@ class Chain:
     def step(self, temperature: float) -> None:
         """Spends one evaluation."""
         self.steps += 1
-        if self.problem.noisy and not self.steps % _RESCORE_EVERY:  # Or one lucky score would hold the chain for good.
+        if self.problem.noisy and not self.steps % _RESCORE_EVERY:  # Else one lucky score would trap the chain.
             self.fitness = self.problem.evaluate_one(self.mask)
             return
         added, dropped = self.propose()
@@ -85,7 +85,7 @@ class Chain:
         return move
 
     def newcomer(self) -> int:
-        """Of three columns drawn by rank, the one not held that has entered best; NONE if all are held."""
+        """Of three columns drawn by rank, the one whose additions have gained most; NONE if all are held."""
         merits, best = self.entering.of, NONE
         for _ in range(_DRAWS):
             column = self._ranked()
@@ -94,7 +94,7 @@ class Chain:
         return best
 
     def leaver(self) -> int:
-        """Of two held columns, the one that has been missed less."""
+        """Of two held columns, the one whose removal has cost less."""
         held, merits = self.held, self.staying.of
         one, other = held[int(self._uniform() * len(held))], held[int(self._uniform() * len(held))]
         return other if merits[other] < merits[one] else one

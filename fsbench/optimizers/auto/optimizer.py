@@ -1,6 +1,7 @@
-"""fsbench's own method: rank the columns, anneal from the ranking's head, and return what both agree on.
+"""fsbench's own method, which docs/auto.md explains.
 
-docs/auto.md explains it and gives its results.
+For k-NN accuracy, the benchmarks' convention, it ranks the columns, anneals from the top of that ranking, and returns a
+subset on which both agree. For any other model or metric it scores a short list of subsets; see `shortlist`.
 """
 
 import math
@@ -25,18 +26,19 @@ from fsbench.settings import setting
 _STEPS = 24  # Evaluations in an iteration.
 _PREFIXES = 24
 _SMALL = 12  # The largest first subset. One column at a time, a small subset is improved much sooner than a large one.
-_PROBATION = 0.25  # The share of the walk after which a chain that has not beaten every prefix starts from the best.
+_RESTART = 0.25  # After this share of the budget, annealing that has not beaten every prefix restarts from the best.
 _LEAST_BUDGET = 50  # A shorter search has too little to agree on, and overfits little.
-_EVEN_VOTES = 100  # With this many rows the ranking's vote equals the chain's. The fewer, the more the chain overfits.
-_TIE_BREAK = 0.02
-_BROAD = 50  # Past this many columns, more earn no credit.
+# With this many rows, the ranking and the annealing count equally in the consensus. With fewer, the ranking gains.
+_EVEN_VOTES = 100
+_TIE_BREAK = 0.02  # The least weight of the ranking in the consensus.
+_BROAD = 50  # Finalists get a bonus for each relevant column that they keep, up to this many.
 _CREDIT, _CREDIT_OFFSET = 10, 15
-_FEW = 6
+_FEW = 6  # Finalists are penalised for the noise that each column may have fitted, up to this many columns.
 _OPTIMISM = 2  # Standard errors by which the best of many scores flatters its subset.
 
 
 class Auto(Optimizer):
-    """Temperatures are in units of the typical change that a move makes, so they suit any fitness."""
+    """`iterations` and the temperatures are the annealing's. A temperature is in units of a move's typical change."""
 
     revision = 2
     iterations: int = setting(100, low=1)
@@ -61,7 +63,9 @@ class Auto(Optimizer):
         if isinstance(problem, ModelProblem) and (
             problem.model != "knn" or problem.metric not in ACCURACIES or problem.hints is not None
         ):
-            search_shortlist(problem, rng)
+            chosen = search_shortlist(problem, rng)
+            if self.returns == "consensus":
+                problem.nominate(chosen)
         else:
             self.search_by_annealing(problem, rng)
 
@@ -86,11 +90,11 @@ class Auto(Optimizer):
             nominate(problem, np.vstack([agreed, problem.best]), relevant)
 
     def anneal(self, chain: Chain, order: Ints, stop: int, rng: np.random.Generator) -> Chain:
-        """Walk until only enough for pruning is left of `stop` evaluations. Returns the chain that walked last."""
+        """Anneal until only enough for pruning is left of `stop` evaluations. Returns the last chain."""
         problem = chain.problem
         for _ in problem.schedule(self.iterations, _STEPS):
             done = problem.evaluations / stop
-            if done >= _PROBATION and chain.lowest > problem.best_fitness and not problem.noisy:
+            if done >= _RESTART and chain.lowest > problem.best_fitness and not problem.noisy:
                 chain = Chain(problem, order, problem.best, problem.best_fitness, rng)
             temperature = self.first_temperature * (self.last_temperature / self.first_temperature) ** done
             left = stop - problem.evaluations - min(int(problem.best.sum()), stop // 5)
@@ -102,7 +106,10 @@ class Auto(Optimizer):
 
 
 def prune(problem: SubsetProblem, shares: Floats, evaluations: int) -> None:
-    """Try the best subset without each column, the least held first. A warm chain cannot feel one useless column."""
+    """Try the best subset without each column, the least often held first.
+
+    Annealing leaves useless columns in, as the cost of one is far below its temperature.
+    """
     held = np.flatnonzero(problem.best)
     for column in np.resize(held[best_first(-shares[held])], evaluations):
         smaller = problem.best.copy()

@@ -1,4 +1,4 @@
-"""What `auto` learns from the rows before it scores any subset.
+"""The ranking of the columns from which `auto` anneals, by ReliefF and the share of variance explained.
 
 The count of relevant columns: Benjamini and Hochberg, J. R. Stat. Soc. B 57, 1995.
 """
@@ -45,7 +45,7 @@ def survey(rows: Rows, rng: np.random.Generator) -> Survey:
 
     places = best_first(relevance)
     pool, top = places[:_POOL], varying[places[:_POOL]]
-    # A column of codes is stood in for by the indicator of its commonest code.
+    # A categorical column's correlations are those of the indicator of its commonest category.
     standard = numeric(Rows(rows.X[:, top], rows.y, rows.categorical[top])).standardised()[:, : len(top)]
     places[:_POOL] = pool[diverse_order(relevance[pool], standard.T @ standard / n)]
     return Survey(varying[places], discoveries(explained * (n - 1), freedom))

@@ -12,8 +12,8 @@ from fsbench.optimizers.filters.importance import ForestRanking
 from fsbench.optimizers.filters.ranking import prefix_sizes
 
 _LINEAR = ("logistic", "ridge", "lda")
-_TOLERANCE = 0.01
-_SEPARATED = 0.999  # A ROC AUC that leaves more columns nothing to gain.
+_TOLERANCE = 0.01  # Of the geometric mean of the variance explained and the variance left.
+_SEPARATED, _AUC_TOLERANCE = 0.98, 0.002
 _MOST_SUBSETS, _REFITS, _FEWEST_SUBSETS = 400, 24, 12
 _WORK = 1e7  # What the subsets may cost together, in units of one row and column of a logistic regression.
 _CURVE = 24  # The most sizes that are scored.
@@ -21,14 +21,15 @@ _ROUNDS = 3  # The subsets that are left after the curve are shared among at lea
 _MOST_MOVES = 40
 
 
-def search_shortlist(problem: ModelProblem, rng: np.random.Generator) -> None:
-    """Score the screening's subset, then the other sizes, and then single moves from it."""
+def search_shortlist(problem: ModelProblem, rng: np.random.Generator) -> Bools:
+    """Score the screening's subset, then the other sizes, and then single moves from it. Returns the subset chosen."""
     screening = screened(problem, rng)
     size = problem.exact_size or chosen_size(problem, screening)
     allowed = min(allowance(problem, size), problem.budget or _MOST_SUBSETS)
     sizes = prefix_sizes(max(len(screening.path.subsets) - 1, 1), min(_CURVE, max(allowed // 4, 2)))
     curve = masks_of([screening.subset(own) for own in dict.fromkeys([size, *sizes])][:allowed], problem.dim)
-    # A model that the user named decides which columns it needs. One that was chosen stands in for any model.
+    # A model that the user named decides which columns it needs. One that fsbench chose stands for any model that
+    # the user may fit later, so a column that only another model can use is kept.
     named = problem.hints is None
     resizes = named and not problem.exact_size
     errors = errors_of(problem, curve)
@@ -40,7 +41,7 @@ def search_shortlist(problem: ModelProblem, rng: np.random.Generator) -> None:
         best = challenged(problem, best, ranked_subsets(problem, size, room, rng))
     if screening.fit:
         best = refined(problem, screening.fit, best, allowed, weight=0.25 if named else 1, resizes=resizes)
-    problem.nominate(best)
+    return best
 
 
 def screened(problem: ModelProblem, rng: np.random.Generator) -> Screening:
@@ -58,7 +59,7 @@ def screened(problem: ModelProblem, rng: np.random.Generator) -> Screening:
 
 
 def chosen_size(problem: ModelProblem, screening: Screening) -> int:
-    """The fewest columns whose merit is about the best, or that already tell the classes apart."""
+    """The fewest columns whose merit is about the best, or that rank well-separated classes about as well."""
     path, least = screening.path, 0 if problem.forced.any() else 1
     merits = path.merits - column_price(problem) * np.arange(len(path.merits))
     left = min(path.losses[merits.argmax()], 1)
@@ -67,10 +68,12 @@ def chosen_size(problem: ModelProblem, screening: Screening) -> int:
         # Least squares goes on fitting the classes' indicators long after their order is right.
         proxy = problem.proxy({"estimator": "sklearn.linear_model.LogisticRegression", "C": 10.0})
         ranking = proxy.scorer.on(problem.rows.y, problem.splits, "roc_auc")
-        for own in prefix_sizes(size, _CURVE)[:-1] if ranking.defined.any() and ranking.n_classes <= _CURVE else ():
-            outputs = proxy.outputs(masks_of([path.subsets[own]], problem.dim))
-            if ranking.scores(outputs, proxy.logits)[0] >= _SEPARATED:
-                return own
+        if ranking.defined.any() and ranking.n_classes <= _CURVE:
+            sizes = prefix_sizes(size, _CURVE // 2)
+            outputs = proxy.outputs(masks_of([path.subsets[own] for own in sizes], problem.dim))
+            areas = ranking.scores(outputs, proxy.logits)
+            if areas.max() >= _SEPARATED:  # Otherwise it is curves or interactions that separate them.
+                return sizes[(areas >= areas.max() - _AUC_TOLERANCE).argmax()]
     return size
 
 
