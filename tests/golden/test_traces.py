@@ -17,10 +17,11 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from fsbench import catalog
-from fsbench.evaluation.backends import BACKENDS
+from fsbench import catalog, compare
+from fsbench.evaluation.backends import BACKENDS, CHOICE_REVISION
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models import make_model
 from fsbench.evaluation.subsets import Rows
@@ -103,6 +104,16 @@ def scores(backend, group, option):
     return trace
 
 
+def whole_run(group, model):
+    """`auto` screens the columns with the model itself, so it needs a real table."""
+    rng = np.random.default_rng(7)
+    X = rng.standard_normal((150, 20))
+    signal = X[:, 3] - X[:, 8] + X[:, 11] * X[:, 12] + 0.5 * rng.standard_normal(150)
+    frame = pd.DataFrame(X).add_prefix("x").assign(y=signal if group == "regressor" else signal > 0)
+    runs = compare(data=frame, target="y", repeats=2, n_jobs=1, runs_dir=None, **{group: model}).runs
+    return [*map(str, runs.model), *map(" ".join, runs.selected), *runs.fitness.tolist(), *runs.evaluations.tolist()]
+
+
 @cache
 def cases():
     """Each case's revision, and the function that traces it."""
@@ -115,6 +126,9 @@ def cases():
             BACKENDS[backend].revision,
             partial(scores, backend, group, option),
         )
+    for group in ("classifier", "regressor"):
+        revision = f"{registry.method_class('auto.Auto').revision}.{CHOICE_REVISION}"
+        found[f"optimizer=auto {group}=auto"] = revision, partial(whole_run, group, "auto")
     # What methods share with plugins belongs to the evaluation's version.
     for name in ("s2", "v2"):
         found[f"optimizer=random transfer={name}"] = EVALUATION_VERSION, partial(search, "random", transfer=name)
