@@ -19,24 +19,27 @@ RANDOM: dict[str, Callable[[leaks.Rng], pd.DataFrame]] = {
     "continuous": lambda rng: leaks.frame(rng.normal(size=(300, 20)), rng.lognormal(size=300)),
     **{kind: leaks.KINDS[kind] for kind in ("visits", "subjects", "oversampled", "daily", "daily_continuous")},
 }
+IN_TIME = "daily_planted"  # A time series in which one column does follow the target.
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kinds", nargs="*", help=", ".join([*RANDOM, *planted.FAMILIES]))
+    parser.add_argument("kinds", nargs="*", help=", ".join([*RANDOM, IN_TIME, *planted.FAMILIES]))
     parser.add_argument("--tables", type=int, default=20)
     options = parser.parse_args()
     print(f"{'kind':<18}{'signal':>8}{'of':>5}{'true':>8}{'others':>8}")
-    for kind in options.kinds or [*RANDOM, *planted.FAMILIES]:
+    for kind in options.kinds or [*RANDOM, IN_TIME, *planted.FAMILIES]:
         signals, found = 0, []
         for seed in range(options.tables):
             if kind in RANDOM:
                 frame = RANDOM[kind](np.random.default_rng([seed, *kind.encode()]))
+            elif kind == IN_TIME:
+                frame = leaks.planted(leaks.daily(rng := np.random.default_rng(seed)), rng)
             else:
                 frame = leaks.frame(*(table := planted.planted(kind, seed))[:2])
             result = fsbench.select(frame, "y", n_jobs=1, verbose=False)
             signals += bool(result.signal)
-            if kind not in RANDOM:
+            if kind in planted.FAMILIES:
                 found.append(table.found(np.array([int(name[1:]) for name in result.columns], dtype=int)))
         counts = "".join(f"{mean:>8.2f}" for mean in np.mean(found, axis=0)) if found else ""
         print(f"{kind:<18}{signals:>8}{options.tables:>5}{counts}", flush=True)

@@ -16,6 +16,9 @@ from fsbench.data.table import Table
 
 LEVEL = 0.02
 _MOST_CLASSES = 100
+# Choosing among many columns strengthens the effect of each row on the model. On simulated noise of 10 to 1,000
+# columns, a fixed model's factor of 1 gave up to 5% of false alarms, and this one gives 2% or fewer.
+_SELECTION = 2
 
 
 class HeldOut(NamedTuple):
@@ -47,10 +50,11 @@ def p_value(table: Table, repeats: Sequence[HeldOut]) -> float:
         order = table.time.argsort(kind="stable")
         variance = max(variance, _variance_in_time(votes[:, order], target[:, order]))
     # A pair of rows that agree by chance counts twice when each is tested by a model that was trained on the other.
-    # This is the share of that second count, which grows toward 1 with the repeats.
+    # The share of such pairs grows toward 1 with the repeats. Rows that go forward in time never swap roles, and keep
+    # one count of that share as a margin for their few spells.
     tested = np.mean([len(repeat.rows) for repeat in repeats]) / n
     exchanges = (len(repeats) - 1) * tested * (1 - tested)
-    variance *= 1 + exchanges / (exchanges + 1)
+    variance *= 1 + (_SELECTION if table.time is None else 1) * exchanges / (exchanges + 1)
     return math.erfc((votes * target).sum() / math.sqrt(2 * variance)) / 2 if variance > 0 else 1.0
 
 
