@@ -23,7 +23,7 @@ BENCHMARKS: dict[str, list[str] | None] = {
     "leaks": ["--tables", "5"],
     "verdicts": ["--tables", "1"],
     "report": None,
-    "auto": None,
+    "auto": ["--quick"],
 }
 
 

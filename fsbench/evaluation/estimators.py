@@ -34,6 +34,7 @@ def build(group: str, path: str, arguments: Mapping[str, Any]) -> Any:
 
 def try_out(group: str, name: str, estimator: Any, n_classes: int) -> None:
     """Fit a small table, so that wrong arguments are refused before any run starts."""
+    refusals: tuple[type[Exception], ...] = (TypeError, ValueError, *_library_errors(estimator))
     try:
         if not (is_classifier if group == "classifier" else is_regressor)(estimator):
             raise ValueError(f"it is not a {group}")
@@ -41,7 +42,7 @@ def try_out(group: str, name: str, estimator: Any, n_classes: int) -> None:
         y = rows % n_classes if n_classes else rows + 1.0
         with warnings.catch_warnings(action="ignore"):
             seeded(estimator, 0).fit(np.random.default_rng(0).random((len(rows), 4)), y)
-    except (TypeError, ValueError, *_library_errors(estimator)) as error:
+    except refusals as error:
         raise _unusable(group, name, error) from error
 
 

@@ -11,7 +11,7 @@ from fsbench.errors import InputError
 
 _BOOL = np.dtype(bool)
 _MAX_CELLS = 2**31 - 1  # So that rows and columns have 32-bit numbers.
-_PADDING = 256  # More rows than the kernels ever add to fill their vectors.
+_PADDING = 64  # The most rows that the kernels add to fill their vectors.
 
 
 def as_array(what: str, values: ArrayLike, dtype: type | None = None) -> Array:
