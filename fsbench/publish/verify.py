@@ -17,6 +17,8 @@ from fsbench.store.cells import Cell
 Row = Mapping[str, Any]
 _SCORES = ("fitness", "search_accuracy", "test_accuracy", "all_features_test_accuracy")
 _SEARCH = ("fitness", "selected_index", "evaluations", "curve_evaluation", "curve_fitness")
+# Logistic regression is fitted by iteration, to within this. Its last digits depend on the order of its sums.
+_LOGISTIC_TOLERANCE = 1e-5
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ def check(cell: Cell, row: Row, table: Table | None) -> Check:
     if wrong := _rescore_function(cell, row) if table is None else _rescore(cell, row, table):
         return Check(fault=f"scoring it again gives another {wrong}")
     again = run(cell, row["repeat"], table)
-    differing = [name for name in _SEARCH if not np.array_equal(np.asarray(again.get(name)), row[name])]
+    differing = [name for name in _SEARCH if not _agrees(again.get(name), row, name)]
     if not differing:
         return Check()
     message = f"its replay differs in {', '.join(differing)}"
@@ -40,6 +42,12 @@ def check(cell: Cell, row: Row, table: Table | None) -> Check:
     then.pop("fsbench", None)  # A key promises the same result in every release.
     changed = [f"{name} {then[name]} then, {now[name]} now" for name in then if now.get(name, then[name]) != then[name]]
     return Check(remark=f"{message} ({'; '.join(changed)})") if changed else Check(fault=message)
+
+
+def _agrees(value: Any, row: Row, name: str) -> bool:
+    if row.get("model") == "logistic" and name.endswith("fitness") and np.shape(value) == np.shape(row[name]):
+        return np.allclose(value, row[name], rtol=0, atol=_LOGISTIC_TOLERANCE)
+    return np.array_equal(np.asarray(value), row[name])
 
 
 def _rescore(cell: Cell, row: Row, table: Table) -> str:
@@ -52,7 +60,7 @@ def _rescore(cell: Cell, row: Row, table: Table) -> str:
         return "" if row["fitness"] in draws else "fitness"
     trial.problem.evaluate_one(mask)
     verdict = measure(trial)
-    return ", ".join(name for name in _SCORES if verdict.get(name) != row[name])
+    return ", ".join(name for name in _SCORES if not _agrees(verdict.get(name), row, name))
 
 
 def _rescore_function(cell: Cell, row: Row) -> str:
