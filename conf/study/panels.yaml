@@ -16,7 +16,7 @@ settings:
   protocol.second_opinions: true
   fitness.metric: auto
   max_rows: 2000
-  repeats: 4
+  repeats: 6
 
 experiments:
   tuning:
@@ -91,5 +91,9 @@ report:
     - title: Methods and tables
       experiment: [tuning, aside]
       tables:
-        - {name: methods, kind: panel_methods, across: *per_table, folded: true}
+        - name: methods
+          kind: panel_methods
+          across: *per_table
+          folded: true
+          note: Forward selection minimises the log loss of logistic regression (C = 20), or ridge's squared error (α = 0.05).
         - {name: datasets, kind: datasets, across: *per_table, folded: true}

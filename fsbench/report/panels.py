@@ -8,7 +8,7 @@ from fsbench.analysis import stats
 from fsbench.analysis.comparisons import contrasts
 from fsbench.analysis.equal_sizes import over_sizes, sizes_of
 from fsbench.analysis.grid import Grid, Method
-from fsbench.analysis.measures import MEASURES, Measure
+from fsbench.analysis.measures import MEASURES, Measure, is_loss
 from fsbench.analysis.standings import mean_ranks
 from fsbench.report.content import Entry, PageTable, Plot
 from fsbench.report.item import ReportItem
@@ -24,7 +24,10 @@ def at_equal_sizes(kind: Callable[[ReportItem], list[_Built]]) -> Callable[[Repo
 
     def build(item: ReportItem) -> list[_Built]:
         note = f"{item.spec.note} {_size_note(item.grid)}".strip()
-        return kind(replace(item, grid=over_sizes(item.grid), spec=replace(item.spec, note=note)))
+        item = replace(item, grid=over_sizes(item.grid), spec=replace(item.spec, note=note))
+        if not any(map(is_loss, item.grid.metrics())):  # ROC AUC and R² count alike here.
+            item.measure = replace(item.measure, one_scale=True)
+        return kind(item)
 
     return build
 
@@ -70,10 +73,11 @@ def _sentence(grid: Grid, ours: Method, name: str, judge: Measure) -> str:
     return (
         f"Under the {name.lower()} judge, {ours.label} is number {place} of {len(ranks)} by mean rank, its mean score "
         f"is {judge.text(abs(lead))} {'above' if lead >= 0 else 'below'} the best rival's ({rival.label}), and it is "
-        f"significantly ahead of {counted(signs.count('+'), 'rival')} and behind {signs.count('−') or 'none'}."
+        f"significantly ahead of {signs.count('+') or 'none'} of the {counted(len(signs), 'rival')} and "
+        f"behind {signs.count('−') or 'none'}."
     )
 
 
 def _size_note(grid: Grid) -> str:
     sizes = [str(size) for size in sizes_of(grid)]
-    return f"A data set's score is its mean at {listing(sizes)} columns." if sizes else ""
+    return f"A data set's score is its mean over the sizes {listing(sizes)}." if len(sizes) > 1 else ""
