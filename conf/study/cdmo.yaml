@@ -3,6 +3,8 @@ about:
   title: "CDMO: chaotic dwarf mongoose optimization"
 
 tables: [wdbc, breastcancer, congressew, exactly, ionosphere, krvskp, m_of_n, sonar, spect, waveform]
+small: [wdbc, breastcancer, congressew, exactly, ionosphere, m_of_n, sonar, spect]
+large: [krvskp, waveform]
 functions: [cec2022_f1, cec2022_f2, cec2022_f3, cec2022_f4, cec2022_f5, cec2022_f6, cec2022_f7, cec2022_f8, cec2022_f9,
   cec2022_f10, cec2022_f11, cec2022_f12]
 maps: [chebyshev, circle, gauss, iterative, logistic, piecewise, sine, singer, sinusoidal, tent]
@@ -18,6 +20,14 @@ experiments:
   maps: {dataset: "${tables}", optimizer: cdmo, chaotic_map: "${maps}"}
   rivals: {dataset: "${tables}", optimizer: [cdmo, dmo, pso, aco, aro, hho, woa], plugin: {budget: 5100}}
   hybrids: {dataset: "${tables}", optimizer: [cdmo, bga, rths, rsgw, hsgw, eo, ssapso], plugin: {budget: 5100}}
+  usual_maps: {dataset: "${small}", optimizer: cdmo, chaotic_map: "${maps}", fitness: standard, repeats: 10}
+  usual_rivals:
+    - &usual {dataset: "${small}", optimizer: [cdmo, dmo, pso, aco, aro, hho, woa], fitness: standard, repeats: 10}
+    - {<<: *usual, dataset: "${large}", repeats: 3}
+  printed: {<<: *usual, optimizer: cdmo, optimizer.alpha_choice: printed, optimizer.foraging: printed, optimizer.mound_vector: printed}
+  random:
+    - &random {dataset: "${small}", optimizer: random, optimizer.iterations: 256, fitness: [unweighted, standard], repeats: 10}
+    - {<<: *random, dataset: "${large}", repeats: 3}
   cec_maps:
     &cec {dataset: "${functions}", optimizer: cdmo, chaotic_map: "${maps}", repeats: 30, optimizer.population: 30, optimizer.iterations: 1000}
   cec_rivals:
@@ -37,9 +47,13 @@ report:
       Every evaluation draws a new 80/20 hold-out, and no rows are kept from the search. Every accuracy is therefore a
       search score, and a run's best value is a lucky draw among thousands.
     - >-
-      The fitness is error + |S|/d, as printed. A feature must cut the error by 1/d to pay its way, which very few do, so
+      The printed fitness is error + |S|/d. A feature must cut the error by 1/d to pay its way, which very few do, so
       subsets are tiny and the paper's accuracies are not to be expected from it. On exactly, the six features that give
       an accuracy of 1 cost 6/13, more than the 0.31 of error that they remove, so the optimum predicts one class.
+    - >-
+      The paper's own numbers fit the usual weights, 0.99·error + 0.01·|S|/d, better than its eq. 10. So the maps and
+      the six optimizers are run under both, and each claim is judged under each. To save time the usual weights have
+      10 runs and not 25, only 3 on krvskp and waveform, and no maps on those two. The override repeats=25 completes the runs.
     - >-
       Our choices: 20 agents; breastcancer as the second breast set; the customary order for maps other than 1
       (Chebyshev) and 8 (Singer); and keeping the mound move when it is no worse. DMO's own program discards that move,
@@ -51,12 +65,19 @@ report:
   tie_digits: 4
 
   sections:
+    - title: Data and methods
+      experiment: [rivals, hybrids]
+      tables:
+        - {name: table02, title: Table 2, kind: datasets, folded: true}
+        - {name: table03, title: Table 3, kind: methods, folded: true}
     - title: The ten maps
       experiment: maps
       tables:
         - {name: table04, title: Table 4, kind: summary, measure: search_accuracy, statistics: [mean]}
-        - {name: table05, title: Table 5, kind: summary, statistics: &avg [mean, std], headline: true}
-        - {name: maps_across, title: Maps, kind: across, reference: &singer {chaotic_map.kind: singer}, note: &untested The paper has no tests.}
+        - {name: table05, title: Table 5, kind: summary, statistics: &avg [mean, std]}
+        - {name: table04_usual, title: "Table 4, usual weights", kind: summary, experiment: usual_maps, measure: search_accuracy, statistics: [mean]}
+        - {name: table05_usual, title: "Table 5, usual weights", kind: summary, experiment: usual_maps, statistics: *avg, folded: true}
+        - {name: maps_across, title: Maps, kind: across, folded: true, reference: &singer {chaotic_map.kind: singer}, note: &untested The paper has no tests.}
       figures:
         - {name: maps, title: Table 1 and Figure 1, kind: maps, note: The circle map with these constants is not chaotic.}
         - {name: maps_convergence, title: Figure 3, kind: mean_convergence}
@@ -65,6 +86,7 @@ report:
       experiment: rivals
       tables:
         - {name: table06_accuracy, title: Table 6, kind: summary, measure: search_accuracy, statistics: *avg}
+        - {name: table06_usual, title: "Table 6, usual weights", kind: summary, experiment: usual_rivals, measure: search_accuracy, statistics: *avg}
         - &scores {name: table06_precision, title: Table 6, kind: summary, measure: search_precision, statistics: [mean], folded: true,
             note: "Our choice: of two classes, the last in sorted order is the positive one; more classes are averaged; 0/0 is 0."}
         - {<<: *scores, name: table06_sensitivity, measure: search_sensitivity}
@@ -73,11 +95,13 @@ report:
         - name: table07
           title: Table 7
           kind: summary
+          headline: true
           note: >-
             Erratum: the paper calls the largest fitness the best, though it minimises. Here the best is the lowest.
             Our STD divides by the number of runs less one, the paper's by the number of runs.
-        - {name: rivals_size, title: Rivals, kind: summary, measure: n_selected, statistics: [mean]}
-        - {name: rivals_across, title: Rivals, kind: across, reference: cdmo, note: *untested}
+        - {name: table07_usual, title: "Table 7, usual weights", kind: summary, experiment: usual_rivals}
+        - {name: rivals_size, title: Rivals, kind: summary, measure: n_selected, statistics: [mean], folded: true}
+        - {name: rivals_across, title: Rivals, kind: across, folded: true, reference: cdmo, note: *untested}
       figures:
         - {name: rivals_convergence, title: Figure 4, kind: mean_convergence}
     - title: Six more
@@ -89,7 +113,7 @@ report:
           measure: search_accuracy
           statistics: *avg
           note: A method that keeps more features can be the more accurate and still have the worse fitness.
-        - {name: hybrids_fitness, title: Six more, kind: summary, statistics: [mean]}
+        - {name: hybrids_fitness, title: Six more, kind: summary, statistics: [mean], folded: true}
     - title: CEC 2022
       text: >-
         The fitness is the function's final value. Ten dimensions, 30 agents and 1,000 iterations are our choices. Against
@@ -101,77 +125,91 @@ report:
         - {name: cec_methods, title: CEC 2022, kind: methods, experiment: cec_rivals, folded: true}
       figures:
         - {name: cec_ranks, title: CEC 2022, kind: critical_difference, experiment: cec_rivals}
-    - title: Data and methods
-      experiment: [rivals, hybrids]
+    - title: Random search
+      text: Not in the paper.
       tables:
-        - {name: table02, title: Table 2, kind: datasets}
-        - {name: table03, title: Table 3, kind: methods}
+        - {name: random, title: Printed fitness, kind: against_random, experiment: [rivals, hybrids, random], where: {fitness.error_weight: 1}}
+        - {name: random_usual, title: Usual weights, kind: against_random, experiment: [usual_rivals, random], where: {fitness.error_weight: 0.99}}
+    - title: The printed rules
+      text: >-
+        The paper prints eq. 3, eq. 4 and the mound vector otherwise than DMO's program has them. The tables above follow
+        the program. Here CDMO has all three as printed, under the usual weights.
+      tables:
+        - {name: printed, title: Printed rules, kind: summary, experiment: [usual_rivals, printed], where: cdmo, statistics: *avg,
+            rows: [breastcancer, breastew, congressew, exactly, ionosphere, m_of_n, sonar, spect]}
 
   claims:
-    - {text: "Among the maps, Singer has the best mean fitness on 5 of 10 data sets.", kind: leads, experiment: maps, method: *singer, count: 5}
-    - text: Singer has the best accuracy on a breast set.
-      <<: &map {kind: leads, experiment: maps, measure: search_accuracy, method: *singer}
-      rows: [breastcancer, breastew]
-      count: 1
-    - {<<: *map, text: Singer has the best accuracy on spect and waveform., rows: [spect, waveform]}
-    - {<<: *map, text: Map 1 (Chebyshev) has the best accuracy on krvskp., method: {chaotic_map.kind: chebyshev}, rows: [krvskp]}
-    - <<: *map
-      text: Map 7 has the best accuracy on ionosphere.
-      method: {chaotic_map.kind: sine}
-      rows: [ionosphere]
-      note: We take map 7 to be the sine map.
-    - text: All maps tie in accuracy on exactly and m_of_n.
-      <<: &tie
-        kind: alike
-        measure: search_accuracy
-        rows: [exactly, m_of_n]
-        note: Under the printed fitness, a tie on exactly is one at the share of the majority class.
-      experiment: maps
-    - text: Singer converges fastest.
-      kind: order
-      experiment: maps
-      measure: curve_mean
-      order: [*singer]
-      note: We read this as the lowest area under the convergence curve.
-    - text: Against DMO, ACO, PSO, ARO, HHO and WOA, CDMO has the best accuracy on 7 of 10.
-      <<: &rival {kind: leads, experiment: rivals, method: cdmo}
+    - text: Among the maps, Singer has the best mean fitness on 5 of 10 data sets.
+      <<: &map {section: Ten chaotic maps, kind: leads, experiment: maps, method: *singer, strictly: true, if_they_differ: true}
+      count: 5
+      under: {Printed fitness: {}, Usual weights: {experiment: usual_maps, count: 4}}
+    - text: Singer has the best accuracy on a breast set and on spect.
+      <<: *map
       measure: search_accuracy
-      strictly: true
+      rows: [breastcancer, breastew, spect]
+      count: 2
+      under: &maps {Printed fitness: {}, Usual weights: {experiment: usual_maps}}
+    - {<<: *map, text: Singer has the best accuracy on waveform., measure: search_accuracy, rows: [waveform], under: &printed {Printed fitness: {}}}
+    - {<<: *map, text: Map 1 (Chebyshev) has the best accuracy on krvskp., measure: search_accuracy, method: {chaotic_map.kind: chebyshev},
+        rows: [krvskp], under: *printed}
+    - {<<: *map, text: Map 7 has the best accuracy on ionosphere., measure: search_accuracy, method: {chaotic_map.kind: sine},
+        rows: [ionosphere], under: *maps, note: We take map 7 to be the sine map.}
+    - text: All maps tie in accuracy on exactly and m_of_n.
+      <<: &tie {section: Ten chaotic maps, kind: alike, experiment: maps, measure: search_accuracy, rows: [exactly, m_of_n]}
+      under: *maps
+    - {<<: *map, text: Singer converges fastest., kind: order, measure: curve_mean, order: [*singer], under: *maps,
+        note: We read this as the lowest area under the convergence curve.}
+    - text: Of seven optimizers, CDMO has the best accuracy on 7 of 10 data sets.
+      <<: &rival
+        section: Comparison
+        kind: leads
+        experiment: rivals
+        method: cdmo
+        strictly: true
+        under: &both {Printed fitness: {}, Usual weights: {experiment: usual_rivals}}
+      measure: search_accuracy
       count: 7
-      note: The paper counts its ties apart, so we count none, here or in the other measures of classification.
-    - {<<: *rival, strictly: true, text: DMO has the best accuracy on krvskp., method: dmo, measure: search_accuracy, rows: [krvskp]}
-    - {<<: *tie, text: CDMO and DMO tie in accuracy on exactly and m_of_n., experiment: rivals, where: [cdmo, dmo]}
-    - {<<: *rival, strictly: true, text: CDMO has the best precision on 7., measure: search_precision, count: 7}
-    - {<<: *rival, strictly: true, text: CDMO has the best sensitivity on 4., measure: search_sensitivity, count: 4, note: &positive The positive class is our choice.}
-    - {<<: *rival, strictly: true, text: CDMO has the best specificity on 7., measure: search_specificity, count: 7, note: *positive}
-    - {<<: *rival, strictly: true, text: CDMO has the best F-score on 5., measure: search_f_score, count: 5}
+      headline: true
+      note: The paper counts its ties apart, so we count none, here or below.
+    - {<<: *rival, text: DMO has the best accuracy on krvskp., method: dmo, measure: search_accuracy, rows: [krvskp]}
+    - {<<: *tie, text: CDMO and DMO tie in accuracy on exactly and m_of_n., section: Comparison, experiment: rivals, where: [cdmo, dmo], under: *both}
+    - {<<: *rival, text: CDMO has the best precision on 7., measure: search_precision, count: 7}
+    - {<<: *rival, text: CDMO has the best sensitivity on 4., measure: search_sensitivity, count: 4, note: &positive The positive class is our choice.}
+    - {<<: *rival, text: CDMO has the best specificity on 7., measure: search_specificity, count: 7, note: *positive}
+    - {<<: *rival, text: CDMO has the best F-score on 5., measure: search_f_score, count: 5}
     - {<<: *rival, text: CDMO has the best mean fitness on 9., count: 9}
     - {<<: *rival, text: ACO has the best mean fitness on ionosphere., method: aco, rows: [ionosphere]}
     - {<<: *rival, text: CDMO has the best single run on 5., statistic: best, count: 5}
     - {<<: *rival, text: CDMO has the best worst run on 5., statistic: worst, count: 5}
     - {<<: *rival, text: WOA has the lowest STD of fitness on 7., method: woa, statistic: std, count: 7}
-    - <<: *rival
-      text: Against BGA, RTHS, RSGW, HSGW, EO and SSAPSO, CDMO has the best accuracy on 8.
-      experiment: hybrids
-      measure: search_accuracy
-      count: 8
-      note: All run under the printed fitness, and three are our reconstructions.
+    - {text: "Against BGA, RTHS, RSGW, HSGW, EO and SSAPSO, CDMO has the best accuracy on 8.", section: Comparison, kind: leads,
+        experiment: hybrids, method: cdmo, measure: search_accuracy, count: 8}
+    - {text: "On CEC 2022, map 9 is the best.", section: CEC 2022, kind: order, experiment: cec_maps, order: [{chaotic_map.kind: sinusoidal}],
+        if_they_differ: true, note: We take map 9 to be the sinusoidal map.}
+    - text: On CEC 2022, CDMO compares favourably with AHA, AVOA, CSA, HHO, NGO and SBO.
+      section: CEC 2022
+      kind: order
+      experiment: cec_rivals
+      where: [cdmo, aha, avoa, csa, hho, ngo, sbo]
+      order: [cdmo]
+      count: most
+      headline: true
+      note: We read this as a better mean rank than most of them. The dimension and the budget are our choices.
+    - {text: "On CEC 2022, CDMO compares favourably with ARSCA and SCAOA.", section: CEC 2022, kind: order, experiment: cec_rivals,
+        where: [cdmo, arsca, scaoa], order: [cdmo]}
+    - {<<: *rival, text: "CDMO has a better fitness than PSO, ACO, ARO, HHO and WOA.", section: Conclusion, kind: order,
+        where: [cdmo, pso, aco, aro, hho, woa], order: [cdmo], headline: true, note: We read this as the best mean rank.}
+    - {<<: *rival, text: The Singer map significantly improves DMO's fitness., section: Conclusion, kind: significant, against: [dmo],
+        count: most, headline: true, note: &most We read this as on most data sets. The paper has no tests.}
+    - {<<: *rival, text: The Singer map significantly improves DMO's accuracy., section: Conclusion, kind: significant, against: [dmo],
+        measure: search_accuracy, count: most, note: *most}
     - text: CDMO's accuracy lies between 0.919 and 1 on all ten data sets.
+      section: Abstract
       kind: within
       experiment: rivals
       where: cdmo
       measure: search_accuracy
       bounds: [0.919, 1]
       tie_digits: 3
+      under: *both
       note: "Erratum: the abstract puts the highest precision at 96.08%, though its accuracy reaches 100%."
-    - text: On CEC 2022, map 9 is the best.
-      kind: order
-      experiment: cec_maps
-      order: [{chaotic_map.kind: sinusoidal}]
-      note: We take map 9 to be the sinusoidal map.
-    - text: On CEC 2022, CDMO with map 9 compares favourably with the eight rivals.
-      kind: order
-      experiment: cec_rivals
-      order: [cdmo]
-      count: most
-      note: We read this as a better mean rank than most of them. The dimension and the budget are our choices.

@@ -58,8 +58,8 @@ def _papers(reports: Mapping[str, Report]) -> PageTable:
         if tally.timed:
             ours, theirs = (seconds / 3600 for seconds in tally.timed)
             table.notes.append(
-                f"The cells of {name} whose time the paper prints took {theirs:,.0f} hours there and {ours:.2f} CPU "
-                "hours here, on another machine."
+                f"The cells of {name} whose time the paper prints took {theirs:,.0f} hours there. As many runs take "
+                f"{ours:.2f} CPU hours here, on another machine."
             )
     table.notes.insert(
         0, "Each distinct mean counts once; a dash marks a study with no printed means. Hours are search time."

@@ -61,7 +61,7 @@ def of_counts(rulings: Sequence[Ruling]) -> list[Plot]:
 
     def draw() -> "Figure":
         left = 0.5 * canvas.width()
-        names = [textwrap.fill(ruling.claim.text.rstrip("."), int(left / 0.052)) for ruling in counted]
+        names = [textwrap.fill(ruling.claim.text.rstrip("."), int(left / 0.062)) for ruling in counted]
         height = len(names) * (0.07 + 0.11 * max(name.count("\n") + 1 for name in names))
         legend = [f"Ours, {name[0].lower()}{name[1:]}" if name else "Ours" for name in readings]
         figure, (panel,) = canvas.panels(
