@@ -157,6 +157,7 @@ def _evidence(table: Table, runs: list[Run]) -> dict[str, Any]:
     rows = [np.mean([run[name] for run in tested]) for name in ("n_train_rows", "n_test_rows")]
     p_all = stats.corrected_t_test(selected - everything, *rows)
     predictions = _predictions(runs)
+    p_chance: float | None
     if predictions:
         p_chance = chance.p_value(table, predictions)
     else:  # Runs that an earlier release or a study stored have only their scores.

@@ -12,9 +12,10 @@ from fsbench.evaluation.models import make_model
 from fsbench.evaluation.screening.path import Path
 from fsbench.evaluation.screening.screen import Screening, sampled, screen
 
+_Settings = list[dict[str, Any]]
 # From the most cautious model on.
-_LOGISTIC = [{"estimator": "sklearn.linear_model.LogisticRegression", "C": C} for C in (1.0, 10.0, 100.0)]
-_RIDGE = [{"estimator": "sklearn.linear_model.Ridge", "alpha": alpha} for alpha in (1.0, 0.03, 0.001)]
+_LOGISTIC: _Settings = [{"estimator": "sklearn.linear_model.LogisticRegression", "C": C} for C in (1.0, 10.0, 100.0)]
+_RIDGE: _Settings = [{"estimator": "sklearn.linear_model.Ridge", "alpha": alpha} for alpha in (1.0, 0.03, 0.001)]
 _NEIGHBOURS = (25, 7)
 _MOST_ROWS = 2500
 _MOST_CLASSES = 100  # With more, a linear model's fit for each class is too slow and rests on too few rows.
@@ -45,7 +46,7 @@ def choose_model(
     if not contest.splits:
         return dict(model), screening
     fewest = min(len(train) for train, _ in contest.splits)
-    neighbours = [{"k": k} for k in _NEIGHBOURS if 3 * k <= fewest]
+    neighbours: _Settings = [{"k": k} for k in _NEIGHBOURS if 3 * k <= fewest]
     size = max(int(screening.path.merits.argmax()), 1)
     subset = screening.subset(size)
     # Weak columns help a linear model and harm k-NN, which therefore gets smaller subsets too.

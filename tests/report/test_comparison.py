@@ -70,7 +70,8 @@ def test_a_plugin_joins_a_studys_tests_and_figures(bench):
     report = {"published": {"paper": "cbda", "credit": "Liu et al.", "runs": 30}, "sections": [section]}
     definition = {"experiments": {"e": {"dataset": "sonar", "optimizer": ["cbda", "cbda_v1"]}}, "report": report}
     built = assemble(Study(name="s", definition=definition, experiments={"e": cells}), load(bench.store, cells))
-    assert [table.title.split()[-1] for table in built.sections[1].tables] == ["mine", "CBDA", "mine"]
+    (own,) = (section for section in built.sections if section.title == "All")
+    assert [table.title.split()[-1] for table in own.tables] == ["mine", "CBDA", "mine"]
     _, mine = named(built, "plots", "f").draw().axes[0].lines
     assert mine.get_xydata()[[0, -1]].tolist() == [[1, 1], [10, 0.2]]
 

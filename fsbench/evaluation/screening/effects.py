@@ -4,6 +4,7 @@ Each test counts all the candidates that were looked at (Bonferroni), so a table
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -119,7 +120,7 @@ def _largest_products(factors: Array, owners: Ints, residuals: Array) -> Ints:
     floor = 0.0
     for start in range(0, len(factors), _BLOCK):
         block, rest = slice(start, start + _BLOCK), slice(start, None)
-        squares = sum(np.square((factors[block] * residual) @ factors[rest].T) for residual in residuals)
+        squares: Any = sum(np.square((factors[block] * residual) @ factors[rest].T) for residual in residuals)
         own = squares[:, :_BLOCK]
         own[np.tri(len(own), dtype=bool)] = 0
         squares[owners[block, None] == owners[rest]] = 0

@@ -25,7 +25,7 @@ class Terms(NamedTuple):
         return type(self)(self.values[which], self.owners[which])
 
     def within(self, columns: Ints) -> Self:
-        return self.take(np.isin(self.owners, columns).all(axis=1))
+        return self.take(np.asarray(np.isin(self.owners, columns).all(axis=1)))
 
     @classmethod
     def joined(cls, *parts: Self) -> Self:

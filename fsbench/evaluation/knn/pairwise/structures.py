@@ -12,7 +12,6 @@ BATCH = 16  # So many queries go through each step together.
 
 MAX_DEPTH = 32  # The longest shortlist, so that a word has a bit for each of its places.
 MOST_LISTED_ROWS = 2**19  # A shortlist entry holds a key and a row number. More rows would leave the key too few bits.
-MAX_CELLS = 2**31 - 1  # So that rows and columns have 32-bit numbers.
 
 FINE_BITS = 28  # Each column is rounded once to *fine* levels, from 0 to 2**FINE_BITS.
 COARSE_BITS = 14  # A mask's columns share a grid of *coarse* levels, on which the widest runs to 2**COARSE_BITS.
