@@ -57,6 +57,7 @@ class ModelProblem(SubsetProblem):
             max_features=cap - self._n_forced,
             noisy=isinstance(evaluator, FreshHoldouts),
             worst_error=1.0 if self.metric in ACCURACIES else WORST_ERROR,
+            n_forced=self._n_forced,
         )
         self.exact_size = exact_size and exact_size - self._n_forced
         self._forced_alone: Scored | None = None
@@ -124,10 +125,6 @@ class ModelProblem(SubsetProblem):
 
     def _scored_unasked(self, mask: Bools) -> Scored:
         return mask, self._weigh(self._evaluator.errors(mask[None]).item(), int(mask.sum()))
-
-    def _weigh(self, error: float, size: int) -> Score:
-        error_weight, size_weight = self.weights
-        return Score(error_weight * error + size_weight * (size + self._n_forced) / len(self.forced), error, size)
 
 
 class _WithForced:

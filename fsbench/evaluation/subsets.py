@@ -50,11 +50,14 @@ class SubsetProblem(Problem):
         max_features: int | None = None,
         noisy: bool = False,
         worst_error: float = 1.0,
+        n_forced: int = 0,
     ) -> None:
         super().__init__(rows.X.shape[1], 0.0, 1.0, budget)
         self.rows, self.noisy = rows, noisy
         self.max_features = min(max_features or self.dim, self.dim)
         self._evaluator, self._rng, self.weights = evaluator, rng, fitness.weights
+        # What each size adds to the fitness. Forced columns are outside `rows`, but count in every subset.
+        self._prices = (self.weights[1] * np.arange(n_forced, n_forced + self.dim + 1) / (n_forced + self.dim)).tolist()
         self._empty = key_of(np.zeros(self.dim, dtype=bool))
         self._known = {self._empty: self._weigh(worst_error, self.dim)}
         self._latest: list[Score] = []
@@ -100,6 +103,12 @@ class SubsetProblem(Problem):
         if self.max_features < self.dim:
             self._trim(batch)
         masks = as_masks(batch)
+        if len(masks) == 1 and not self.noisy:  # Many methods score one candidate at a time.
+            if (score := self._known.get(key := key_of(masks))) is None:
+                error = self._evaluator.errors(masks).item()
+                score = self._known[key] = self._weigh(error, int.from_bytes(key).bit_count())
+            self._latest = [score]
+            return [score.fitness]
         keys, known = _keys(masks), self._known
         if self.noisy:
             rows = [row for row, key in enumerate(keys) if key != self._empty]
@@ -111,13 +120,13 @@ class SubsetProblem(Problem):
             for row, error in zip(rows, errors, strict=True):
                 key = keys[row]
                 fresh[row] = score = self._weigh(error, int.from_bytes(key).bit_count())
-                known[key] = min(score, known.get(key, score))
+                known[key] = min(score, known.get(key, score)) if self.noisy else score
         self._latest = [fresh.get(row) or known[key] for row, key in enumerate(keys)]
         return [score.fitness for score in self._latest]
 
     def _weigh(self, error: float, size: int) -> Score:
-        error_weight, size_weight = self.weights
-        return Score(error_weight * error + size_weight * size / self.dim, error, size)
+        # Every evaluation comes here, and a named tuple's own constructor would take as long as all the rest.
+        return tuple.__new__(Score, (self.weights[0] * error + self._prices[size], error, size))
 
     def _trim(self, batch: Array) -> None:
         """Cut each candidate to the cap, keeping first the columns that it shares with the best subset.
@@ -147,7 +156,7 @@ def key_of(mask: Bools) -> bytes:
 
 
 def _keys(masks: Bools) -> list[bytes]:
-    if len(masks) == 1:  # Many methods score one candidate at a time.
+    if len(masks) == 1:
         return [key_of(masks)]
     packed = np.packbits(masks, axis=1)
     flat, width = packed.tobytes(), packed.shape[1]

@@ -1,9 +1,10 @@
 """One seeded search on a table: its rows, its model and the problem for the optimizer."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, Self
 
 import numpy as np
 
@@ -99,9 +100,7 @@ class Trial:
 
     @cached_property
     def evaluator(self) -> Evaluator | FreshHoldouts:
-        def on(splits: list[Split]) -> Evaluator:
-            return self.evaluator_for(self.rows, splits, self.search_metric)
-
+        on = partial(self._detached().evaluator_for, self.rows, metric=self.search_metric)
         return on(self.splits) if self._tests is None else FreshHoldouts(on, self.splits[0], self._tests)
 
     @cached_property
@@ -118,7 +117,7 @@ class Trial:
             model=self.model.id,
             rows=self.rows,
             forced=self._forced,
-            proxies=self._proxy,
+            proxies=self._detached()._proxy,
             hints=self._hints,
             budget=self.conditions.budget,
             max_features=self.conditions.max_features,
@@ -149,6 +148,12 @@ class Trial:
             scorer = CustomScorer(supplied.scoring, scorer, supplied.y[order])
         inputs = Inputs(supplied.X, supplied.y, order, supplied.fit_params, supplied.score_params)
         return self.model.evaluator(rows, splits, scorer, self._threads, inputs)
+
+    def _detached(self) -> Self:
+        """A copy for this trial's parts to call back. With the trial itself they would form a cycle, and a tall
+        table's rows would outlive their run until the next garbage collection."""
+        _ = self.model  # Chosen first, so that the copy does not choose again.
+        return copy(self)
 
     def _proxy(self, settings: Mapping[str, Any]) -> Evaluator:
         model = self._built(settings)

@@ -13,6 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
 import fsbench
@@ -28,6 +29,7 @@ from fsbench.seeds import generator
 from fsbench.store.cells import EVALUATION_VERSION, Cell
 
 _LIBRARIES = ("numpy", "numba", "scipy", "sklearn", "lightgbm", "minionpy")
+_warm: set[tuple[str, str]] = set()
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ def run(cell: Cell, repeat: int, table: Table | None, threads: int = 1) -> dict[
             with watch.running():
                 model = trial.model  # Choosing it is part of the search.
             problem = trial.problem
+            _warm_up(trial)
             if cell.plugin:  # A plugin that rescales these in place must not change what the result is tested with.
                 trial.problem.rows = deepcopy(trial.problem.rows)
         if trial is None or trial.problem.has_choice:
@@ -101,6 +104,14 @@ def make_trial(cell: Cell, repeat: int, table: Table, threads: int = 1) -> Trial
     # No optimizer, so that all meet the same splits; no name, so that renaming a file changes nothing.
     rng = generator("splits", cell.settings["seed"], repeat)
     return Trial(table, Conditions.of(cell.settings, table, cell.estimator), rng, threads=threads)
+
+
+def _warm_up(trial: Trial) -> None:
+    """Score one subset off the clock in a process's first run with each backend, which loads that backend's code."""
+    if trial.model.id != "refit" and (kind := (trial.model.id, trial.search_metric)) not in _warm:
+        _warm.add(kind)
+        evaluator = trial.evaluator_for(trial.rows, trial.splits[:1], trial.search_metric)
+        evaluator.errors(np.arange(trial.rows.X.shape[1])[None] == 0)
 
 
 def _plain(value: Any) -> Any:
