@@ -1,6 +1,6 @@
 about:
   label: auto
-  summary: Annealing guided by a ranking of the columns, ending in their consensus
+  summary: Annealing from a ranking of the columns for k-NN accuracy; for any other model or metric, a short list from least squares
   citation: None
   mark: ours
   evaluations: '24'
