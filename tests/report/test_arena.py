@@ -53,9 +53,9 @@ def test_a_cut_down_arena_agrees_with_pandas(cli, tmp_path):
 
 def test_everyone_in_the_ranking_meets_the_same_terms():
     (study,) = make_plan(*split_command(["study=arena"]), needed=()).studies
-    for name, seed, datasets in (("tuning", 0, 16), ("unseen", 1, 15)):
+    for name, seed, datasets in (("tuning", 0, 16), ("unseen", 1, 20)):
         cells = study.experiments[name]
-        assert len({cell.dataset for cell in cells}) == datasets and len(cells) == 18 * datasets
+        assert len({cell.dataset for cell in cells}) == datasets and len(cells) == 23 * datasets
         terms = {repr([cell.settings[key] for key in ("protocol", "fitness", "classifier")]) for cell in cells}
         assert len(terms) == 1 and {(c.settings["budget"], c.settings["seed"]) for c in cells} == {(2400, seed)}
 
