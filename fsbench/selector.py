@@ -1,8 +1,6 @@
 """Wrapper feature selection as a scikit-learn transformer."""
 
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, ClassVar, Literal, Self
@@ -168,7 +166,7 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
                 raise InputError(f"too few rows: trained on {neighbours} or fewer, k-NN scores every subset the same")
 
         self.model_, self.notes_ = trial.model.id, (*table.warnings, *table.notes)
-        with _text_columns_named(X if given.X is not None else None):
+        with supplied.text_columns_named(X if given.X is not None else None):
             problem = trial.problem
             self._say(*self.notes_, f"Searching {counted(problem.dim, 'column')} with {trial.model.in_words()}.")
             if problem.has_choice:
@@ -327,19 +325,3 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
             tags.input_tags.allow_nan = own.allow_nan or hasattr(self.estimator, "steps")
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
-
-
-@contextmanager
-def _text_columns_named(X: Any) -> Iterator[None]:
-    """An estimator's complaint about text names neither the column nor the way out."""
-    try:
-        yield
-    except (TypeError, ValueError) as error:
-        text = [repr(name) for name, dtype in getattr(X, "dtypes", {}).items() if dtype.kind not in "iufb"]
-        if isinstance(error, InputError) or not text or not re.search("str|dtype|categ|date|time", str(error), re.I):
-            raise
-        raise InputError(
-            f"the estimator cannot take the text or dates in {listing(text)} ({str(error).splitlines()[0]}); give it "
-            "as a pipeline that encodes them, by make_column_selector and OneHotEncoder, or name a model, as in "
-            'estimator="logistic", to have them encoded for you'
-        ) from error

@@ -19,10 +19,8 @@ _RIDGE: _Settings = [{"estimator": "sklearn.linear_model.Ridge", "alpha": alpha}
 _NEIGHBOURS = (25, 7)
 _MOST_ROWS = 2500
 _MOST_CLASSES = 100  # With more, a linear model's fit for each class is too slow and rests on too few rows.
-_ELIMINATION_COLUMNS, _ELIMINATION_ROWS = (
-    20,
-    800,
-)  # Among more columns, neighbours are no longer near in those that matter.
+_ELIMINATION_COLUMNS = 20  # Among more columns, a row's neighbours are not near it in those that matter.
+_ELIMINATION_ROWS = 800
 _SURE = 3  # Standard errors by which the best of many subsets must win.
 
 

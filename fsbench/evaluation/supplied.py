@@ -1,6 +1,8 @@
 """A scikit-learn user's `estimator` and `scoring`, as the model and metric of a trial."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from fsbench.evaluation.conditions import GROUP_OF_TASK, default_model
 from fsbench.evaluation.estimators import seeded
 from fsbench.evaluation.metrics import METRICS
 from fsbench.evaluation.models import Model, make_model
+from fsbench.words import listing
 
 _OF_MANY_CLASSES = {"f1_macro": "f1", "roc_auc_ovr": "roc_auc"}
 
@@ -63,3 +66,19 @@ def positive_of(y: Array, table: Table) -> int | None:
     """scikit-learn's scorers take the label 1 as positive. None if there is no such label."""
     ones = np.flatnonzero(y == 1)
     return int(table.y[ones[0]]) if len(table.classes) == 2 and len(ones) else None
+
+
+@contextmanager
+def text_columns_named(X: Any) -> Iterator[None]:
+    """An estimator's complaint about text names neither the column nor the way out."""
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        text = [repr(name) for name, dtype in getattr(X, "dtypes", {}).items() if dtype.kind not in "iufb"]
+        if isinstance(error, InputError) or not text or not re.search("str|dtype|categ|date|time", str(error), re.I):
+            raise
+        raise InputError(
+            f"the estimator cannot take the text or dates in {listing(text)} ({str(error).splitlines()[0]}); give it "
+            "as a pipeline that encodes them, by make_column_selector and OneHotEncoder, or name a model, as in "
+            'estimator="logistic", to have them encoded for you'
+        ) from error
