@@ -98,7 +98,8 @@ class Tally:
 class Report:
     """A page: its title, the `summary` sentence, `warnings`, then the sections.
 
-    The `findings`, if there are any, head the first section.
+    The `findings`, if there are any, head the first section. A page that is `for_print` also gets each figure as PDF
+    files at a journal's widths.
     """
 
     title: str
@@ -107,3 +108,4 @@ class Report:
     findings: list[str] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     tally: Tally | None = None
+    for_print: bool = True

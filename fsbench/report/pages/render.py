@@ -10,6 +10,9 @@ from fsbench.report.tables.plain_text import as_csv, as_markdown, markdown_text
 
 _UNDATED = {"png": {"Software": None}, "pdf": {"CreationDate": None}}  # The same runs give the same bytes.
 _FORMATS = {"md": as_markdown, "csv": as_csv, "tex": as_latex}
+_Forms = list[tuple[str, float, list[str]]]  # The end of the files' name, the width in inches, and the formats.
+_FOR_PRINT: _Forms = [("", canvas.TWO_COLUMNS, ["png", "pdf"]), ("-column", canvas.ONE_COLUMN, ["pdf"])]
+_FOR_SCREEN: _Forms = [("", canvas.TWO_COLUMNS, ["png"])]
 
 
 def render(report: Report, *, figures: bool) -> dict[str, bytes]:
@@ -22,7 +25,7 @@ def render(report: Report, *, figures: bool) -> dict[str, bytes]:
         for table in section.tables:
             files |= {f"tables/{table.name}.{kind}": write(table).encode() for kind, write in _FORMATS.items()}
         for plot in section.plots if figures else ():
-            files |= _drawn(plot)
+            files |= _drawn(plot, _FOR_PRINT if report.for_print else _FOR_SCREEN)
             images[plot.name] = base64.b64encode(files[f"figures/{plot.name}.png"]).decode()
     templates = Environment(
         loader=PackageLoader("fsbench.report"),
@@ -37,9 +40,9 @@ def render(report: Report, *, figures: bool) -> dict[str, bytes]:
     return files
 
 
-def _drawn(plot: Plot) -> dict[str, bytes]:
+def _drawn(plot: Plot, forms: _Forms) -> dict[str, bytes]:
     files = {}
-    for suffix, inches, kinds in (("", canvas.TWO_COLUMNS, ("png", "pdf")), ("-column", canvas.ONE_COLUMN, ("pdf",))):
+    for suffix, inches, kinds in forms:
         with canvas.style(inches):
             figure = plot.draw()
             for kind in kinds:

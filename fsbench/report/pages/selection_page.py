@@ -18,7 +18,9 @@ def selection_page(selection: Selection) -> Report:
     table = selection.table
     sections = [_columns(selection), _scores(selection), _treatment(selection)]
     title = f"{table.name}: which columns predict {table.target}?"
-    return Report(title, answer.verdict(selection), list(table.warnings), [], [s for s in sections if s])
+    return Report(
+        title, answer.verdict(selection), list(table.warnings), [], [s for s in sections if s], for_print=False
+    )
 
 
 def _columns(selection: Selection) -> Section:
