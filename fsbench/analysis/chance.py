@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsbench.arrays import Array, Floats, Ints
+from fsbench.data.cleaning.ranks import mid_ranks
 from fsbench.data.table import Table
 
 LEVEL = 0.02
@@ -63,8 +64,7 @@ def centred_ranks(values: Array) -> Floats:
     ranks = np.zeros(values.shape)
     for line, own in zip(values, ranks, strict=True):
         known = ~np.isnan(line)
-        _, places, counts = np.unique(line[known], return_inverse=True, return_counts=True)
-        own[known] = (counts.cumsum() - counts / 2)[places] / max(known.sum(), 1) - 0.5
+        own[known] = mid_ranks(line[known]) / max(known.sum(), 1) - 0.5
     return ranks
 
 

@@ -9,7 +9,8 @@ from fsbench.arrays import Bools, Floats, Ints, Split
 from fsbench.evaluation.evaluator import Evaluator
 from fsbench.evaluation.metrics import ACCURACIES
 from fsbench.evaluation.metrics.confusion import label_error
-from fsbench.evaluation.subsets import key_of
+from fsbench.evaluation.splits import split_of
+from fsbench.evaluation.subsets import key_of, mask_of
 
 
 class FreshHoldouts:
@@ -39,8 +40,7 @@ class FreshHoldouts:
         return np.array([self._luckiest[key_of(mask)][0]])
 
     def luckiest(self, mask: Bools) -> Split:
-        packed = np.frombuffer(self._luckiest[key_of(mask)][1], np.uint8)
-        return _split(np.unpackbits(packed, count=len(self._y)).view(bool))
+        return split_of(mask_of(self._luckiest[key_of(mask)][1], len(self._y)))
 
     def _errors(self, masks: Bools, tests: Ints) -> list[float]:
         metric = self.scorer.metric.name
@@ -48,13 +48,9 @@ class FreshHoldouts:
             truth, predicted = self._y.take(tests), at_once(masks, tests)
             return [label_error(truth[i], predicted[i], metric) for i in range(len(tests))]
         pairs = zip(masks, tests, strict=True)
-        return [self._evaluator_on([_split(self._tested(test))]).errors(mask[None]).item() for mask, test in pairs]
+        return [self._evaluator_on([split_of(self._tested(test))]).errors(mask[None]).item() for mask, test in pairs]
 
     def _tested(self, test: Ints) -> Bools:
         tested = np.zeros(len(self._y), dtype=bool)
         tested[test] = True
         return tested
-
-
-def _split(tested: Bools) -> Split:
-    return (~tested).nonzero()[0], tested.nonzero()[0]

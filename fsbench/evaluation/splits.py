@@ -41,7 +41,7 @@ class Splitter:
 
     def holdout(self, size: int, rng: np.random.Generator) -> Split:
         """One split that tests `size` rows, or groups."""
-        return _split(self._holdouts(1, size, rng)[0])
+        return split_of(self._holdouts(1, size, rng)[0])
 
     def may_test_one_class(self, size: int) -> bool:
         """Whether a hold-out of `size` can consist of a single class."""
@@ -58,7 +58,7 @@ class Splitter:
 
     def folds(self, count: int, rng: np.random.Generator) -> list[Split]:
         line = self._line_up(rng.random(len(self)))
-        return [_split(self._rows_of(line[None, fold::count])[0]) for fold in range(count)]
+        return [split_of(self._rows_of(line[None, fold::count])[0]) for fold in range(count)]
 
     def _holdouts(self, count: int, size: int, rng: np.random.Generator) -> Bools:
         n = len(self)
@@ -83,7 +83,8 @@ def _quantile_bins(values: Floats) -> Ints:
     return np.searchsorted(np.sort(values), values) * bins // len(values)
 
 
-def _split(tested: Bools) -> Split:
+def split_of(tested: Bools) -> Split:
+    """Test the marked rows, and train on all others."""
     return (~tested).nonzero()[0], tested.nonzero()[0]
 
 

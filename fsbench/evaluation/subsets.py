@@ -92,10 +92,7 @@ class SubsetProblem(Problem):
         for key, score in self._known.items():
             if key != self._empty and (score.size not in best or score.error < best[score.size][1].error):
                 best[score.size] = key, score
-        return [(self._mask_of(best[size][0]), best[size][1]) for size in sorted(best)]
-
-    def _mask_of(self, key: bytes) -> Bools:
-        return np.unpackbits(np.frombuffer(key, np.uint8), count=self.dim).view(bool)
+        return [(mask_of(best[size][0], self.dim), best[size][1]) for size in sorted(best)]
 
     def _score(self, batch: Array) -> list[float]:
         if not self.evaluations and not as_masks(batch[0]).any():
@@ -153,6 +150,10 @@ def as_masks(candidates: Array) -> Bools:
 
 def key_of(mask: Bools) -> bytes:
     return np.packbits(mask).tobytes()
+
+
+def mask_of(key: bytes, length: int) -> Bools:
+    return np.unpackbits(np.frombuffer(key, np.uint8), count=length).view(bool)
 
 
 def _keys(masks: Bools) -> list[bytes]:

@@ -24,6 +24,7 @@ from fsbench.evaluation.measurement import measure
 from fsbench.evaluation.problem import Problem
 from fsbench.evaluation.trial import Trial
 from fsbench.optimizers import plugins, registry
+from fsbench.optimizers.base import Optimizer
 from fsbench.running.stopwatch import Stopwatch
 from fsbench.seeds import generator
 from fsbench.store.cells import EVALUATION_VERSION, Cell
@@ -51,31 +52,20 @@ def run(cell: Cell, repeat: int, table: Table | None, threads: int = 1) -> dict[
     settings = cell.settings
     optimizer = registry.from_settings(settings, cell.plugin)
     optimizer.prepare()
-    watch, trial = Stopwatch(threads), None
-    if table is not None:
+    watch, rng = Stopwatch(threads), generator("search", settings["seed"], cell.optimizer, repeat)
+    problem: Problem
+    if table is None:
+        problem = FunctionProblem(Cec2022(**settings["dataset"]), settings["budget"])
+        with _one_native_thread(), watch.running():
+            optimizer.run(problem, rng)
+        problem.extras["best_position"] = problem.best_scored.tolist()
+        measures = {"fitness": problem.best_fitness}
+    else:
         trial = make_trial(cell, repeat, table, threads)
         trial.conditions.model.prepare()
-    with _thread_pools(len(sys.modules)).limit(limits=1):  # Runs share the cores already.
-        if trial is None:
-            problem: Problem = FunctionProblem(Cec2022(**settings["dataset"]), settings["budget"])
-        else:
-            with watch.running():
-                model = trial.model  # Choosing it is part of the search.
-            problem = trial.problem
-            _warm_up(trial)
-            if cell.plugin:  # A plugin that rescales these in place must not change what the result is tested with.
-                trial.problem.rows = deepcopy(trial.problem.rows)
-        if trial is None or trial.problem.has_choice:
-            with watch.running():
-                optimizer.run(problem, generator("search", settings["seed"], cell.optimizer, repeat))
-        if trial is None:
-            problem.extras["best_position"] = problem.best_scored.tolist()
-            measures = {"fitness": problem.best_fitness}
-        else:
-            watch.seconds += getattr(trial.evaluator, "worker_seconds", 0)
-            measures = measure(trial, detailed=cell.detailed)
-            if trial.conditions.model.id == "auto":
-                problem.extras["chosen_model"] = model.settings
+        with _one_native_thread():
+            _search(trial, optimizer, rng, watch, is_plugin=bool(cell.plugin))
+            problem, measures = trial.problem, measure(trial, detailed=cell.detailed)
     evaluation, iteration, fitness = zip(*problem.curve, strict=True)
     return measures | {
         "dataset": cell.dataset,
@@ -106,6 +96,21 @@ def make_trial(cell: Cell, repeat: int, table: Table, threads: int = 1) -> Trial
     return Trial(table, Conditions.of(cell.settings, table, cell.estimator), rng, threads=threads)
 
 
+def _search(trial: Trial, optimizer: Optimizer, rng: np.random.Generator, watch: Stopwatch, *, is_plugin: bool) -> None:
+    with watch.running():
+        model = trial.model  # Choosing it is part of the search.
+    problem = trial.problem
+    _warm_up(trial)
+    if is_plugin:  # A plugin that rescales these in place must not change what the result is tested with.
+        problem.rows = deepcopy(problem.rows)
+    if problem.has_choice:
+        with watch.running():
+            optimizer.run(problem, rng)
+    watch.seconds += getattr(trial.evaluator, "worker_seconds", 0)
+    if trial.conditions.model.id == "auto":
+        problem.extras["chosen_model"] = model.settings
+
+
 def _warm_up(trial: Trial) -> None:
     """Score one subset off the clock in a process's first run with each backend, which loads that backend's code."""
     if trial.model.id != "refit" and (kind := (trial.model.id, trial.search_metric)) not in _warm:
@@ -121,6 +126,11 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list | tuple | set):
         return [_plain(entry) for entry in value]
     return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _one_native_thread() -> Any:
+    """Runs share the cores already."""
+    return _thread_pools(len(sys.modules)).limit(limits=1)
 
 
 @cache

@@ -75,7 +75,8 @@ def test_metrics_of_values(name, n):
     assert scorer.scores(outputs) == pytest.approx(expected, abs=1e-12)
     if name != "neg_mean_absolute_error":
         sums = np.array([[np.square(o[0, p] - scorer.truth[p]).sum() for p in parts] for o in outputs])
-        assert scorer.from_squared_errors(sums) == pytest.approx(expected, abs=1e-12)
+        offset, weights = scorer.squared_error_weights
+        assert offset - sums @ weights == pytest.approx(expected, abs=1e-12)
 
 
 @pytest.mark.parametrize("name", METRICS)

@@ -59,14 +59,9 @@ class Scorer:
         self._convert(logits, self._work, converted)
         return converted
 
-    def from_squared_errors(self, sums: Floats) -> Floats:
-        """R² or the negated mean squared error, from each split's sum of squared errors, (masks, splits)."""
-        offset, weights = self.squared_error_weights
-        return offset - np.einsum("ij,j->i", sums, weights)
-
     @cached_property
     def squared_error_weights(self) -> tuple[float, Floats]:
-        """The score is the first of these, less the splits' sums of squared errors weighted by the second."""
+        """R² or negated MSE is the first of these, less the splits' sums of squared errors weighted by the second."""
         divisors = self._spreads if self.metric.name == "r2" else np.diff(self.bounds)
         shares = (self.defined & (divisors > 0)) / self.defined.sum()
         return self.metric.best * float(shares.sum()), shares / np.where(divisors > 0, divisors, 1)
