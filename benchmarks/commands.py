@@ -13,8 +13,8 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks.processes import fsbench, keeping_to, quickest, run_parts, stored_total, usage_of
-from fsbench import catalog
 from fsbench.cli.main import run_command
+from fsbench.configs import catalog
 
 
 def study(folder: Path, datasets: list[str], repeats: int) -> str:
@@ -84,8 +84,8 @@ class Stopwatch:
 
 def time_in_kernel(folder: Path, words: list[str]) -> tuple[float, float]:
     """The seconds of a command, run in this process, and those in a compiled backend or in a classifier's own code."""
-    from fsbench.evaluation.backends import BACKENDS
-    from fsbench.evaluation.refit import _Fit
+    from fsbench.evaluation.models.backends import BACKENDS
+    from fsbench.evaluation.models.refit import _Fit
 
     watch = Stopwatch()
     methods = [(backend.load(), "errors") for name, backend in BACKENDS.items() if name != "refit"]

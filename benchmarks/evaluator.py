@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.options import parse
 from benchmarks.timing import best_seconds, describe_machine, geometric_mean, sgemm_rate, use_best_blas
-from fsbench.arrays import Bools, Floats, Ints, Split
+from fsbench.basics.arrays import Bools, Floats, Ints, Split
 from fsbench.data.named.records import load_named
 from fsbench.evaluation.knn import KnnEvaluator, warm_up
 

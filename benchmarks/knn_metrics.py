@@ -6,9 +6,9 @@ from sklearn.model_selection import StratifiedKFold
 from benchmarks.evaluator import make_table, scaled
 from benchmarks.options import parse
 from benchmarks.timing import best_seconds, describe_machine, geometric_mean
-from fsbench.evaluation.evaluator import Rows
 from fsbench.evaluation.knn import KnnBackend
 from fsbench.evaluation.metrics import Scorer
+from fsbench.evaluation.models.evaluator import Rows
 
 TABLES = ("sonar", "vote", "wdbc", "hillvalley", "breastcancer", "vowel", "madelon", "krvskp", "letters", "tall")
 SIZES = (5, 30)

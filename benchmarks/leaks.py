@@ -13,10 +13,10 @@ import pandas as pd
 
 from fsbench.data.table import Table
 from fsbench.data.user import load_table
-from fsbench.evaluation.evaluator import Rows
 from fsbench.evaluation.knn import KnnBackend
 from fsbench.evaluation.metrics import Scorer
-from fsbench.evaluation.protocols import Protocol
+from fsbench.evaluation.models.evaluator import Rows
+from fsbench.evaluation.splitting.protocols import Protocol
 
 Rng = np.random.Generator
 WIDTH = 12

@@ -24,9 +24,9 @@ from benchmarks.numpy_models import NumpyLda, NumpyLogistic, NumpyNaiveBayes, Nu
 from benchmarks.options import parse
 from benchmarks.timing import best_seconds, describe_machine, geometric_mean, use_best_blas
 from fsbench.data.named.records import load_named
-from fsbench.evaluation.evaluator import Rows
 from fsbench.evaluation.linear import LdaEvaluator, LogisticEvaluator, NaiveBayesEvaluator, RidgeEvaluator
 from fsbench.evaluation.metrics import Scorer
+from fsbench.evaluation.models.evaluator import Rows
 
 BATCH, SIZES, SHRINKAGE = 16, (5, 30), 0.1
 # A synthetic table is given as its rows, columns and classes.

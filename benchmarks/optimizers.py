@@ -15,18 +15,18 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import describe_machine
-from fsbench import catalog
+from fsbench.configs import catalog
 from fsbench.data.named.records import load_named
-from fsbench.evaluation.cec2022 import Cec2022, FunctionProblem
-from fsbench.evaluation.conditions import Conditions
-from fsbench.evaluation.fitness import Fitness
-from fsbench.evaluation.models import make_model
-from fsbench.evaluation.problem import Problem
-from fsbench.evaluation.protocols import Protocol
-from fsbench.evaluation.trial import Trial
+from fsbench.evaluation.models.model import make_model
+from fsbench.evaluation.problems.cec2022 import Cec2022, FunctionProblem
+from fsbench.evaluation.problems.fitness import Fitness
+from fsbench.evaluation.problems.problem import Problem
+from fsbench.evaluation.splitting.protocols import Protocol
 from fsbench.optimizers import registry
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.checks import ShiftedSphere, planted_problem
+from fsbench.trials.conditions import Conditions
+from fsbench.trials.trial import Trial
 
 BUDGET = 2400
 CEC_STUDY = ("cdmo", "aha", "avoa", "csa", "hho", "ngo", "sbo", "arsca", "scaoa")

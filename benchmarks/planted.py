@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsbench.arrays import Array, Floats, Ints
+from fsbench.basics.arrays import Array, Floats, Ints
 
 FAMILIES = ("linear", "rare", "skewed", "copies", "xor", "genes", "friedman")
 NONLINEAR = {"ring": 2, "xor": 2, "ring+xor": 4, "ring+xor+sum": 6}  # With the number of true columns.

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fsbench import catalog
+from fsbench.configs import catalog
 from fsbench.report.build import report_runs
 from fsbench.store.cells import EVALUATION_VERSION, Cell
 from fsbench.store.identity import code_of

@@ -16,14 +16,14 @@ from threadpoolctl import threadpool_limits
 from benchmarks.evaluator import scaled
 from benchmarks.options import parse
 from benchmarks.timing import best_seconds, describe_machine, use_best_blas
-from fsbench import catalog
-from fsbench.arrays import Bools, Floats, Split
+from fsbench.basics.arrays import Bools, Floats, Split
+from fsbench.configs import catalog
 from fsbench.data.named.records import load_named
-from fsbench.evaluation.evaluator import Rows
-from fsbench.evaluation.fitness import Fitness
 from fsbench.evaluation.knn import KnnEvaluator, warm_up
-from fsbench.evaluation.protocols import Protocol
-from fsbench.evaluation.subsets import ErrorSource, SubsetProblem
+from fsbench.evaluation.models.evaluator import Rows
+from fsbench.evaluation.problems.fitness import Fitness
+from fsbench.evaluation.problems.subsets import ErrorSource, SubsetProblem
+from fsbench.evaluation.splitting.protocols import Protocol
 from fsbench.optimizers.registry import make_optimizer
 
 

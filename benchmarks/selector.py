@@ -22,9 +22,9 @@ from threadpoolctl import threadpool_limits
 from benchmarks.options import parse
 from benchmarks.timing import best_seconds, describe_machine, use_best_blas
 from fsbench import WrapperSelector
-from fsbench.arrays import Bools, Floats
+from fsbench.basics.arrays import Bools, Floats
 from fsbench.data.named.records import load_named
-from fsbench.evaluation.subsets import ErrorSource, SubsetProblem
+from fsbench.evaluation.problems.subsets import ErrorSource, SubsetProblem
 
 PEERS = (
     "mafese==1.0.0",

@@ -14,7 +14,7 @@ from sklearn.model_selection import KFold
 
 from benchmarks.options import parse
 from benchmarks.timing import best_seconds, describe_machine, geometric_mean
-from fsbench.arrays import Floats, Ints, Split
+from fsbench.basics.arrays import Floats, Ints, Split
 from fsbench.evaluation.knn import KnnEvaluator
 
 K = 5

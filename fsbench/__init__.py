@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from fsbench.api import compare, load_runs, select
+    from fsbench.basics.settings import setting
     from fsbench.evaluation.knn import KnnEvaluator
     from fsbench.optimizers.base import Optimizer
     from fsbench.optimizers.checks import check_optimizer
     from fsbench.selector import WrapperSelector
-    from fsbench.settings import setting
 
 __version__ = "0.2.0"
 __all__ = [
@@ -32,7 +32,7 @@ _HOMES = {
     "compare": "fsbench.api",
     "load_runs": "fsbench.api",
     "select": "fsbench.api",
-    "setting": "fsbench.settings",
+    "setting": "fsbench.basics.settings",
 }
 
 

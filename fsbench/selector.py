@@ -16,21 +16,21 @@ from sklearn.utils import Tags, check_consistent_length, check_random_state, col
 from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, process_routing
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fsbench import catalog
-from fsbench.arrays import Array, Bools
+from fsbench.basics.arrays import Array, Bools
+from fsbench.basics.errors import InputError, unknown
+from fsbench.basics.seeds import generator
+from fsbench.basics.settings import validated
+from fsbench.basics.words import counted, listing
+from fsbench.configs import catalog
 from fsbench.data.in_memory import table_from_arrays
 from fsbench.data.table import Table
-from fsbench.errors import InputError, unknown
-from fsbench.evaluation import supplied
-from fsbench.evaluation.conditions import Conditions, with_default_metric
-from fsbench.evaluation.fitness import Fitness
-from fsbench.evaluation.protocols import Protocol
-from fsbench.evaluation.trial import Supplied, Trial
+from fsbench.evaluation.problems.fitness import Fitness
+from fsbench.evaluation.splitting.protocols import Protocol
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.base import Optimizer
-from fsbench.seeds import generator
-from fsbench.settings import validated
-from fsbench.words import counted, listing
+from fsbench.trials import supplied
+from fsbench.trials.conditions import Conditions, with_default_metric
+from fsbench.trials.trial import Supplied, Trial
 
 _MOST_SPARSE_CELLS = 200_000_000
 

@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fsbench import catalog
 from fsbench.cli.main import report_command, run_command
+from fsbench.configs import catalog
 from fsbench.planning.plan import make_plan, split_command
 
 ROOT = Path(__file__).parents[1]

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fsbench.analysis import labels, stats
-from fsbench.analysis.comparisons import SIGNS, Outcome, compare, contrasts
-from fsbench.analysis.grid import Grid, Method, grids
-from fsbench.analysis.loading import load
-from fsbench.analysis.measures import MEASURES, Measure
+from fsbench.analysis import stats
+from fsbench.analysis.contests.comparisons import SIGNS, Outcome, compare, contrasts
+from fsbench.analysis.contests.standings import mean_ranks
 from fsbench.analysis.report_spec import STATISTICS, require_known
-from fsbench.analysis.samples import Results, collect, require_reference
-from fsbench.analysis.standings import mean_ranks
-from fsbench.errors import InputError
+from fsbench.analysis.runs import labels
+from fsbench.analysis.runs.grid import Grid, Method, grids
+from fsbench.analysis.runs.loading import load
+from fsbench.analysis.runs.measures import MEASURES, Measure
+from fsbench.analysis.runs.samples import Results, collect, require_reference
+from fsbench.basics.errors import InputError
 from fsbench.store.cells import Cell
 from fsbench.store.runs import Store
 

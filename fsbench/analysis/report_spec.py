@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import Any, Literal, TypeVar
 
-from fsbench.analysis.measures import MEASURES
+from fsbench.analysis.runs.measures import MEASURES
 from fsbench.analysis.stats import NOISE_DIGITS
-from fsbench.errors import InputError, unknown
-from fsbench.settings import Settings, setting, validated
+from fsbench.basics.errors import InputError, unknown
+from fsbench.basics.settings import Settings, setting, validated
 
 STATISTICS = {"mean": "AVG", "std": "STD", "best": "Best", "worst": "Worst"}
 Selector = str | dict | list

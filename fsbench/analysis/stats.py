@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fsbench.arrays import Floats
+from fsbench.basics.arrays import Floats
 
 ALPHA = 0.05
 NOISE_DIGITS = 12  # Scores equal to this many decimals are tied: the rest is the order of summation.

@@ -5,8 +5,8 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fsbench.errors import InputError
-from fsbench.words import counted
+from fsbench.basics.errors import InputError
+from fsbench.basics.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd

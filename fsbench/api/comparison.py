@@ -8,16 +8,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from fsbench import catalog
 from fsbench.analysis import data_frames
-from fsbench.analysis.samples import Results
+from fsbench.analysis.runs.samples import Results
 from fsbench.api import reports
 from fsbench.api.folders import Folders
 from fsbench.api.job import FailedRun, Job
 from fsbench.api.run_frames import runs_frame
-from fsbench.errors import InputError, unknown
+from fsbench.basics.errors import InputError, unknown
+from fsbench.basics.words import counted
+from fsbench.configs import catalog
 from fsbench.store.runs import slug
-from fsbench.words import counted
 
 _OVERVIEW = ("fitness", "test_score", "n_selected", "seconds")
 _SHOWN = 40

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from fsbench import catalog
 from fsbench.api.progress import Progress
+from fsbench.basics.words import counted, duration
+from fsbench.configs import catalog
 from fsbench.planning.keys import Command
 from fsbench.planning.plan import Plan, make_plan
 from fsbench.planning.sources import Sources
@@ -16,12 +17,11 @@ from fsbench.running import runner
 from fsbench.store.cells import Cell, runs_of
 from fsbench.store.runs import Store, read_archive, run_ids
 from fsbench.store.schema import SCHEMA
-from fsbench.words import counted, duration
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from fsbench.analysis.recommendation import Selection
+    from fsbench.analysis.answer.recommendation import Selection
     from fsbench.running.pool import Pool
 
 
@@ -108,7 +108,7 @@ class Job:
 
     def selection(self, cell: Cell) -> "Selection | None":
         """The recommended columns, unless the runs that name them failed."""
-        from fsbench.analysis.recommendation import Selection
+        from fsbench.analysis.answer.recommendation import Selection
 
         plan = self.plan
         with catalog.searching(plan.command.config_dirs):

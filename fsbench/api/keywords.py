@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.planning import keys
 from fsbench.planning.command import split_sweep
 from fsbench.planning.overrides import config_location

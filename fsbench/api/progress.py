@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from time import monotonic
 
+from fsbench.basics.terminal import console
+from fsbench.basics.words import duration
 from fsbench.running.runner import Task
-from fsbench.terminal import console
-from fsbench.words import duration
 
 _LONG_WAIT = 60  # Seconds from which the user is told how long the runs will take.
 _LOG_EVERY = 30  # Seconds between progress lines where there is no terminal to draw a bar on.

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fsbench import catalog
 from fsbench.api.folders import Folders
+from fsbench.configs import catalog
 from fsbench.planning.keys import Command
 from fsbench.planning.plan import Plan
 from fsbench.report import folder
-from fsbench.source import source_digest
 from fsbench.store.cells import Cell
 from fsbench.store.runs import Store
+from fsbench.store.source import source_digest
 
 if TYPE_CHECKING:
-    from fsbench.analysis.recommendation import Selection
+    from fsbench.analysis.answer.recommendation import Selection
 
 
 def write_selection(selection: "Selection", plan: Plan, out_dir: Path) -> tuple[Path, Path]:

@@ -8,14 +8,14 @@ from typing import Any
 
 import pandas as pd
 
-from fsbench.analysis.recommendation import Selection
+from fsbench.analysis.answer.recommendation import Selection
 from fsbench.api import reports
 from fsbench.api.job import Job
 from fsbench.api.run_frames import runs_frame
+from fsbench.basics.words import printable
 from fsbench.data.readers.header import tidy
 from fsbench.planning.keys import is_table
 from fsbench.report.pages import answer
-from fsbench.words import printable
 
 _SHOWN = 20
 

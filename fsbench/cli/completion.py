@@ -10,8 +10,8 @@ from typing import Any
 from hydra._internal.core_plugins.bash_completion import BashCompletion
 from hydra._internal.core_plugins.fish_completion import FishCompletion
 
-from fsbench import catalog
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
+from fsbench.configs import catalog
 from fsbench.planning import keys, overrides
 from fsbench.planning.interpolation import cell_config
 from fsbench.planning.request import Request

@@ -5,8 +5,8 @@ from typing import Any
 
 import yaml
 
-from fsbench import catalog
-from fsbench.errors import NO_HYDRA_NODE, InputError, unknown
+from fsbench.basics.errors import NO_HYDRA_NODE, InputError, unknown
+from fsbench.configs import catalog
 from fsbench.planning import keys, own_optimizers, own_tables
 from fsbench.planning.command import split_command
 from fsbench.planning.interpolation import cell_config, chosen_options, resolved_config

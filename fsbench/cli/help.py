@@ -2,7 +2,7 @@
 
 import textwrap
 
-from fsbench import catalog
+from fsbench.configs import catalog
 from fsbench.planning import keys
 
 _KEYS = {

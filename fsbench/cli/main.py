@@ -8,9 +8,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NoReturn
 
 import fsbench
-from fsbench import background
-from fsbench.errors import InputError
-from fsbench.words import counted, printable
+from fsbench.basics import background
+from fsbench.basics.errors import InputError
+from fsbench.basics.words import counted, printable
 
 if TYPE_CHECKING:
     from fsbench.api.folders import Folders
@@ -39,10 +39,10 @@ def run_command(words: list[str]) -> int:
     from fsbench.api import folders, reports
     from fsbench.api.job import Job
     from fsbench.api.progress import Progress
+    from fsbench.basics.terminal import console
     from fsbench.cli.recommend import answer_lines, wrapped
     from fsbench.cli.summary import print_summary
     from fsbench.planning.command import split_command
-    from fsbench.terminal import console
 
     job = Job.prepare(*split_command(words))
     plan, store, out = job.plan, job.store, console()
@@ -73,10 +73,10 @@ def run_command(words: list[str]) -> int:
 def report_command(words: list[str]) -> int:
     """Report stored runs and run nothing: all of them, or those that the keys describe."""
     from fsbench.api import folders, reports
+    from fsbench.basics.terminal import console
     from fsbench.planning.command import split_command
     from fsbench.planning.plan import make_plan
     from fsbench.store.runs import Store
-    from fsbench.terminal import console
 
     command, sweep = split_command(words)
     plan = make_plan(command, sweep, needed=(), recommend=False) if sweep else None
@@ -111,7 +111,7 @@ def status_of(command: Callable[[list[str]], int], words: list[str]) -> int:
 
 def _answered_flag(words: list[str]) -> bool:
     """Print what a flag such as `--help` asks for, if there is one. Then nothing is to be run."""
-    from fsbench import catalog
+    from fsbench.configs import catalog
     from fsbench.planning.overrides import split_flags
 
     flags, others = split_flags(words)
@@ -140,7 +140,7 @@ def _answered_flag(words: list[str]) -> bool:
 
 def _report(plan: "Plan", store: "Store", claimed: "Folders") -> None:
     from fsbench.api import reports
-    from fsbench.terminal import console
+    from fsbench.basics.terminal import console
 
     for page in reports.write_comparisons(plan, store, claimed):
         console().print(f"Report: {page}")

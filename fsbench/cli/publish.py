@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from fsbench import catalog
-from fsbench.errors import InputError, unknown
+from fsbench.basics.errors import InputError, unknown
+from fsbench.basics.terminal import console
+from fsbench.basics.words import counted
+from fsbench.configs import catalog
 from fsbench.planning.plan import make_plan, split_command
 from fsbench.publish import archives
-from fsbench.terminal import console
-from fsbench.words import counted
 
 _ACTIONS = ("archive", "reports", "verify")
 

@@ -3,11 +3,11 @@
 import textwrap
 from typing import TYPE_CHECKING
 
+from fsbench.basics.words import listing
 from fsbench.report.pages import answer
-from fsbench.words import listing
 
 if TYPE_CHECKING:
-    from fsbench.analysis.recommendation import Selection
+    from fsbench.analysis.answer.recommendation import Selection
 
 _WIDTH, _HEIGHT = 100, 25
 _OTHER_LINES = 5  # The count of runs, the paths of the results, and a blank line.

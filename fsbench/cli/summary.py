@@ -10,14 +10,14 @@ from rich import box
 from rich.cells import cell_len
 from rich.table import Table
 
+from fsbench.basics.terminal import console, print_prose
+from fsbench.basics.words import counted
 from fsbench.cli.swept_keys import swept_values, value_text
-from fsbench.evaluation.backends import BACKENDS
 from fsbench.evaluation.metrics.registry import METRICS
+from fsbench.evaluation.models.backends import BACKENDS
 from fsbench.planning.plan import Plan
 from fsbench.store.cells import Cell
 from fsbench.store.runs import Store
-from fsbench.terminal import console, print_prose
-from fsbench.words import counted
 
 Runs = list[dict[str, Any]]
 Columns = dict[str, list[str]]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fsbench.analysis import labels
+from fsbench.analysis.runs import labels
 from fsbench.planning.keys import TableKeys
 from fsbench.store.cells import Cell, flatten
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fsbench import catalog
+from fsbench.basics.errors import DataUnavailable, InputError
+from fsbench.configs import catalog
 from fsbench.data.named.records import load_named
 from fsbench.data.table import Table
-from fsbench.errors import DataUnavailable, InputError
 
 
 def load_dataset(name: str, data_dir: Path | None = None, *, fetch: bool = True) -> Table:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats
+from fsbench.basics.arrays import Bools, Floats
 
 _TAIL = 0.025
 _WIDTHS = 10

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats, Ints
+from fsbench.basics.arrays import Bools, Floats, Ints
+from fsbench.basics.errors import InputError
 from fsbench.data.table import sorted_levels
-from fsbench.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd

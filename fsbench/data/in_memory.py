@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fsbench.arrays import Array, Floats
+from fsbench.basics.arrays import Array, Floats
+from fsbench.basics.errors import InputError
 from fsbench.data.cleaning import structure
 from fsbench.data.cleaning.subjects import Candidate
 from fsbench.data.cleaning.targets import encode_target
 from fsbench.data.frames import describe_features, encode_column, encode_frame, encode_levels
 from fsbench.data.readers.dates import as_days, compact_dates, is_date, read_dates
 from fsbench.data.table import Table, Task, unnamed_columns
-from fsbench.errors import InputError
 
 
 def table_from_arrays(

@@ -6,6 +6,7 @@ from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 
+from fsbench.basics.errors import InputError
 from fsbench.data.named.local_copies import openml_sheet
 from fsbench.data.readers.arrow import read_frame
 from fsbench.data.readers.files import read_sheets, table_name
@@ -13,7 +14,6 @@ from fsbench.data.readers.header import Header
 from fsbench.data.readers.limits import MIN_ROWS
 from fsbench.data.readers.sheet import Sheet, listed
 from fsbench.data.readers.transposing import oriented
-from fsbench.errors import InputError
 
 FRAME_NAME = "frame"
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from fsbench.arrays import Array, Floats, Ints
+from fsbench.basics.arrays import Array, Floats, Ints
+from fsbench.basics.errors import InputError, located
 from fsbench.data.cleaning.column_types import Columns
 from fsbench.data.cleaning.copies import find_copies, row_hashes
 from fsbench.data.frames import as_text, encode_column, encode_levels
@@ -16,7 +17,6 @@ from fsbench.data.opening import read_source
 from fsbench.data.readers.header import Header
 from fsbench.data.readers.sheet import Sheet, cited, listed
 from fsbench.data.table import Table
-from fsbench.errors import InputError, located
 
 
 def with_test_data(

@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Floats, Ints
+from fsbench.basics.arrays import Array, Bools, Floats, Ints
 
 Task = Literal["classification", "regression"]
 _CELLS_AT_ONCE = 100_000

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from fsbench.arrays import Array, Floats, Ints
+from fsbench.basics.arrays import Array, Floats, Ints
+from fsbench.basics.errors import InputError, located
 from fsbench.data.cleaning import structure
 from fsbench.data.cleaning.column_types import Columns
 from fsbench.data.cleaning.identifiers import why_identifier
@@ -26,7 +27,6 @@ from fsbench.data.readers.header import Header
 from fsbench.data.readers.limits import MIN_ROWS
 from fsbench.data.readers.sheet import Sheet, cited
 from fsbench.data.table import Table, Task
-from fsbench.errors import InputError, located
 
 __all__ = ["load_table", "with_test_data"]
 

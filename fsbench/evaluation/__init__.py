@@ -1,1 +1,1 @@
-"""Splits, preprocessing, classifiers, fitness, and the problem that an optimizer solves."""
+"""From a subset of columns to its fitness: splits, models, metrics, and the problem that an optimizer solves."""

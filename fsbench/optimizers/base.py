@@ -7,12 +7,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from fsbench.errors import InputError
-from fsbench.evaluation.problem import BudgetSpent, Problem
-from fsbench.evaluation.subsets import SubsetProblem
+from fsbench.basics.errors import InputError
+from fsbench.basics.settings import Settings
+from fsbench.evaluation.problems.problem import BudgetSpent, Problem
+from fsbench.evaluation.problems.subsets import SubsetProblem
 from fsbench.optimizers.binarising import Binarising
 from fsbench.optimizers.transfer import Transfer
-from fsbench.settings import Settings
 
 MAX_POPULATION = 100_000
 MAX_ARRAY_SIZE = 5_000_000  # A step holds up to about twenty such arrays of float64, which is under 1 GB.

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from fsbench.arrays import Array, Floats, Ints
-from fsbench.evaluation.problem import Tick
-from fsbench.evaluation.subsets import SubsetProblem, as_masks
+from fsbench.basics.arrays import Array, Floats, Ints
+from fsbench.evaluation.problems.problem import Tick
+from fsbench.evaluation.problems.subsets import SubsetProblem, as_masks
 from fsbench.optimizers.transfer import Transfer
 
 _LARGEST_STEP = 6.0  # The speed limit of the binary swarms.

@@ -11,8 +11,8 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from fsbench.errors import InputError
-from fsbench.settings import Settings, setting
+from fsbench.basics.errors import InputError
+from fsbench.basics.settings import Settings, setting
 
 _BLOCK = 1000  # The stretch of an orbit that a control shuffles or averages.
 

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Floats
-from fsbench.evaluation.fitness import Fitness
-from fsbench.evaluation.problem import Problem
-from fsbench.evaluation.subsets import Rows, SubsetProblem
+from fsbench.basics.arrays import Array, Bools, Floats
+from fsbench.evaluation.problems.fitness import Fitness
+from fsbench.evaluation.problems.problem import Problem
+from fsbench.evaluation.problems.subsets import Rows, SubsetProblem
 from fsbench.optimizers.base import Optimizer
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from fsbench import catalog
+from fsbench.configs import catalog
 from fsbench.optimizers import registry
 
 _INTRODUCTION = """\

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
 
-from fsbench import catalog
-from fsbench.errors import unknown
+from fsbench.basics.errors import unknown
+from fsbench.configs import catalog
 from fsbench.optimizers import plugins
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.chaos import MAPS, ChaoticMap

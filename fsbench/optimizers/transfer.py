@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats
-from fsbench.settings import Settings, setting
+from fsbench.basics.arrays import Bools, Floats
+from fsbench.basics.settings import Settings, setting
 
 _erf = np.vectorize(math.erf, otypes=[float])  # SciPy's would put its import on the clock of the first run.
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from fsbench import catalog
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
+from fsbench.configs import catalog
 from fsbench.planning import config_files, keys, overrides, own_tables
 from fsbench.planning.sweeps import Bundle, Sweep
 

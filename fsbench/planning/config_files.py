@@ -7,13 +7,13 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from fsbench import catalog
-from fsbench.errors import NO_HYDRA_NODE, InputError, unknown
+from fsbench.basics.errors import NO_HYDRA_NODE, InputError, unknown
+from fsbench.configs import catalog
 from fsbench.planning import keys, overrides
 from fsbench.planning.sweeps import Bundle, Sweep, combinations, listed_values
 
 if TYPE_CHECKING:
-    from fsbench.defaults_lists import Composition
+    from fsbench.configs.defaults_lists import Composition
 
 _PRIMARY = "config"
 
@@ -64,7 +64,7 @@ def _require_option(group: str, option: Any) -> None:
 
 
 def _compose(primary: str, chosen: dict[str, Any], listed: dict[str, Any]) -> "Composition":
-    from fsbench import defaults_lists
+    from fsbench.configs import defaults_lists
 
     words = [f"{'+' * (key not in listed)}{key}='{option}'" for key, option in chosen.items() if option is not None]
     words += [f"~{key}" for key, option in chosen.items() if option is None and key in listed]
@@ -73,7 +73,7 @@ def _compose(primary: str, chosen: dict[str, Any], listed: dict[str, Any]) -> "C
 
 def _sweep(found: "Composition", typed: Sweep, variables: set[str]) -> Sweep:
     """The keys that a composed config states. `variables` gains the keys that only its interpolations use."""
-    from fsbench import defaults_lists
+    from fsbench.configs import defaults_lists
 
     stated, files = _stated_options(found), []
     for file in found.files:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import MISSING, fields, replace
 from typing import Any
 
-from fsbench import catalog
+from fsbench.configs import catalog
 from fsbench.optimizers import registry
 from fsbench.optimizers.plugins import Plugin
 from fsbench.planning import keys

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from fsbench.catalog import defaults
-from fsbench.errors import NO_HYDRA_NODE, InputError, unknown
-from fsbench.settings import Settings, setting
+from fsbench.basics.errors import NO_HYDRA_NODE, InputError, unknown
+from fsbench.basics.settings import Settings, setting
+from fsbench.configs.catalog import defaults
 
 ARCHIVE = "runs.parquet"
 MAX_RUNS = 1_000_000

@@ -14,8 +14,8 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Glob, Override, QuotedString, RangeSweep
 from hydra.errors import HydraException
 
-from fsbench import catalog
-from fsbench.errors import InputError, unknown
+from fsbench.basics.errors import InputError, unknown
+from fsbench.configs import catalog
 from fsbench.planning import keys
 from fsbench.planning.sweeps import Sweep, without_float_noise
 

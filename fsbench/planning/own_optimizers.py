@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.plugins import Plugin

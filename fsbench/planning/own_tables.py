@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
+from fsbench.basics.words import printable
 from fsbench.planning import keys
 from fsbench.planning.sweeps import Sweep, combinations
 from fsbench.store.cells import Cell
-from fsbench.words import printable
 
 _NOT_TABLES = (".", "~", "readme", "license", "licence")  # Hidden files, Office's lock files and notices.
 

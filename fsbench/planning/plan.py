@@ -5,9 +5,9 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from fsbench import catalog
+from fsbench.basics.errors import InputError, unknown
+from fsbench.configs import catalog
 from fsbench.data.table import Table
-from fsbench.errors import InputError, unknown
 from fsbench.planning import keys, own_optimizers, own_tables, studies
 from fsbench.planning.command import split_command
 from fsbench.planning.request import Request

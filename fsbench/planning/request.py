@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from fsbench import catalog
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
+from fsbench.basics.settings import Settings, validated
+from fsbench.configs import catalog
 from fsbench.planning import keys
-from fsbench.settings import Settings, validated
 
 _S = TypeVar("_S", bound=Settings)
 

@@ -4,10 +4,10 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from fsbench import catalog
-from fsbench.errors import InputError, located
-from fsbench.evaluation.cec2022 import Cec2022
-from fsbench.evaluation.conditions import Conditions
+from fsbench.basics.errors import InputError, located
+from fsbench.basics.settings import validated
+from fsbench.configs import catalog
+from fsbench.evaluation.problems.cec2022 import Cec2022
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.plugins import Plugin
@@ -17,9 +17,9 @@ from fsbench.planning.own_optimizers import Configured
 from fsbench.planning.request import Request
 from fsbench.planning.scoring import resolve_scoring
 from fsbench.planning.sources import Sources
-from fsbench.settings import validated
 from fsbench.store.cells import Cell
 from fsbench.store.identity import code_of
+from fsbench.trials.conditions import Conditions
 
 _SUBSET_KEYS = ("protocol", "fitness", "classifier", "max_features", "max_rows")
 # `resolve_scoring` puts these in the settings only where they are used, so that they change no other run's key.

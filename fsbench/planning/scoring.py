@@ -9,18 +9,18 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from fsbench import catalog
+from fsbench.basics.errors import InputError, unknown
+from fsbench.basics.settings import validated
+from fsbench.configs import catalog
 from fsbench.data.table import Table, Task
-from fsbench.errors import InputError, unknown
-from fsbench.evaluation.conditions import GROUP_OF_TASK, Conditions, default_model, with_default_metric
-from fsbench.evaluation.fitness import Fitness
 from fsbench.evaluation.metrics import METRICS
-from fsbench.evaluation.models import Model, make_model
-from fsbench.evaluation.protocols import Protocol
+from fsbench.evaluation.models.model import Model, make_model
+from fsbench.evaluation.problems.fitness import Fitness
+from fsbench.evaluation.splitting.protocols import Protocol
 from fsbench.planning import keys
 from fsbench.planning.request import Request
 from fsbench.planning.sources import Sources
-from fsbench.settings import validated
+from fsbench.trials.conditions import GROUP_OF_TASK, Conditions, default_model, with_default_metric
 
 _PAPERS_PROTOCOLS = ("cbda_as_run", "cbda_stated", "cdmo", "cmpa", "emary", "nbba")
 
@@ -114,7 +114,7 @@ def _model(request: Request, group: str, default: str, seed: int, neighbours: in
 
 
 def _model_of_object(estimator: Any, arguments: Mapping[str, Any], group: str, seed: int) -> Model:
-    from fsbench.evaluation.estimators import seeded
+    from fsbench.evaluation.models.estimators import seeded
     from fsbench.store.code_digest import of_estimator
 
     if isinstance(estimator, type) or not hasattr(estimator, "get_params"):

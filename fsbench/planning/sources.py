@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from fsbench.basics.errors import DataUnavailable
+from fsbench.basics.words import printable
 from fsbench.data.table import Table
-from fsbench.errors import DataUnavailable
 from fsbench.planning.keys import TableKeys
 from fsbench.planning.own_tables import NamedTable
 from fsbench.store.cells import Cell
-from fsbench.words import printable
 
 
 class Sources:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fsbench import catalog
-from fsbench.errors import DataUnavailable, InputError, located, unknown
+from fsbench.basics.errors import DataUnavailable, InputError, located, unknown
+from fsbench.basics.settings import validated
+from fsbench.basics.words import listing
+from fsbench.configs import catalog
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.plugins import Plugin
 from fsbench.planning import keys, own_tables
@@ -14,9 +16,7 @@ from fsbench.planning.request import Request
 from fsbench.planning.resolve import resolve
 from fsbench.planning.sources import Sources
 from fsbench.planning.sweeps import Sweep, listed_values
-from fsbench.settings import validated
 from fsbench.store.cells import Cell, Study
-from fsbench.words import listing
 
 _NARROWING = ("dataset", "optimizer")
 
@@ -115,7 +115,7 @@ def _read(name: str, added: list[Any]) -> tuple[str, dict[str, Any]]:
         definition = catalog.read_yaml(path)
         with located(f"study {name}"):
             if isinstance(definition.get("defaults"), list):  # It extends a study beside it, or a built-in one.
-                from fsbench import defaults_lists
+                from fsbench.configs import defaults_lists
 
                 folders = [path.resolve().parent, *(folder / "study" for folder in catalog.folders())]
                 definition = defaults_lists.merged(defaults_lists.compose(folders, path.name, []).files)

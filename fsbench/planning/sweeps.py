@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import Any
 
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.planning import keys
 
 Sweep = dict[str, list[Any]]

@@ -8,18 +8,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fsbench.analysis.loading import load
+from fsbench.analysis.runs.loading import load
+from fsbench.basics.errors import DataUnavailable, InputError
+from fsbench.basics.seeds import generator
+from fsbench.basics.words import counted
 from fsbench.data.datasets import load_dataset
-from fsbench.errors import DataUnavailable, InputError
-from fsbench.evaluation.cec2022 import Cec2022
+from fsbench.evaluation.problems.cec2022 import Cec2022
 from fsbench.planning import keys
 from fsbench.publish import findings, verify
 from fsbench.report import folder
 from fsbench.report.build import assemble, check_study
-from fsbench.seeds import generator
 from fsbench.store.cells import Study, runs_of
 from fsbench.store.runs import Store, run_ids, slug, write_archive
-from fsbench.words import counted
 
 _SAMPLE = 12  # Runs verified from each archive.
 

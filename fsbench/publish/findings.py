@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
-from fsbench.analysis.verdicts import MEAN_VERDICTS
-from fsbench.errors import InputError
+from fsbench.analysis.papers.verdicts import MEAN_VERDICTS
+from fsbench.basics.errors import InputError
 from fsbench.report.content import PageTable, Report
 from fsbench.report.tables.plain_text import as_markdown, markdown_text
 from fsbench.store.atomic import write_atomically

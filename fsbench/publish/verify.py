@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from fsbench.data.table import Table
-from fsbench.evaluation.cec2022 import Cec2022, FunctionProblem
-from fsbench.evaluation.measurement import measure
+from fsbench.evaluation.problems.cec2022 import Cec2022, FunctionProblem
 from fsbench.running.run import make_trial, run
 from fsbench.store.cells import Cell
+from fsbench.trials.measurement import measure
 
 Row = Mapping[str, Any]
 _SCORES = ("fitness", "search_accuracy", "test_accuracy", "all_features_test_accuracy")

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from fsbench.analysis.labels import data_warning
-from fsbench.analysis.loading import Loaded, load
-from fsbench.analysis.samples import collect
-from fsbench.catalog import CONF
+from fsbench.analysis.runs.labels import data_warning
+from fsbench.analysis.runs.loading import Loaded, load
+from fsbench.analysis.runs.samples import collect
+from fsbench.configs.catalog import CONF
 from fsbench.report import folder
 from fsbench.report.content import Report
 from fsbench.report.pages.outline import Outline
 from fsbench.report.pages.overview import overview
 from fsbench.report.pages.study import study_report
-from fsbench.source import source_digest
 from fsbench.store.cells import Cell, Study
 from fsbench.store.runs import Store
+from fsbench.store.source import source_digest
 
 
 def report_runs(

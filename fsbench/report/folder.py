@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.report.content import Report
 from fsbench.store.atomic import write_atomically
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from fsbench.analysis.grid import Grid, GridRow, Method
-from fsbench.analysis.measures import MEASURES, Measure
+from fsbench.analysis.papers.verdicts import Judged, Paper
 from fsbench.analysis.report_spec import ItemSpec, ReportSpec
-from fsbench.analysis.verdicts import Judged, Paper
+from fsbench.analysis.runs.grid import Grid, GridRow, Method
+from fsbench.analysis.runs.measures import MEASURES, Measure
 from fsbench.report.content import PageTable, Plot
 
 if TYPE_CHECKING:

@@ -5,15 +5,15 @@ from dataclasses import replace
 from typing import TypeVar
 
 from fsbench.analysis import stats
-from fsbench.analysis.comparisons import contrasts
-from fsbench.analysis.equal_sizes import over_sizes, sizes_of
-from fsbench.analysis.grid import Grid, Method
-from fsbench.analysis.measures import MEASURES, Measure, is_loss
-from fsbench.analysis.standings import mean_ranks
+from fsbench.analysis.contests.comparisons import contrasts
+from fsbench.analysis.contests.equal_sizes import over_sizes, sizes_of
+from fsbench.analysis.contests.standings import mean_ranks
+from fsbench.analysis.runs.grid import Grid, Method
+from fsbench.analysis.runs.measures import MEASURES, Measure, is_loss
+from fsbench.basics.words import counted, listing
 from fsbench.report.content import Entry, PageTable, Plot
 from fsbench.report.item import ReportItem
 from fsbench.report.tables.notes import run_notes
-from fsbench.words import counted, listing
 
 _JUDGES = {"linear_test_score": "Linear", "boosting_test_score": "Boosted"}
 _Built = TypeVar("_Built", PageTable, Plot)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fsbench.analysis import stats
-from fsbench.analysis.comparisons import Outcome, against_all_features, compare, contrasts
-from fsbench.analysis.extras import map_events
-from fsbench.analysis.grid import METHOD_GROUPS, Grid, Method
-from fsbench.analysis.labels import p_text
-from fsbench.analysis.measures import Measure
-from fsbench.analysis.standings import mean_ranks, overall_mean
-from fsbench.words import counted, listing
+from fsbench.analysis.contests.comparisons import Outcome, against_all_features, compare, contrasts
+from fsbench.analysis.contests.standings import mean_ranks, overall_mean
+from fsbench.analysis.runs.extras import map_events
+from fsbench.analysis.runs.grid import METHOD_GROUPS, Grid, Method
+from fsbench.analysis.runs.labels import p_text
+from fsbench.analysis.runs.measures import Measure
+from fsbench.basics.words import counted, listing
 
 MOST_FINDINGS = 5
 _FEWEST_DATA_SETS = 6  # With fewer, a signed-rank test cannot reach p ≤ 0.05.

@@ -13,12 +13,12 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any
 
-from fsbench.background import WAKE_SECONDS, in_background, wait_for
+from fsbench.basics.background import WAKE_SECONDS, in_background, wait_for
+from fsbench.basics.errors import InputError
 from fsbench.data.table import Table
-from fsbench.errors import InputError
 from fsbench.running.pool import DIED_REPEATEDLY, Outcome, Outcomes
 from fsbench.running.run import Failure, attempt
-from fsbench.source import source_digest
+from fsbench.store.source import source_digest
 
 if TYPE_CHECKING:
     from fsbench.running.runner import Task
@@ -148,7 +148,7 @@ class ClusterPool:
 
     def _refuse_other_code(self) -> None:
         def digest() -> str:  # Sent by value, so that it also runs where fsbench is absent.
-            from fsbench import source
+            from fsbench.store import source
 
             return source.source_digest()
 

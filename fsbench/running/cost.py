@@ -7,15 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats, Split
+from fsbench.basics.arrays import Bools, Floats, Split
 from fsbench.data.table import Table
-from fsbench.evaluation.conditions import GROUP_OF_TASK, Conditions
-from fsbench.evaluation.evaluator import Rows
 from fsbench.evaluation.metrics import ACCURACIES
-from fsbench.evaluation.trial import Trial
+from fsbench.evaluation.models.evaluator import Rows
 from fsbench.running.run import run
 from fsbench.running.runner import Task
 from fsbench.running.stopwatch import Stopwatch
+from fsbench.trials.conditions import GROUP_OF_TASK, Conditions
+from fsbench.trials.trial import Trial
 
 _WORTH_MEASURING = 40  # Seconds by the rough weights.
 _TESTED_ROWS = 2000  # Of a k-NN evaluation that is timed.

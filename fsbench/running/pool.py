@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from joblib import Parallel, cpu_count, delayed
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 
-from fsbench.background import in_background, wait_for
+from fsbench.basics.background import in_background, wait_for
 from fsbench.running.run import Failure, attempt
 
 if TYPE_CHECKING:  # Workers import this module, and have no use for the store and its libraries.

@@ -17,17 +17,17 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 import fsbench
+from fsbench.basics.seeds import generator
 from fsbench.data.table import Table
-from fsbench.evaluation.cec2022 import Cec2022, FunctionProblem
-from fsbench.evaluation.conditions import Conditions
-from fsbench.evaluation.measurement import measure
-from fsbench.evaluation.problem import Problem
-from fsbench.evaluation.trial import Trial
+from fsbench.evaluation.problems.cec2022 import Cec2022, FunctionProblem
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.base import Optimizer
 from fsbench.running.stopwatch import Stopwatch
-from fsbench.seeds import generator
 from fsbench.store.cells import EVALUATION_VERSION, Cell
+from fsbench.trials.conditions import Conditions
+from fsbench.trials.measurement import measure
+from fsbench.trials.trial import Trial
 
 _LIBRARIES = ("numpy", "numba", "scipy", "sklearn", "lightgbm", "minionpy")
 _warm: set[tuple[str, str]] = set()

@@ -8,13 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from fsbench.evaluation.fitness import Fitness
-from fsbench.evaluation.protocols import Protocol
+from fsbench.basics.settings import Settings
+from fsbench.evaluation.problems.fitness import Fitness
+from fsbench.evaluation.splitting.protocols import Protocol
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.methods import METHODS
 from fsbench.optimizers.plugins.from_files import PluginFile
 from fsbench.optimizers.plugins.syntax import imports, outline
-from fsbench.settings import Settings
 from fsbench.store import format_1
 
 _OPTIMIZERS = "fsbench.optimizers."

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.store import format_1
 from fsbench.store.identity import key_of
 from fsbench.store.schema import SCHEMA

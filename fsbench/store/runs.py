@@ -16,7 +16,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.store.atomic import write_atomically
 from fsbench.store.cells import Cell, runs_of
 from fsbench.store.run_files import FORMAT_VERSION, Damaged, RunFile, encode, holds_its_run, require_known_format

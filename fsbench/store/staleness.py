@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from fsbench import catalog
-from fsbench.evaluation.backends import BACKENDS, CHOICE_REVISION
+from fsbench.configs import catalog
+from fsbench.evaluation.models.backends import BACKENDS, CHOICE_REVISION
 from fsbench.optimizers import plugins
 from fsbench.optimizers.methods import METHODS
 from fsbench.store.cells import EVALUATION_VERSION

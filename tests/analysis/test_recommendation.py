@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from fsbench.analysis import chance, consensus, predictions
-from fsbench.analysis.near_copies import likeness
+from fsbench.analysis.answer import chance, consensus, predictions
+from fsbench.analysis.answer.near_copies import likeness
 
 
 def repeats_of(scores, count=30):

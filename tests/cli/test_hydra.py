@@ -8,7 +8,7 @@ import yaml
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
-from fsbench import catalog
+from fsbench.configs import catalog
 from fsbench.planning.plan import make_plan, split_command
 
 GLOBAL = "# @package _global_\n"
@@ -154,7 +154,7 @@ def test_a_path_may_be_interpolated(monkeypatch):
 
 
 def test_hydra_composes_once_for_each_option(conf, monkeypatch):
-    from fsbench import defaults_lists
+    from fsbench.configs import defaults_lists
 
     calls, real = [], defaults_lists.compose
     monkeypatch.setattr(defaults_lists, "compose", lambda *arguments: calls.append(1) or real(*arguments))

@@ -6,7 +6,7 @@ import pytest
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
-from fsbench import catalog
+from fsbench.configs import catalog
 from fsbench.planning import keys
 
 pytestmark = pytest.mark.usefixtures("no_figures")

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from fsbench.basics.errors import InputError
 from fsbench.data.user import load_table
-from fsbench.errors import InputError
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
+from fsbench.basics.errors import InputError
 from fsbench.data import encode_features
 from fsbench.data.cleaning.column_types import Columns
 from fsbench.data.opening import read_source
-from fsbench.errors import InputError
 
 NAN = np.nan
 

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fsbench import catalog
+from fsbench.basics.errors import DataUnavailable, InputError
+from fsbench.configs import catalog
 from fsbench.data.datasets import load_dataset
 from fsbench.data.user import load_table
-from fsbench.errors import DataUnavailable, InputError
 from fsbench.planning.plan import make_plan, split_command
 
 STUDY = """

@@ -11,10 +11,10 @@ import scipy.io
 import scipy.sparse
 from numpy.testing import assert_array_equal
 
+from fsbench.basics.errors import InputError
 from fsbench.data.readers import limits
 from fsbench.data.readers.files import READERS
 from fsbench.data.user import load_table
-from fsbench.errors import InputError
 
 
 def workbook(**sheets):

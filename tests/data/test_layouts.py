@@ -17,8 +17,8 @@ import scipy.io
 from numpy.testing import assert_array_equal
 from sklearn.datasets import dump_svmlight_file
 
+from fsbench.basics.errors import InputError
 from fsbench.data.user import load_table
-from fsbench.errors import InputError
 
 X = np.random.default_rng(0).normal(size=(24, 5)).round(3)
 Y = np.arange(24) % 2

@@ -7,10 +7,10 @@ import pytest
 from numpy.testing import assert_array_equal
 from sklearn.datasets import load_breast_cancer
 
-from fsbench import catalog
+from fsbench.basics.errors import DataUnavailable, InputError
+from fsbench.configs import catalog
 from fsbench.data.named import records as named
 from fsbench.data.named.records import load_named
-from fsbench.errors import DataUnavailable, InputError
 
 ROOT = Path(__file__).parents[2]
 RECORDS = {name: record for name in catalog.options("dataset") if "shape" in (record := catalog.load("dataset", name))}

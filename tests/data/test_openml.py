@@ -11,12 +11,12 @@ import pytest
 import scipy.io
 from numpy.testing import assert_array_equal
 
-from fsbench import catalog
+from fsbench.basics.errors import DataUnavailable, InputError
+from fsbench.configs import catalog
 from fsbench.data.named import download as remote
 from fsbench.data.named.records import load_named
 from fsbench.data.table import Table
 from fsbench.data.user import load_table
-from fsbench.errors import DataUnavailable, InputError
 
 X = np.array([[61.5, 3, 0], [np.nan, 1, 2], [47.5, np.nan, 2]] * 4)
 Y = np.array([1, 0, 1] * 4)

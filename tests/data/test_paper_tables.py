@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from fsbench import catalog
 from fsbench.analysis.report_spec import listed
+from fsbench.configs import catalog
 from fsbench.data.named.recipes import derive
 from fsbench.data.named.records import load_named
 from fsbench.data.table import Table, unnamed_columns

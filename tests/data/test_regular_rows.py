@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from fsbench.basics.errors import InputError
 from fsbench.data.readers import delimited, table_file
-from fsbench.errors import InputError
 
 CELLS = [
     *("", "?", "NA", "nan", "NAN", "null", "None", "-", " ", "\xa0", "inf", "1e999", "0x1F", "1_0", "+3", "007", "-0"),

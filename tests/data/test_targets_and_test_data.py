@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
+from fsbench.basics.errors import InputError
 from fsbench.data import encode_features
 from fsbench.data.in_memory import table_from_arrays
 from fsbench.data.user import load_table, with_test_data
-from fsbench.errors import InputError
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(600, 2))

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fsbench.evaluation.cec2022 import Cec2022, FunctionProblem
+from fsbench.evaluation.problems.cec2022 import Cec2022, FunctionProblem
 
 needs_minionpy = pytest.mark.skipif(find_spec("minionpy") is None, reason="minionpy has no build for this machine")
 
@@ -38,6 +38,6 @@ def test_a_function_runs_like_a_data_set(cli):
 
 
 def test_without_minionpy_the_reason_is_given(cli, monkeypatch):
-    monkeypatch.setattr("fsbench.evaluation.cec2022.find_spec", lambda name: None)
+    monkeypatch.setattr("fsbench.evaluation.problems.cec2022.find_spec", lambda name: None)
     finished = cli("dataset=cec2022_f1 optimizer=random")
     assert finished.status == 2 and "Linux on ARM" in finished.err

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from fsbench import WrapperSelector
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 
 OPTIMIZERS = ["auto", "cbda", "pso", "sffs", "mrmr", "fcbf", "nsga2", "all_features"]
 

@@ -10,12 +10,12 @@ import json
 import numpy as np
 import pytest
 
-from fsbench.evaluation.measurement import measure
+from fsbench.basics.seeds import generator
 from fsbench.planning.plan import make_plan, split_command
 from fsbench.running.run import make_trial
-from fsbench.seeds import generator
 from fsbench.store.cells import EVALUATION_VERSION
 from fsbench.store.schema import SCHEMA
+from fsbench.trials.measurement import measure
 
 DIGESTS = {
     1: {

@@ -8,11 +8,11 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import spearmanr
 
+from fsbench.basics.errors import InputError
 from fsbench.data.in_memory import table_from_arrays
-from fsbench.errors import InputError
-from fsbench.evaluation import preprocess
-from fsbench.evaluation.protocols import Protocol
-from fsbench.evaluation.splits import Splitter
+from fsbench.evaluation.splitting import preprocess
+from fsbench.evaluation.splitting.protocols import Protocol
+from fsbench.evaluation.splitting.splits import Splitter
 
 
 def rng_of(seed=0):

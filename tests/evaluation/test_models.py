@@ -14,10 +14,10 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from fsbench import WrapperSelector
-from fsbench.errors import InputError
-from fsbench.evaluation.evaluator import Rows
+from fsbench.basics.errors import InputError
 from fsbench.evaluation.metrics import Scorer
-from fsbench.evaluation.models import make_model
+from fsbench.evaluation.models.evaluator import Rows
+from fsbench.evaluation.models.model import make_model
 
 CV = KFold(4, shuffle=True, random_state=0)
 TIGHT = {"tol": 1e-10, "max_iter": 10_000, "solver": "newton-cholesky"}

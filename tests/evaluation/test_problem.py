@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fsbench.evaluation.problem import BudgetSpent
+from fsbench.evaluation.problems.problem import BudgetSpent
 from fsbench.optimizers.checks import planted_problem
 from fsbench.optimizers.registry import make_optimizer
 

@@ -7,18 +7,18 @@ from sklearn.metrics import balanced_accuracy_score, precision_recall_fscore_sup
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
-from fsbench import catalog
+from fsbench.basics.errors import InputError
+from fsbench.configs import catalog
 from fsbench.data.named.records import load_named
-from fsbench.errors import InputError
-from fsbench.evaluation import preprocess
-from fsbench.evaluation.conditions import Conditions
-from fsbench.evaluation.fitness import Fitness
-from fsbench.evaluation.measurement import measure
 from fsbench.evaluation.metrics.confusion import class_measures
-from fsbench.evaluation.models import make_model
-from fsbench.evaluation.protocols import Protocol
-from fsbench.evaluation.trial import Trial
+from fsbench.evaluation.models.model import make_model
+from fsbench.evaluation.problems.fitness import Fitness
+from fsbench.evaluation.splitting import preprocess
+from fsbench.evaluation.splitting.protocols import Protocol
 from fsbench.optimizers.registry import make_optimizer
+from fsbench.trials.conditions import Conditions
+from fsbench.trials.measurement import measure
+from fsbench.trials.trial import Trial
 
 
 def protocol(name, **changes):

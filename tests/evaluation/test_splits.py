@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.model_selection import ShuffleSplit
 
-from fsbench.evaluation.splits import Splitter, fixed_shuffles, share, shuffled
+from fsbench.evaluation.splitting.splits import Splitter, fixed_shuffles, share, shuffled
 
 
 @pytest.mark.parametrize("n", [32, 73, 208, 569, 768])

@@ -20,11 +20,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fsbench import catalog, compare
-from fsbench.evaluation.backends import BACKENDS, CHOICE_REVISION
+from fsbench import compare
+from fsbench.configs import catalog
 from fsbench.evaluation.metrics import Scorer
-from fsbench.evaluation.models import make_model
-from fsbench.evaluation.subsets import Rows
+from fsbench.evaluation.models.backends import BACKENDS, CHOICE_REVISION
+from fsbench.evaluation.models.model import make_model
+from fsbench.evaluation.problems.subsets import Rows
 from fsbench.optimizers import registry
 from fsbench.optimizers.checks import ShiftedSphere, planted_problem
 from fsbench.optimizers.filters.ranking import BestPrefix, Filter

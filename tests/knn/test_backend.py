@@ -10,9 +10,9 @@ from sklearn.model_selection import KFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from fsbench import KnnEvaluator
-from fsbench.evaluation.evaluator import Rows
 from fsbench.evaluation.knn import KnnBackend
 from fsbench.evaluation.metrics import METRICS, Scorer
+from fsbench.evaluation.models.evaluator import Rows
 from tests.knn.reference import COLUMNS, draw_scheme, draw_split, nearest
 
 
@@ -85,7 +85,7 @@ def test_accuracy_is_the_evaluators_to_the_last_bit(metric):
 def test_accuracy_compiles_no_metric_kernel():
     work = """
 import sys, numpy as np
-from fsbench.evaluation.evaluator import Rows
+from fsbench.evaluation.models.evaluator import Rows
 from fsbench.evaluation.knn import KnnBackend, from_neighbours
 from fsbench.evaluation.metrics import Scorer
 y, splits, masks = np.arange(9) % 2, [(np.arange(6), np.arange(6, 9))], np.ones((1, 9), bool)

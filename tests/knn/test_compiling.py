@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from fsbench import compiling
+from fsbench.compiled import compiling
 from fsbench.evaluation.knn import warm_up
 
 MAIN = """
@@ -75,7 +75,7 @@ def test_a_standalone_kernel_runs_where_no_cache_can_be_written(tmp_path):
 
 ADD = """
 import numba
-from fsbench.compiling import FEATURES
+from fsbench.compiled.compiling import FEATURES
 from fsbench.evaluation.knn.lowering import WIDTH
 
 add = numba.njit("(float32[::1],)", fastmath=True)(lambda values: values.sum())

@@ -12,7 +12,7 @@ from sklearn.model_selection import KFold, ShuffleSplit
 from sklearn.neighbors import KNeighborsClassifier
 
 from fsbench import KnnEvaluator
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.evaluation.knn import warm_up
 from fsbench.evaluation.knn.pairwise import pair_search
 

@@ -8,7 +8,7 @@ import pytest
 from sklearn.model_selection import KFold, TimeSeriesSplit
 
 from fsbench import KnnEvaluator
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.evaluation.knn.kd_tree import tree_search
 from fsbench.evaluation.knn.kd_tree.construction import KdTree
 from tests.knn.reference import COLUMNS, draw_scheme, draw_split, nearest, reference

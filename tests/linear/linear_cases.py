@@ -8,8 +8,8 @@ from scipy.special import log_softmax
 from sklearn.base import clone
 from sklearn.model_selection import KFold, ShuffleSplit, TimeSeriesSplit
 
-from fsbench.evaluation.evaluator import Rows
 from fsbench.evaluation.metrics import Scorer
+from fsbench.evaluation.models.evaluator import Rows
 
 
 class Case(NamedTuple):

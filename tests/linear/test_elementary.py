@@ -4,7 +4,7 @@ import numba
 import numpy as np
 import pytest
 
-from fsbench.evaluation import elementary
+from fsbench.compiled import elementary
 
 RNG = np.random.default_rng(0)
 SPECIAL = [0.0, 1.0, -1.0, np.inf, -np.inf, np.nan, -1e300, 1e300, 709.78, 709.79, -800.0]

@@ -11,7 +11,7 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 
 from benchmarks import models
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.evaluation.linear import LdaEvaluator, LogisticEvaluator, NaiveBayesEvaluator, RidgeEvaluator, banks
 from tests.linear.linear_cases import hard_case, plain_case, scorer_for
 

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from fsbench.errors import InputError
-from fsbench.evaluation.fitness import Fitness
+from fsbench.basics.errors import InputError
 from fsbench.evaluation.knn import KnnEvaluator
-from fsbench.evaluation.subsets import Rows, SubsetProblem
-from fsbench.optimizers.auto.annealing import NONE, Chain
+from fsbench.evaluation.problems.fitness import Fitness
+from fsbench.evaluation.problems.subsets import Rows, SubsetProblem
+from fsbench.optimizers.anneal.annealing import NONE, Chain
+from fsbench.optimizers.anneal.relevance import discoveries, diverse_order, survey
 from fsbench.optimizers.auto.optimizer import Auto, consensus, corrections, nominate, prune
-from fsbench.optimizers.auto.relevance import discoveries, diverse_order, survey
 from fsbench.optimizers.checks import planted_problem
 
 

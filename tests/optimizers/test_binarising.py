@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from fsbench import Optimizer, check_optimizer
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.optimizers import registry
 from fsbench.optimizers.binarising import Binarising
 from fsbench.optimizers.checks import ShiftedSphere, planted_problem

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.optimizers.checks import ShiftedSphere, planted_problem
 from fsbench.optimizers.registry import make_optimizer
 from fsbench.optimizers.swarm.ant_tours import tours

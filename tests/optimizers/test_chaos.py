@@ -3,7 +3,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.optimizers.registry import make_part
 
 # The successors of the customary start, and the long-run range of the values.

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from fsbench.evaluation.problem import Tick
+from fsbench.evaluation.problems.problem import Tick
 from fsbench.optimizers.checks import ShiftedSphere
 from fsbench.optimizers.operators.random_walks import walk_readings
 from fsbench.optimizers.registry import make_optimizer as make

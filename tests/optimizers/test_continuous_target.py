@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.feature_selection import f_regression
 
-from fsbench.evaluation.subsets import Rows
+from fsbench.evaluation.problems.subsets import Rows
 from fsbench.optimizers.filters.relief import relieff
 from fsbench.optimizers.registry import make_optimizer
 

@@ -1,6 +1,7 @@
 import pytest
 
-from fsbench import catalog, check_optimizer
+from fsbench import check_optimizer
+from fsbench.configs import catalog
 from fsbench.optimizers import registry
 
 

@@ -9,9 +9,9 @@ from sklearn.linear_model import LinearRegression, lars_path
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.preprocessing import scale
 
-from fsbench.errors import InputError
-from fsbench.evaluation.fitness import Fitness
-from fsbench.evaluation.subsets import Rows, SubsetProblem
+from fsbench.basics.errors import InputError
+from fsbench.evaluation.problems.fitness import Fitness
+from fsbench.evaluation.problems.subsets import Rows, SubsetProblem
 from fsbench.optimizers.registry import make_optimizer
 
 NAMES = ["lasso_path", "boosted_rfe", "abess", "forward"]

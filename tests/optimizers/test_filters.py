@@ -8,9 +8,9 @@ import pytest
 from sklearn.feature_selection import f_classif
 from sklearn.metrics import mutual_info_score, normalized_mutual_info_score
 
-from fsbench.errors import InputError
-from fsbench.evaluation.fitness import Fitness
-from fsbench.evaluation.subsets import Rows, SubsetProblem
+from fsbench.basics.errors import InputError
+from fsbench.evaluation.problems.fitness import Fitness
+from fsbench.evaluation.problems.subsets import Rows, SubsetProblem
 from fsbench.optimizers.checks import PlantedSubset, planted_problem
 from fsbench.optimizers.filters.convolution import Network
 from fsbench.optimizers.filters.encoding import binned, categories, classes

@@ -5,8 +5,8 @@ import sys
 import numpy as np
 import pytest
 
-from fsbench.errors import InputError
-from fsbench.evaluation.subsets import Rows
+from fsbench.basics.errors import InputError
+from fsbench.evaluation.problems.subsets import Rows
 from fsbench.optimizers import registry
 
 

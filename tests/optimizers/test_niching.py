@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from fsbench import catalog
-from fsbench.evaluation.problem import Tick
+from fsbench.configs import catalog
+from fsbench.evaluation.problems.problem import Tick
 from fsbench.optimizers.checks import planted_problem
 from fsbench.optimizers.operators.bits import tournament, walk
 from fsbench.optimizers.operators.niching import Agents, Niche, absorb, merge, start_niches

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from fsbench.evaluation.problem import Problem, Tick
+from fsbench.evaluation.problems.problem import Problem, Tick
 from fsbench.optimizers.operators.niching import Niche
 from fsbench.optimizers.registry import make_optimizer as make
 

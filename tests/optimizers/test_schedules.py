@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from fsbench.evaluation.problem import Problem
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers.registry import make_optimizer as make
 from fsbench.optimizers.swarm import grey_wolf
 from fsbench.optimizers.swarm.hummingbird import VisitTable

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from fsbench import catalog
+from fsbench.configs import catalog
 from fsbench.optimizers.registry import make_part
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from fsbench import catalog
+from fsbench.configs import catalog
 from fsbench.store.cells import EVALUATION_VERSION, Cell
 from fsbench.store.identity import code_of
 from fsbench.store.runs import Store

@@ -8,10 +8,10 @@ import pytest
 from scipy.stats import mannwhitneyu
 
 from fsbench.analysis import data_frames
-from fsbench.analysis.curves import progress, share_at_target
-from fsbench.analysis.grid import grids
-from fsbench.analysis.loading import load
-from fsbench.errors import InputError
+from fsbench.analysis.runs.curves import progress, share_at_target
+from fsbench.analysis.runs.grid import grids
+from fsbench.analysis.runs.loading import load
+from fsbench.basics.errors import InputError
 from fsbench.report.build import assemble, report_runs
 from fsbench.report.pages.overview import overview
 from fsbench.store.cells import Study

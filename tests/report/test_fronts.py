@@ -6,11 +6,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from fsbench.analysis.fronts import best_points, hypervolumes
-from fsbench.analysis.grid import grids
-from fsbench.analysis.loading import load
 from fsbench.analysis.report_spec import ItemSpec
-from fsbench.analysis.samples import collect
+from fsbench.analysis.runs.fronts import best_points, hypervolumes
+from fsbench.analysis.runs.grid import grids
+from fsbench.analysis.runs.loading import load
+from fsbench.analysis.runs.samples import collect
 from fsbench.report.build import report_runs
 from fsbench.report.item import ReportItem
 from fsbench.report.kinds import FIGURES

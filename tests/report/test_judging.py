@@ -2,7 +2,7 @@
 
 import pytest
 
-from fsbench.analysis.loading import load
+from fsbench.analysis.runs.loading import load
 from fsbench.report.build import assemble, report_runs, report_study
 from fsbench.report.figures import canvas
 from fsbench.store.cells import Study

@@ -8,11 +8,11 @@ import pytest
 import yaml
 from scipy.stats import mannwhitneyu, ttest_ind
 
-from fsbench import catalog
-from fsbench.analysis import labels
-from fsbench.analysis.loading import load
 from fsbench.analysis.report_spec import listed
-from fsbench.errors import InputError
+from fsbench.analysis.runs import labels
+from fsbench.analysis.runs.loading import load
+from fsbench.basics.errors import InputError
+from fsbench.configs import catalog
 from fsbench.report.build import assemble, check_study, report_study
 from fsbench.report.figures import canvas
 from fsbench.store.cells import Study

@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 
-from fsbench.analysis.curves import best_so_far
-from fsbench.analysis.loading import load
-from fsbench.analysis.samples import collect
-from fsbench.errors import InputError
+from fsbench.analysis.runs.curves import best_so_far
+from fsbench.analysis.runs.loading import load
+from fsbench.analysis.runs.samples import collect
+from fsbench.basics.errors import InputError
 from fsbench.report.build import report_runs
 from fsbench.report.content import Report, Section
 from fsbench.report.pages.render import render

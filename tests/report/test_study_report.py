@@ -1,7 +1,7 @@
 import pytest
 
-from fsbench import catalog
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
+from fsbench.configs import catalog
 from fsbench.report.build import check_study, report_study
 from fsbench.store.cells import Study
 

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from fsbench.background import in_background, wait_for
+from fsbench.basics.background import in_background, wait_for
 
 
 def test_the_wait_hears_a_ctrl_c_that_does_not_wake_it():

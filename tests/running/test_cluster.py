@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import fsbench
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.running.runner import Task
 
 pytest.importorskip("distributed")

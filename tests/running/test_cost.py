@@ -5,7 +5,7 @@ from itertools import count
 import numpy as np
 import pytest
 
-from fsbench import catalog
+from fsbench.configs import catalog
 from fsbench.planning.plan import make_plan, split_command
 from fsbench.running import cost, stopwatch
 from fsbench.running.runner import Task

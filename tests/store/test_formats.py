@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.store import runs as runs_module
 from fsbench.store.cells import Cell
 from fsbench.store.run_files import holds_its_run

@@ -12,8 +12,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from fsbench.evaluation.backends import BACKENDS
-from fsbench.evaluation.protocols import Protocol
+from fsbench.evaluation.models.backends import BACKENDS
+from fsbench.evaluation.splitting.protocols import Protocol
 from fsbench.optimizers.methods import METHODS
 from fsbench.optimizers.swarm import particles
 from fsbench.store import identity

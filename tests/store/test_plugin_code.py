@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from fsbench import Optimizer
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.checks import planted_problem
 from fsbench.store.identity import code_of

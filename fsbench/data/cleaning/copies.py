@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Floats, Ints
+from fsbench.basics.arrays import Array, Bools, Floats, Ints
 
 _BLOCKS = 4
 _FIRST_LOOK_ROWS, _FIRST_LOOK_COLUMNS = 50, 12

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from fsbench.arrays import Array
+from fsbench.basics.arrays import Array
 
 _SAVED_INDEX = re.compile(r"|unnamed: ?\d+(\.\d+)?|__index_level_\d+__|level_0|\.\.\.1|row\.?names?", re.IGNORECASE)
 _ID = re.compile(r"(?i:(.*[\W_])?(id|uid|uuid)|id[\W_].*|(patient|subject|sample|row|user|case)id)|.*[a-z]I[Dd]")

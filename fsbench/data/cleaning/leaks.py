@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Floats, Ints
+from fsbench.basics.arrays import Array, Bools, Floats, Ints
 from fsbench.data.cleaning.ranks import ranks
 from fsbench.data.table import Table
 

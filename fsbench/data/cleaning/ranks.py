@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fsbench.arrays import Floats
+from fsbench.basics.arrays import Floats
 
 
 def mid_ranks(values: Floats) -> Floats:

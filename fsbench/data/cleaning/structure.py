@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fsbench.arrays import Floats, Ints
+from fsbench.basics.arrays import Floats, Ints
 from fsbench.data.cleaning.copies import find_copies
 from fsbench.data.cleaning.leaks import find_leaks
 from fsbench.data.cleaning.subjects import FEWEST_UNITS, Candidate, candidates, find_subjects, looks_like_code

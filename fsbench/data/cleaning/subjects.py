@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats, Ints
+from fsbench.basics.arrays import Bools, Floats, Ints
 from fsbench.data.cleaning.identifiers import has_identifier_name
 from fsbench.data.cleaning.ranks import ranks
 from fsbench.data.table import Table

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsbench.arrays import Array, Floats, Ints
+from fsbench.basics.arrays import Array, Floats, Ints
 from fsbench.data.cleaning.ranks import ranks
 
 _LAGS = 8  # Slow drift under much noise shows only in many pairs of neighbours.

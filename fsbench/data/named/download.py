@@ -10,10 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fsbench.background import in_background, wait_for
+from fsbench.basics.background import in_background, wait_for
+from fsbench.basics.errors import DataUnavailable
 from fsbench.data.readers.files import read_sheets
 from fsbench.data.readers.sheet import Sheet, one_line
-from fsbench.errors import DataUnavailable
 
 ANSWER_SECONDS = 15.0
 DOWNLOAD_SECONDS = 120.0

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from fsbench import catalog
-from fsbench.arrays import Array, Floats
+from fsbench.basics.arrays import Array, Floats
+from fsbench.basics.errors import DataUnavailable, InputError, located
+from fsbench.configs import catalog
 from fsbench.data.cleaning.column_types import Columns
 from fsbench.data.frames import as_text
 from fsbench.data.named.download import download
@@ -18,7 +19,6 @@ from fsbench.data.readers.files import bare, find_copies, read_sheets
 from fsbench.data.readers.header import Header
 from fsbench.data.readers.sheet import Sheet, listed
 from fsbench.data.table import Table, sorted_levels
-from fsbench.errors import DataUnavailable, InputError, located
 
 Record = dict[str, Any]
 

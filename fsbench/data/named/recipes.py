@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fsbench.arrays import Array, Floats
+from fsbench.basics.arrays import Array, Floats
 from fsbench.data.table import Table, unnamed_columns
 
 _LINES_OF_THREE = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]

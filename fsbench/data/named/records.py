@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow.parquet as pq
 
-from fsbench import catalog
+from fsbench.basics.errors import DataUnavailable, InputError
+from fsbench.configs import catalog
 from fsbench.data.named.recipes import derive
 from fsbench.data.table import Table, sorted_levels
-from fsbench.errors import DataUnavailable, InputError
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
 

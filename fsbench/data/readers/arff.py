@@ -13,10 +13,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fsbench.basics.errors import InputError
 from fsbench.data.readers.dates import is_date
 from fsbench.data.readers.sheet import Sheet, TextColumns, listed
 from fsbench.data.readers.table_file import TableFile, lines_of
-from fsbench.errors import InputError
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = re.compile(rf"""{_QUOTED}|%.*|[{{}},]|[^\s,{{}}%'"][^\s,{{}}%]*|['"].*""")

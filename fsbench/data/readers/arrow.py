@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from fsbench.basics.errors import InputError
 from fsbench.data.frames import as_text
 from fsbench.data.readers.limits import check_cells
 from fsbench.data.readers.sheet import Sheet, one_line, trimmed
-from fsbench.errors import InputError
 
 
 def read_frame(frame: object) -> Sheet:

@@ -10,11 +10,11 @@ from itertools import accumulate, islice
 
 import clevercsv
 
+from fsbench.basics.errors import InputError
 from fsbench.data.readers.locate_table import Row, find_table
 from fsbench.data.readers.regular_rows import read_regular_rows
 from fsbench.data.readers.sheet import Sheet
 from fsbench.data.readers.table_file import TableFile, lines_of
-from fsbench.errors import InputError
 
 _SAMPLE_LINES = 50
 _SAMPLE_CHARACTERS = 5_000

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from fsbench.basics.errors import InputError
 from fsbench.data.readers.arff import read_arff
 from fsbench.data.readers.delimited import read_delimited
 from fsbench.data.readers.geo import is_series_matrix, read_series_matrix
@@ -13,7 +14,6 @@ from fsbench.data.readers.parquet import read_parquet
 from fsbench.data.readers.sheet import Sheet, one_line
 from fsbench.data.readers.table_file import COMPRESSED, TableFile, unpacked_name
 from fsbench.data.readers.workbook import read_workbook
-from fsbench.errors import InputError
 
 Reader = Callable[[TableFile], list[Sheet]]
 

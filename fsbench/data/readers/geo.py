@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import pyarrow as pa
 
+from fsbench.basics.errors import InputError
 from fsbench.data.readers.locate_table import find_table
 from fsbench.data.readers.sheet import Sheet, trimmed
 from fsbench.data.readers.table_file import TableFile, lines_of
 from fsbench.data.readers.transposing import transposed
-from fsbench.errors import InputError
 
 _BEGIN, _END = "!series_matrix_table_begin", "!series_matrix_table_end"
 _DESCRIPTIONS = ("title", "source_name_ch1", "source_name_ch2")

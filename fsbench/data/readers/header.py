@@ -4,9 +4,9 @@ import re
 import unicodedata
 from difflib import get_close_matches
 
+from fsbench.basics.errors import InputError
 from fsbench.data.readers.sheet import Sheet, listed
 from fsbench.data.table import unnamed_columns
-from fsbench.errors import InputError
 
 USUAL_TARGETS = ("class", "label", "target", "y")
 

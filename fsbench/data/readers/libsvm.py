@@ -6,9 +6,9 @@ import re
 import numpy as np
 import pyarrow as pa
 
+from fsbench.basics.errors import InputError
 from fsbench.data.readers.sheet import Sheet, one_line
 from fsbench.data.readers.table_file import TableFile
-from fsbench.errors import InputError
 
 _START = re.compile(r"\s*[^\s:]+(\s+qid:\d+)?(?P<pairs>(\s+\d+:[-+.\deE]+(?!\S)){0,20})(?P<rest>.?)")
 

@@ -1,6 +1,6 @@
 """The limits on a table's size. Readers check them before they load any cells."""
 
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 
 MIN_ROWS = 10
 MAX_CELLS = 100_000_000

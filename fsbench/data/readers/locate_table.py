@@ -9,11 +9,11 @@ from statistics import median
 
 import numpy as np
 
+from fsbench.basics.errors import InputError
 from fsbench.data.readers.limits import check_cells
 from fsbench.data.readers.numerals import is_missing, is_number
 from fsbench.data.readers.numeric_header import names_columns
 from fsbench.data.readers.sheet import Sheet, TextColumns, cited
-from fsbench.errors import InputError
 
 Row = tuple[int, list[str]]  # The number by which the user finds it, and its cells.
 

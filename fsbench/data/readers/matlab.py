@@ -10,13 +10,13 @@ from typing import IO, Any, Literal
 import numpy as np
 import pyarrow as pa
 
-from fsbench.arrays import Array
+from fsbench.basics.arrays import Array
+from fsbench.basics.errors import InputError
 from fsbench.data.frames import as_text
 from fsbench.data.readers.limits import check_bytes, check_cells, check_expansion
 from fsbench.data.readers.sheet import Sheet, listed, trimmed
 from fsbench.data.readers.table_file import TableFile
 from fsbench.data.table import unnamed_columns
-from fsbench.errors import InputError
 
 _HEADER_BYTES = 128
 _COMPRESSED = 15  # The type of a data element, in MathWorks' "MAT-File Format".

@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fsbench.arrays import Floats
+from fsbench.basics.arrays import Floats
+from fsbench.basics.errors import InputError
 from fsbench.data.readers.sheet import Sheet
-from fsbench.errors import InputError
 
 # Missing values in a column of numbers. In a column of text, most of them could be levels.
 _MISSING_WORDS = (

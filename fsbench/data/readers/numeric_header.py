@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fsbench.arrays import Floats
+from fsbench.basics.arrays import Floats
 
 
 def names_columns(rows: list[list[str]], *, unnamed_text: bool) -> bool:

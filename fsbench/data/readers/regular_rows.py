@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
-from fsbench.arrays import Floats
+from fsbench.basics.arrays import Floats
 from fsbench.data.readers.locate_table import Row, may_be_footer
 from fsbench.data.readers.sheet import Sheet, trimmed
 from fsbench.data.readers.table_file import Text

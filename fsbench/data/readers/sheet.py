@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fsbench.arrays import Floats, Ints
+from fsbench.basics.arrays import Floats, Ints
 
 _EMPTY = pa.array(["", "?"])
 _BLOCK_CELLS = 500_000

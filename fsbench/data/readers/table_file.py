@@ -18,9 +18,9 @@ import chardet
 import numpy as np
 import pyarrow as pa
 
+from fsbench.basics.errors import InputError
 from fsbench.data.readers import limits
 from fsbench.data.readers.sheet import listed
-from fsbench.errors import InputError
 
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 COMPRESSED = (*_OPENERS, ".zip")

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
+from fsbench.basics.errors import InputError
 from fsbench.data.readers.header import USUAL_TARGETS, Header, tidy
 from fsbench.data.readers.numerals import is_number
 from fsbench.data.readers.sheet import Sheet, trimmed
-from fsbench.errors import InputError
 
 _SAMPLE_ROWS = 200
 

@@ -9,12 +9,12 @@ from zipfile import ZipFile
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
+from fsbench.basics.errors import InputError
 from fsbench.data.frames import as_text
 from fsbench.data.readers.limits import check_bytes, check_cells, check_expansion
 from fsbench.data.readers.locate_table import Row, find_table
 from fsbench.data.readers.sheet import Sheet
 from fsbench.data.readers.table_file import TableFile
-from fsbench.errors import InputError
 
 _FILLED_CELL = re.compile(rb' r=["\']([A-Z]+)(\d+)[^>/]*>\s*<(?!/)')
 _SHARED_TEXT = re.compile(rb' t="s"[^>]*>\s*<(?:\w+:)?v>(\d+)')

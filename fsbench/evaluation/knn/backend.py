@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Floats, Ints, Split
-from fsbench.evaluation.evaluator import Evaluator, Rows
+from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.evaluation.knn.evaluator import KnnEvaluator
 from fsbench.evaluation.metrics import ACCURACIES, Scorer
+from fsbench.evaluation.models.evaluator import Evaluator, Rows
 
 
 class KnnBackend(Evaluator):

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fsbench.arrays import Array, Bools, Floats, Ints
+from fsbench.basics.arrays import Array, Bools, Floats, Ints
 from fsbench.evaluation.knn import inputs
 from fsbench.evaluation.knn.from_neighbours import average, room_for_neighbours, winners
 from fsbench.evaluation.knn.kd_tree import tree_search

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from numba import types
 
-from fsbench.arrays import Array, Floats
-from fsbench.compiling import entry_point, kernel, unsigned
+from fsbench.basics.arrays import Array, Floats
+from fsbench.compiled.compiling import entry_point, kernel, unsigned
 from fsbench.evaluation.knn.knn_setup import NO_ROW
 from fsbench.evaluation.knn.majority import winner
 from fsbench.evaluation.knn.vectors import LANES, at_most, count_bits, load

@@ -6,8 +6,8 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fsbench.arrays import Array, Bools, Floats, Ints, Split
-from fsbench.errors import InputError
+from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
+from fsbench.basics.errors import InputError
 
 _BOOL = np.dtype(bool)
 _MAX_CELLS = 2**31 - 1  # So that rows and columns have 32-bit numbers.

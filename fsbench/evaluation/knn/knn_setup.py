@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fsbench.arrays import Array, Ints
-from fsbench.errors import unknown
+from fsbench.basics.arrays import Array, Ints
+from fsbench.basics.errors import unknown
 from fsbench.evaluation.knn import inputs
 
 NO_ROW = 2**32 - 1  # In place of a row number.

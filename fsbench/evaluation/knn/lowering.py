@@ -10,7 +10,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from fsbench.compiling import FEATURES
+from fsbench.compiled.compiling import FEATURES
 
 WIDTH = 16 if "avx512bw" in FEATURES else 8 if "avx2" in FEATURES else 4  # The lanes of a register.
 

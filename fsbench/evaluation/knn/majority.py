@@ -1,7 +1,7 @@
 """The vote among a test row's neighbours: the most votes win, and of labels with equally many, the lowest."""
 
-from fsbench.arrays import Array
-from fsbench.compiling import kernel, signed
+from fsbench.basics.arrays import Array
+from fsbench.compiled.compiling import kernel, signed
 
 _LABEL_BITS = 2**31 - 1
 

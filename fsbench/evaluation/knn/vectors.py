@@ -16,8 +16,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
-from fsbench.arrays import Array
-from fsbench.compiling import FEATURES
+from fsbench.basics.arrays import Array
+from fsbench.compiled.compiling import FEATURES
 from fsbench.evaluation.knn.lowering import (
     FLOATS,
     I32,

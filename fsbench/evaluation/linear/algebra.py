@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from fsbench.arrays import Floats, Ints
+from fsbench.basics.arrays import Floats, Ints
 from fsbench.evaluation.linear.design import Design, group_means, group_variances
 
 # Shares of a column's variance that the other columns leave unexplained.

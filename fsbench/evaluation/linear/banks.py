@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsbench.arrays import Floats, Ints, Split
-from fsbench.evaluation.evaluator import Rows
+from fsbench.basics.arrays import Floats, Ints, Split
 from fsbench.evaluation.linear.cohorts import Cohorts, cohorts_of
 from fsbench.evaluation.linear.design import Categories
 from fsbench.evaluation.linear.kernels.column_store import GROUPS, PER_GROUP, STORE
@@ -13,6 +12,7 @@ from fsbench.evaluation.linear.kernels.simd import CHUNK, LANES
 from fsbench.evaluation.linear.kernels.structs import Filled
 from fsbench.evaluation.linear.needs import Needs
 from fsbench.evaluation.metrics import Scorer
+from fsbench.evaluation.models.evaluator import Rows
 
 _KEPT_VALUES = 2**25  # Columns are kept up to this many numbers, or as many as the widest subset takes.
 _KEPT_PAIRS = 2**18

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsbench.arrays import Floats, Ints, Split
+from fsbench.basics.arrays import Floats, Ints, Split
 
 _ROOMY = 2**40  # A key below this can take in another count without overflowing.
 

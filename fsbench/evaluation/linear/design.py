@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats, Ints, Split
-from fsbench.evaluation.evaluator import Rows
+from fsbench.basics.arrays import Bools, Floats, Ints, Split
+from fsbench.evaluation.models.evaluator import Rows
 
 Matrix = Any  # A NumPy array, or one of SciPy's sparse arrays.
 

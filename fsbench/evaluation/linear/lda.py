@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fsbench.arrays import Array, Floats, Ints, Split
-from fsbench.errors import InputError
-from fsbench.evaluation.evaluator import Rows
+from fsbench.basics.arrays import Array, Floats, Ints, Split
+from fsbench.basics.errors import InputError
 from fsbench.evaluation.linear.algebra import COLLINEAR, WELL_CONDITIONED, narrowed, solve_scatter
 from fsbench.evaluation.linear.design import Categories, Design, group_means, group_variances
 from fsbench.evaluation.linear.linear_evaluator import LinearEvaluator, checked
 from fsbench.evaluation.linear.needs import Needs, solved_width
 from fsbench.evaluation.metrics import Scorer
+from fsbench.evaluation.models.evaluator import Rows
 
 if TYPE_CHECKING:
     from fsbench.evaluation.linear.banks import Bank

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Floats, Ints, Split
-from fsbench.errors import InputError
-from fsbench.evaluation.evaluator import Evaluator, Rows
+from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
+from fsbench.basics.errors import InputError
 from fsbench.evaluation.linear.design import Design, Subset
 from fsbench.evaluation.linear.needs import Needs
 from fsbench.evaluation.metrics import Scorer
+from fsbench.evaluation.models.evaluator import Evaluator, Rows
 
 if TYPE_CHECKING:
     from fsbench.evaluation.linear.banks import Bank

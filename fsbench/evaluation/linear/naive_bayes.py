@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fsbench.arrays import Array, Floats, Ints, Split
-from fsbench.evaluation.evaluator import Rows
+from fsbench.basics.arrays import Array, Floats, Ints, Split
 from fsbench.evaluation.linear.design import Design, dense, group_means, group_variances
 from fsbench.evaluation.linear.linear_evaluator import LinearEvaluator, checked
 from fsbench.evaluation.linear.needs import MAX_SOLVED, Needs
 from fsbench.evaluation.metrics import Scorer
+from fsbench.evaluation.models.evaluator import Rows
 
 if TYPE_CHECKING:
     from fsbench.evaluation.linear.banks import Bank

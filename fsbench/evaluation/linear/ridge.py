@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Floats, Ints, Split
-from fsbench.evaluation.evaluator import Rows
+from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.evaluation.linear.algebra import COLLINEAR, WELL_CONDITIONED, narrowed, solve_scatter
 from fsbench.evaluation.linear.design import Design, group_means
 from fsbench.evaluation.linear.linear_evaluator import LinearEvaluator, checked
 from fsbench.evaluation.linear.needs import Needs, solved_width
 from fsbench.evaluation.metrics import Scorer
+from fsbench.evaluation.models.evaluator import Rows
 
 if TYPE_CHECKING:
     from fsbench.evaluation.linear.banks import Bank

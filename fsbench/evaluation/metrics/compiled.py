@@ -6,9 +6,9 @@ from typing import Any
 
 from numba import boolean, float64, intp
 
-from fsbench.arrays import Bools, Floats
-from fsbench.compiling import entry_point
-from fsbench.evaluation import elementary
+from fsbench.basics.arrays import Bools, Floats
+from fsbench.compiled import elementary
+from fsbench.compiled.compiling import entry_point
 from fsbench.evaluation.metrics import label_kernels, loss_kernels, ranking_kernels
 
 _OUTPUTS, _FLOATS, _INTS, _BY_SPLIT = float64[:, :, ::1], float64[::1], intp[::1], float64[:, ::1]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fsbench.arrays import Array, Floats, Ints
+from fsbench.basics.arrays import Array, Floats, Ints
 
 
 def label_error(truth: Ints, predicted: Array, metric: str) -> float:

@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from fsbench.arrays import Array, Split
-from fsbench.errors import InputError
+from fsbench.basics.arrays import Array, Split
+from fsbench.basics.errors import InputError
 from fsbench.evaluation.metrics.registry import Metric
 from fsbench.evaluation.metrics.scorer import Scorer
 

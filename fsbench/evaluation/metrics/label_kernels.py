@@ -2,8 +2,8 @@
 
 import math
 
-from fsbench.arrays import Array, Floats, Ints
-from fsbench.compiling import kernel, signed, unsigned
+from fsbench.basics.arrays import Array, Floats, Ints
+from fsbench.compiled.compiling import kernel, signed, unsigned
 
 NAMES = ("accuracy", "balanced_accuracy", "f1", "matthews_corrcoef")
 _ACCURACY, _BALANCED, _F1, _MATTHEWS = range(4)

@@ -2,9 +2,9 @@
 
 import math
 
-from fsbench.arrays import Array, Floats, Ints
-from fsbench.compiling import kernel, unsigned
-from fsbench.evaluation.elementary import exp, log
+from fsbench.basics.arrays import Array, Floats, Ints
+from fsbench.compiled.compiling import kernel, unsigned
+from fsbench.compiled.elementary import exp, log
 
 NAMES = ("neg_log_loss", "neg_brier_score", "neg_mean_squared_error", "neg_mean_absolute_error", "r2")
 _LOG_LOSS, _BRIER, _SQUARED, _ABSOLUTE, _R2 = range(5)

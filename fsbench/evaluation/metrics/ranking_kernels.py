@@ -7,8 +7,8 @@ compared only with the few in its own bucket.
 
 import math
 
-from fsbench.arrays import Array, Floats, Ints
-from fsbench.compiling import kernel, signed, unsigned
+from fsbench.basics.arrays import Array, Floats, Ints
+from fsbench.compiled.compiling import kernel, signed, unsigned
 
 NAMES = ("roc_auc", "average_precision")
 _AUC = 0

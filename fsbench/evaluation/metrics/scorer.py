@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Floats, Ints, Split
+from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.evaluation.metrics.registry import METRICS
 
 WORST_ERROR = 2.0

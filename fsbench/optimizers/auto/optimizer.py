@@ -10,18 +10,18 @@ from typing import Any, Literal
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Floats, Ints
-from fsbench.errors import InputError
+from fsbench.basics.arrays import Array, Bools, Floats, Ints
+from fsbench.basics.errors import InputError
+from fsbench.basics.settings import setting
 from fsbench.evaluation.metrics import ACCURACIES
-from fsbench.evaluation.model_problem import ModelProblem
-from fsbench.evaluation.subsets import SubsetProblem
-from fsbench.optimizers.auto.annealing import Chain
-from fsbench.optimizers.auto.relevance import survey
-from fsbench.optimizers.auto.shortlist import search_shortlist
+from fsbench.evaluation.problems.model_problem import ModelProblem
+from fsbench.evaluation.problems.subsets import SubsetProblem
+from fsbench.optimizers.anneal.annealing import Chain
+from fsbench.optimizers.anneal.relevance import survey
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.filters.ranking import best_first, prefix_sizes
 from fsbench.optimizers.filters.relief import prepare_relieff
-from fsbench.settings import setting
+from fsbench.optimizers.screen.shortlist import search_shortlist
 
 _STEPS = 24  # Evaluations in an iteration.
 _PREFIXES = 24

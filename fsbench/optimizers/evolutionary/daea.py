@@ -9,13 +9,13 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats, Ints
-from fsbench.evaluation.subsets import SubsetProblem
+from fsbench.basics.arrays import Bools, Floats, Ints
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.subsets import SubsetProblem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.batches import affordable
 from fsbench.optimizers.operators.pareto import crowding, fronts, publish_front
 from fsbench.optimizers.operators.steps import coin_bits, others, random_coordinates
-from fsbench.settings import setting
 
 
 class Daea(Optimizer):

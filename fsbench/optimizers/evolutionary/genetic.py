@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats
-from fsbench.evaluation.problem import Problem, Tick
-from fsbench.evaluation.subsets import SubsetProblem
+from fsbench.basics.arrays import Bools, Floats
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem, Tick
+from fsbench.evaluation.problems.subsets import SubsetProblem
 from fsbench.optimizers.operators.bits import Breeding, couples_for, tournament
 from fsbench.optimizers.operators.niching import Agents, Niche, Niching
 from fsbench.optimizers.operators.steps import coin_bits, quality, roulette, survivors
-from fsbench.settings import setting
 
 
 class RouletteGenetic(Breeding):

@@ -6,11 +6,11 @@ for feature selection", IEEE Access 8, 2020.
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats
-from fsbench.evaluation.problem import Problem
+from fsbench.basics.arrays import Bools, Floats
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.steps import try_move
-from fsbench.settings import setting
 
 
 class RingHarmony(Optimizer):

@@ -6,13 +6,13 @@ Comput. 6, 2002.
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats
-from fsbench.evaluation.subsets import SubsetProblem
+from fsbench.basics.arrays import Bools, Floats
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.subsets import SubsetProblem
 from fsbench.optimizers.operators.batches import affordable
 from fsbench.optimizers.operators.bits import Breeding, couples_for, tournament
 from fsbench.optimizers.operators.pareto import best_spread, publish_front
 from fsbench.optimizers.operators.steps import coin_bits
-from fsbench.settings import setting
 
 
 class Nsga2(Breeding):

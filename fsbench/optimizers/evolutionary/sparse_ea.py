@@ -6,13 +6,13 @@ IEEE Trans. Evol. Comput. 24, 2020.
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats, Ints
-from fsbench.evaluation.subsets import SubsetProblem
+from fsbench.basics.arrays import Bools, Floats, Ints
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.subsets import SubsetProblem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.batches import affordable, in_batches
 from fsbench.optimizers.operators.bits import tournament
 from fsbench.optimizers.operators.pareto import best_spread, publish_front
-from fsbench.settings import setting
 
 
 class SparseEa(Optimizer):

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from fsbench.arrays import Array, Ints
-from fsbench.errors import DataUnavailable
-from fsbench.evaluation.model_problem import association
-from fsbench.evaluation.subsets import Rows, SubsetProblem
+from fsbench.basics.arrays import Array, Ints
+from fsbench.basics.errors import DataUnavailable
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.model_problem import association
+from fsbench.evaluation.problems.subsets import Rows, SubsetProblem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.filters.encoding import classes, is_continuous, numeric, sampled, standardised
-from fsbench.settings import setting
 
 
 class Abess(Optimizer):

@@ -7,12 +7,12 @@ import math
 
 import numpy as np
 
-from fsbench.arrays import Array, Floats, Ints
-from fsbench.errors import InputError
-from fsbench.evaluation.subsets import Rows
+from fsbench.basics.arrays import Array, Floats, Ints
+from fsbench.basics.errors import InputError
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.subsets import Rows
 from fsbench.optimizers.filters.encoding import classes, is_continuous, numeric
 from fsbench.optimizers.filters.ranking import BestPrefix, best_first
-from fsbench.settings import setting
 
 _LARGEST = 50_000_000
 

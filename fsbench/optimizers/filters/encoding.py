@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsbench.arrays import Array, Floats, Ints
-from fsbench.evaluation.subsets import Rows
+from fsbench.basics.arrays import Array, Floats, Ints
+from fsbench.evaluation.problems.subsets import Rows
 
 _TARGET_BINS = 5
 _MOST_CATEGORIES = 20  # More would make a column of identifiers look informative, and its indicators fill the memory.

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from fsbench.arrays import Floats, Ints
-from fsbench.evaluation.subsets import Rows
+from fsbench.basics.arrays import Floats, Ints
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.subsets import Rows
 from fsbench.optimizers.filters.encoding import classes, is_continuous, numeric, sampled, standardised
 from fsbench.optimizers.filters.ranking import BestPrefix, best_first
 from fsbench.optimizers.filters.relief import prepare_relieff, relieff
-from fsbench.settings import setting
 
 
 class ReliefRanking(BestPrefix):

@@ -12,12 +12,12 @@ from functools import cache
 
 import numpy as np
 
-from fsbench.arrays import Array, Floats, Ints
-from fsbench.evaluation.subsets import Rows
+from fsbench.basics.arrays import Array, Floats, Ints
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.subsets import Rows
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.filters.encoding import binned, categories, classes, is_continuous, numeric, standardised
 from fsbench.optimizers.filters.ranking import BestPrefix, Filter, TopShare, best_first
-from fsbench.settings import setting
 
 _DIGITS = 12  # Values that are equal but for rounding must tie, and independence must give exactly 0.
 _CELLS = 1 << 18  # Cells counted at once.

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fsbench.arrays import Array, Floats, Ints
-from fsbench.evaluation.subsets import Rows, SubsetProblem
+from fsbench.basics.arrays import Array, Floats, Ints
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.subsets import Rows, SubsetProblem
 from fsbench.optimizers.filters.encoding import classes, is_continuous, numeric, sampled, standardised
 from fsbench.optimizers.filters.importance import ForestRanking, l1_logistic
 from fsbench.optimizers.filters.ranking import BestPrefix, best_first
-from fsbench.settings import setting
 
 _PENALTIES = np.geomspace(1, 1e-3, 44)[1:]  # As shares of the penalty that keeps every column out: each is 15% lower.
 

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from fsbench.arrays import Floats, Ints
-from fsbench.evaluation.subsets import Rows, SubsetProblem
+from fsbench.basics.arrays import Floats, Ints
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.subsets import Rows, SubsetProblem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.batches import affordable, in_batches
-from fsbench.settings import setting
 
 
 class Filter(Optimizer):

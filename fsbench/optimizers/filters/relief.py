@@ -6,8 +6,8 @@ adaptation of Relief for attribute estimation in regression", ICML 1997.
 
 import numpy as np
 
-from fsbench.arrays import Floats
-from fsbench.evaluation.subsets import Rows
+from fsbench.basics.arrays import Floats
+from fsbench.evaluation.problems.subsets import Rows
 from fsbench.optimizers.filters.encoding import classes, is_continuous, numeric, sampled
 
 # A column's range is rounded to this many steps. Sums of whole numbers are quick and the same on every machine, and

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from fsbench.arrays import Array, Floats, Ints
-from fsbench.compiling import standalone
+from fsbench.basics.arrays import Array, Floats, Ints
+from fsbench.compiled.compiling import standalone
 
 
 @njit(inline="always")

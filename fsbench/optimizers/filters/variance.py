@@ -5,11 +5,11 @@ Fisher score: Duda, Hart and Stork, Pattern Classification, 2001. SPEC: Zhao and
 
 import numpy as np
 
-from fsbench.arrays import Floats
-from fsbench.evaluation.subsets import Rows
+from fsbench.basics.arrays import Floats
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.subsets import Rows
 from fsbench.optimizers.filters.encoding import categories, classes, is_continuous, numeric, sampled, standardised
 from fsbench.optimizers.filters.ranking import TopShare
-from fsbench.settings import setting
 
 _SAME_ROW = 1e-9  # A squared distance that is only rounding.
 

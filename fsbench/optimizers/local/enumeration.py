@@ -5,8 +5,8 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from fsbench.errors import InputError
-from fsbench.evaluation.subsets import SubsetProblem
+from fsbench.basics.errors import InputError
+from fsbench.evaluation.problems.subsets import SubsetProblem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.batches import in_batches
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from fsbench.arrays import Bools
-from fsbench.evaluation.subsets import Rows, SubsetProblem
+from fsbench.basics.arrays import Bools
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.subsets import Rows, SubsetProblem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.filters.encoding import classes, is_continuous, numeric
 from fsbench.optimizers.filters.ranking import best_first
 from fsbench.optimizers.local.local_search import best_flip
-from fsbench.settings import setting
 
 _EXPLAINED = 1e-9  # A column with no more than this share of its variance left adds nothing to those chosen.
 

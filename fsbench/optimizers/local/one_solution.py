@@ -8,11 +8,11 @@ import math
 
 import numpy as np
 
-from fsbench.arrays import Bools
-from fsbench.evaluation.subsets import SubsetProblem
+from fsbench.basics.arrays import Bools
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.subsets import SubsetProblem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.steps import coin_bits
-from fsbench.settings import setting
 
 
 class Sfe(Optimizer):

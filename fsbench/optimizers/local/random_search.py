@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from fsbench.evaluation.problem import Problem
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.steps import uniform_positions
-from fsbench.settings import setting
 
 
 class RandomSearch(Optimizer):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TypeVar
 
-from fsbench.evaluation.problem import Problem
+from fsbench.evaluation.problems.problem import Problem
 
 _T = TypeVar("_T")
 _BATCH = 256

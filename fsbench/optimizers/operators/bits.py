@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Ints
+from fsbench.basics.arrays import Array, Bools, Ints
+from fsbench.basics.settings import setting
 from fsbench.optimizers.base import Optimizer
-from fsbench.settings import setting
 
 
 class Breeding(Optimizer):

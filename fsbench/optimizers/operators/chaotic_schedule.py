@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from fsbench.evaluation.problem import Tick
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Tick
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.chaos import ChaoticMap
-from fsbench.settings import setting
 
 
 class ChaoticSchedule(Optimizer):

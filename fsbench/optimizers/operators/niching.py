@@ -14,13 +14,13 @@ from typing import Any
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats, Ints
-from fsbench.evaluation.problem import Tick
-from fsbench.evaluation.subsets import SubsetProblem
+from fsbench.basics.arrays import Bools, Floats, Ints
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Tick
+from fsbench.evaluation.problems.subsets import SubsetProblem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.bits import hamming, walk
 from fsbench.optimizers.operators.steps import accept_better, coin_bits
-from fsbench.settings import setting
 
 
 @dataclass

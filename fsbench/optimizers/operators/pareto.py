@@ -4,8 +4,8 @@ from bisect import bisect_left
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats, Ints
-from fsbench.evaluation.subsets import SubsetProblem
+from fsbench.basics.arrays import Bools, Floats, Ints
+from fsbench.evaluation.problems.subsets import SubsetProblem
 
 
 def best_spread(points: Floats, n: int) -> Ints:

@@ -11,8 +11,8 @@ import math
 import numpy as np
 from numba.extending import register_jitable
 
-from fsbench.arrays import Floats
-from fsbench.compiling import standalone
+from fsbench.basics.arrays import Floats
+from fsbench.compiled.compiling import standalone
 
 
 @register_jitable

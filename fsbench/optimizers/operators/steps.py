@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Floats, Ints
-from fsbench.evaluation.problem import Problem
+from fsbench.basics.arrays import Array, Bools, Floats, Ints
+from fsbench.evaluation.problems.problem import Problem
 
 _LEVY_SIGMA = 0.696575  # Mantegna's scale for index 1.5
 

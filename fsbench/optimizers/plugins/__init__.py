@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from fsbench import catalog
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
+from fsbench.configs import catalog
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.chaos import ChaoticMap
 from fsbench.optimizers.plugins.from_files import PluginFile

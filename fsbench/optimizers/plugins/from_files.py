@@ -20,7 +20,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.optimizers.plugins.ownership import is_own_path
 from fsbench.optimizers.plugins.syntax import imports
 

@@ -19,7 +19,7 @@ from typing import Any, get_type_hints
 
 import numpy as np
 
-from fsbench.errors import InputError
+from fsbench.basics.errors import InputError
 from fsbench.optimizers.plugins.ownership import is_own_module, is_own_path
 
 

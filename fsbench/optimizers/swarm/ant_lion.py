@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from fsbench.arrays import Floats, Ints
-from fsbench.errors import InputError
-from fsbench.evaluation.problem import Problem, Tick
+from fsbench.basics.arrays import Floats, Ints
+from fsbench.basics.errors import InputError
+from fsbench.evaluation.problems.problem import Problem, Tick
 from fsbench.optimizers.operators.chaotic_schedule import ChaoticSchedule
 from fsbench.optimizers.operators.steps import clipped, roulette, survivors, uniform_positions
 

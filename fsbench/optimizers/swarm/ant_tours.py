@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats, Ints
-from fsbench.compiling import standalone
+from fsbench.basics.arrays import Bools, Floats, Ints
+from fsbench.compiled.compiling import standalone
 
 
 @standalone("(float64[:, ::1], int64[::1], float64[:, ::1])")

@@ -6,12 +6,12 @@ Appl. 36, 2009. The CDMO paper does not describe its form; this is that of Jingw
 
 import numpy as np
 
-from fsbench.arrays import Floats, Ints
-from fsbench.errors import InputError
-from fsbench.evaluation.subsets import SubsetProblem
+from fsbench.basics.arrays import Floats, Ints
+from fsbench.basics.errors import InputError
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.subsets import SubsetProblem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.steps import quality
-from fsbench.settings import setting
 
 _WIDEST = 2500  # Both the pheromone and the work of one tour grow with the square of the width.
 _FAINTEST = 1e-200  # Evaporation stops here, or a long run would leave an ant with no way on.

@@ -8,12 +8,12 @@ import math
 
 import numpy as np
 
-from fsbench.arrays import Floats
-from fsbench.evaluation.problem import Problem
+from fsbench.basics.arrays import Floats
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.steps import accept_better, clipped, others, uniform_positions
 from fsbench.optimizers.swarm.sine_cosine import sine_or_cosine
-from fsbench.settings import setting
 
 
 class SineCosineArchimedes(Optimizer):

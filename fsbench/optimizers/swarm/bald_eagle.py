@@ -6,12 +6,12 @@ Alsattar, Zaidan and Zaidan, "Novel meta-heuristic bald eagle search optimisatio
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats, Ints
-from fsbench.evaluation.problem import Problem
+from fsbench.basics.arrays import Bools, Floats, Ints
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.steps import coin_bits, others, try_move
 from fsbench.optimizers.transfer import Transfer
-from fsbench.settings import setting
 
 # Agents move one after another, and agent i aims at own[i] + pull[i] · anchor, where the anchor is another agent or the
 # best so far. Only the anchor can change during a pass, so (own, pull) is computed for all agents at once.

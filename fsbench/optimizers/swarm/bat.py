@@ -10,13 +10,13 @@ from typing import Literal
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats, Ints
-from fsbench.evaluation.problem import Tick
-from fsbench.evaluation.subsets import SubsetProblem
+from fsbench.basics.arrays import Bools, Floats, Ints
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Tick
+from fsbench.evaluation.problems.subsets import SubsetProblem
 from fsbench.optimizers.operators.bits import walk
 from fsbench.optimizers.operators.niching import Agents, Niche, Niching
 from fsbench.optimizers.transfer import Transfer
-from fsbench.settings import setting
 
 
 @dataclass

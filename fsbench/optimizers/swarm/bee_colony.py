@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fsbench.arrays import Floats, Ints
-from fsbench.evaluation.problem import Problem
+from fsbench.basics.arrays import Floats, Ints
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.chaos import ChaoticMap
 from fsbench.optimizers.operators.steps import others, quality, roulette, try_move, uniform_positions
-from fsbench.settings import setting
 
 
 class BeeColony(Optimizer):

@@ -8,12 +8,12 @@ import math
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats
-from fsbench.evaluation.problem import Problem
+from fsbench.basics.arrays import Bools, Floats
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.steps import accept_better, coin_bits, levy, others
 from fsbench.optimizers.transfer import Transfer
-from fsbench.settings import setting
 
 
 class Beluga(Optimizer):

@@ -5,11 +5,11 @@ Cheng and Jin, IEEE Trans. Cybern. 45, 2015. For feature selection: Gu, Cheng an
 
 import numpy as np
 
-from fsbench.arrays import Floats, Ints
-from fsbench.evaluation.problem import Problem
+from fsbench.basics.arrays import Floats, Ints
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.steps import clipped, uniform_positions
-from fsbench.settings import setting
 
 
 class CompetitiveSwarm(Optimizer):

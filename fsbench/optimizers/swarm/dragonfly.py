@@ -11,13 +11,13 @@ from typing import Literal
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats
-from fsbench.evaluation.problem import Problem
+from fsbench.basics.arrays import Bools, Floats
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.chaos import ChaoticMap
 from fsbench.optimizers.operators.steps import coin_bits, roulette
 from fsbench.optimizers.transfer import Transfer
-from fsbench.settings import setting
 
 
 class Dragonfly(Optimizer):

@@ -9,12 +9,12 @@ from typing import Literal
 
 import numpy as np
 
-from fsbench.arrays import Floats
-from fsbench.evaluation.problem import Problem
+from fsbench.basics.arrays import Floats
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.chaos import ChaoticMap
 from fsbench.optimizers.operators.steps import clipped, uniform_positions
-from fsbench.settings import setting
 
 _LAST_C = 4e-5  # The scale c, which the paper calls the comfort zone, at the end of the run.
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from fsbench.arrays import Array, Floats
-from fsbench.evaluation.problem import Problem, Tick
+from fsbench.basics.arrays import Array, Floats
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem, Tick
 from fsbench.optimizers.operators.chaotic_schedule import ChaoticSchedule
 from fsbench.optimizers.operators.steps import Leaders, clipped, uniform_positions
-from fsbench.settings import setting
 
 
 def wolf_move(x: Array, leaders: Array, a: float, rng: np.random.Generator) -> Floats:

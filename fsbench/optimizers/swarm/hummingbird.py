@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats
-from fsbench.evaluation.problem import Problem
+from fsbench.basics.arrays import Bools, Floats
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.steps import random_coordinates, redrawn, try_move, uniform_positions
-from fsbench.settings import setting
 
 
 class VisitTable:

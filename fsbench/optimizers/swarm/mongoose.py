@@ -9,13 +9,13 @@ from typing import Literal
 
 import numpy as np
 
-from fsbench.arrays import Floats, Ints
-from fsbench.errors import InputError
-from fsbench.evaluation.problem import Problem
+from fsbench.basics.arrays import Floats, Ints
+from fsbench.basics.errors import InputError
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.chaos import ChaoticMap
 from fsbench.optimizers.operators.steps import accept_better, clipped, others, roulette, step_factor, uniform_positions
-from fsbench.settings import setting
 
 
 class DwarfMongoose(Optimizer):

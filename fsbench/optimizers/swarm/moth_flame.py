@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 
-from fsbench.arrays import Floats
-from fsbench.evaluation.problem import Problem, Tick
+from fsbench.basics.arrays import Floats
+from fsbench.evaluation.problems.problem import Problem, Tick
 from fsbench.optimizers.operators.chaotic_schedule import ChaoticSchedule
 from fsbench.optimizers.operators.steps import clipped, spiral, survivors, uniform_positions
 

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Floats
-from fsbench.evaluation.problem import Problem, Tick
-from fsbench.evaluation.subsets import SubsetProblem
+from fsbench.basics.arrays import Array, Bools, Floats
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem, Tick
+from fsbench.evaluation.problems.subsets import SubsetProblem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.niching import Agents, Niche, Niching
 from fsbench.optimizers.operators.steps import accept_better, clipped, uniform_positions
 from fsbench.optimizers.transfer import Transfer
-from fsbench.settings import setting
 
 
 class ParticleRule(Optimizer):

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from fsbench.arrays import Floats
-from fsbench.evaluation.problem import Problem, Tick
+from fsbench.basics.arrays import Floats
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem, Tick
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.steps import others, random_coordinates, redrawn, try_move, uniform_positions
-from fsbench.settings import setting
 
 
 class Rabbits(Optimizer):

@@ -6,11 +6,11 @@ Yang et al., Expert Syst. Appl. 213, 2023.
 
 import numpy as np
 
-from fsbench.arrays import Floats
-from fsbench.evaluation.problem import Problem
+from fsbench.basics.arrays import Floats
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.steps import accept_better, clipped, others, uniform_positions
-from fsbench.settings import setting
 
 
 def sine_or_cosine(shape: tuple[int, ...], rng: np.random.Generator) -> Floats:

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from fsbench.arrays import Floats
-from fsbench.evaluation.problem import Problem
+from fsbench.basics.arrays import Floats
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.steps import Leaders, clipped, levy, uniform_positions
-from fsbench.settings import setting
 
 
 class Vultures(Optimizer):

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from fsbench.arrays import Array, Floats
-from fsbench.evaluation.problem import Problem
+from fsbench.basics.arrays import Array, Floats
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.steps import clipped, spiral, uniform_positions
-from fsbench.settings import setting
 
 
 def whale_move(x: Array, best: Array, progress: float, rng: np.random.Generator) -> Floats:

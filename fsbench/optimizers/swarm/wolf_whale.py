@@ -4,14 +4,14 @@ from typing import Literal
 
 import numpy as np
 
-from fsbench.arrays import Bools, Floats
-from fsbench.evaluation.problem import Problem
+from fsbench.basics.arrays import Bools, Floats
+from fsbench.basics.settings import setting
+from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.operators.steps import Leaders, coin_bits
 from fsbench.optimizers.swarm.grey_wolf import wolf_move
 from fsbench.optimizers.swarm.whale import whale_move
 from fsbench.optimizers.transfer import Transfer
-from fsbench.settings import setting
 
 
 class WolfWhale(Optimizer):

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fsbench.analysis.claims import Ruling
-from fsbench.analysis.verdicts import Judged
+from fsbench.analysis.papers.claims import Ruling
+from fsbench.analysis.papers.verdicts import Judged
 from fsbench.report.content import Plot
 from fsbench.report.figures import canvas
 from fsbench.report.tables.notes import target_notes

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fsbench.analysis import labels
+from fsbench.analysis.runs import labels
 from fsbench.optimizers.chaos import MAPS
 from fsbench.report.content import Plot
 from fsbench.report.figures import canvas

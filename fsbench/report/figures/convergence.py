@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fsbench.analysis import stats
-from fsbench.analysis.curves import best_so_far, progress, share_at_target
+from fsbench.analysis.runs.curves import best_so_far, progress, share_at_target
 from fsbench.report.content import Plot
 from fsbench.report.figures import canvas
 from fsbench.report.item import ReportItem

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from fsbench.analysis import labels, stats
-from fsbench.analysis.grid import GridRow
-from fsbench.analysis.measures import Measure
-from fsbench.analysis.standings import overall_mean
-from fsbench.arrays import Floats
+from fsbench.analysis import stats
+from fsbench.analysis.contests.standings import overall_mean
+from fsbench.analysis.runs import labels
+from fsbench.analysis.runs.grid import GridRow
+from fsbench.analysis.runs.measures import Measure
+from fsbench.basics.arrays import Floats
 from fsbench.report.content import Plot
 from fsbench.report.figures import canvas
 from fsbench.report.item import ReportItem

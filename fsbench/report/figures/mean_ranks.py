@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fsbench.analysis import stats
-from fsbench.analysis.standings import by_last_rank, mean_ranks, ranks_by_budget
+from fsbench.analysis.contests.standings import by_last_rank, mean_ranks, ranks_by_budget
 from fsbench.report.content import Plot
 from fsbench.report.figures import canvas
 from fsbench.report.item import ReportItem

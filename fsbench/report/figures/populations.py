@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fsbench.analysis.extras import front_of_run, recorded
-from fsbench.analysis.fronts import HELD_OUT_POINTS
-from fsbench.analysis.grid import GridRow, Method
+from fsbench.analysis.runs.extras import front_of_run, recorded
+from fsbench.analysis.runs.fronts import HELD_OUT_POINTS
+from fsbench.analysis.runs.grid import GridRow, Method
 from fsbench.report.content import Plot
 from fsbench.report.figures import canvas
 from fsbench.report.item import ReportItem

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fsbench.analysis.grid import Method
-from fsbench.evaluation.problem import Tick
+from fsbench.analysis.runs.grid import Method
+from fsbench.evaluation.problems.problem import Tick
 from fsbench.optimizers import registry
 from fsbench.optimizers.operators import steps
 from fsbench.report.content import Plot

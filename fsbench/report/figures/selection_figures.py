@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fsbench.analysis import predictions
-from fsbench.analysis.recommendation import Selection
-from fsbench.arrays import Floats, Ints
-from fsbench.evaluation.conditions import positive_class
+from fsbench.analysis.answer import predictions
+from fsbench.analysis.answer.recommendation import Selection
+from fsbench.basics.arrays import Floats, Ints
 from fsbench.evaluation.metrics import METRICS
 from fsbench.report.content import Plot
+from fsbench.trials.conditions import positive_class
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from fsbench.analysis import labels
-from fsbench.analysis.standings import totals
+from fsbench.analysis.contests.standings import totals
+from fsbench.analysis.runs import labels
 from fsbench.report.content import Plot
 from fsbench.report.figures import canvas
 from fsbench.report.item import ReportItem

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fsbench.analysis.chance import LEVEL
+from fsbench.analysis.answer.chance import LEVEL
+from fsbench.basics.words import counted, listing
 from fsbench.data.table import Table
 from fsbench.evaluation.metrics import METRICS
-from fsbench.words import counted, listing
 
 if TYPE_CHECKING:
-    from fsbench.analysis.recommendation import Selection
+    from fsbench.analysis.answer.recommendation import Selection
 
 
 def opening(name: str, table: Table) -> list[str]:

@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from fsbench.analysis.claims import CLAIM_RULE, CLAIM_VERDICTS, PAPER_RULE, Finding, Ruling, decide
-from fsbench.analysis.evidence import Count, Evidence
+from fsbench.analysis.papers.claims import CLAIM_RULE, CLAIM_VERDICTS, PAPER_RULE, Finding, Ruling, decide
+from fsbench.analysis.papers.evidence import Count, Evidence
+from fsbench.analysis.papers.verdicts import MEAN_RULE, MEAN_VERDICTS, Judged, reproduced
 from fsbench.analysis.report_spec import Claim
-from fsbench.analysis.samples import Results
-from fsbench.analysis.verdicts import MEAN_RULE, MEAN_VERDICTS, Judged, reproduced
+from fsbench.analysis.runs.samples import Results
+from fsbench.basics.words import listing
 from fsbench.report.content import Entry, PageTable
 from fsbench.report.item import ReportItem
 from fsbench.report.pages.outline import Outline
-from fsbench.words import listing
 
 _FAR = 3  # Standard errors. One STD is a wide tolerance for a mean of many runs, so the page counts these too.
 _HEADINGS = {"upheld": "Upheld", "not upheld": "Not upheld", "depends on the reading": "Upheld under one reading only"}

@@ -4,10 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from fsbench.analysis import labels
-from fsbench.analysis.claim_kinds import CHECKS
-from fsbench.analysis.grid import METHOD_GROUPS, Grid, GridRow, grids, matches
-from fsbench.analysis.measures import MEASURES
+from fsbench.analysis.papers.claim_kinds import CHECKS
 from fsbench.analysis.report_spec import (
     Claim,
     ItemSpec,
@@ -19,11 +16,14 @@ from fsbench.analysis.report_spec import (
     parse,
     require_known,
 )
-from fsbench.analysis.samples import Results
-from fsbench.errors import InputError, located
+from fsbench.analysis.runs import labels
+from fsbench.analysis.runs.grid import METHOD_GROUPS, Grid, GridRow, grids, matches
+from fsbench.analysis.runs.measures import MEASURES
+from fsbench.analysis.runs.samples import Results
+from fsbench.basics.errors import InputError, located
+from fsbench.basics.settings import validated
 from fsbench.report.kinds import FIGURES, TABLES
 from fsbench.report.papers import load_paper
-from fsbench.settings import validated
 from fsbench.store.cells import Study
 
 _HARMLESS = ("repeats", "seed", "dataset", "optimizer", "plugin")  # These leave each run as the paper has it.

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from fsbench import catalog
-from fsbench.analysis import labels
-from fsbench.analysis.grid import Grid, grids
 from fsbench.analysis.report_spec import ItemSpec
-from fsbench.analysis.samples import Results
+from fsbench.analysis.runs import labels
+from fsbench.analysis.runs.grid import Grid, grids
+from fsbench.analysis.runs.samples import Results
+from fsbench.basics.words import counted
+from fsbench.configs import catalog
 from fsbench.evaluation.metrics import ACCURACIES
 from fsbench.report.content import Report, Section
 from fsbench.report.item import ReportItem
@@ -16,7 +17,6 @@ from fsbench.report.sentences import MOST_FINDINGS, map_sentences, winner_senten
 from fsbench.report.tables.listings import omissions_section
 from fsbench.report.tables.notes import frontless_notes
 from fsbench.store.runs import slug
-from fsbench.words import counted
 
 _MOST_LINES = 20
 _MOST_FOR_ALL_PAIRS = 12  # The Bayesian test samples anew for each pair.

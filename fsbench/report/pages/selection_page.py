@@ -1,11 +1,11 @@
 """The page about a user's table: the answer, its evidence, and what was done to the data."""
 
-from fsbench.analysis.recommendation import Selection
+from fsbench.analysis.answer.recommendation import Selection
+from fsbench.basics.words import counted, listing
 from fsbench.evaluation.metrics import METRICS
 from fsbench.report.content import Entry, PageTable, Report, Section
 from fsbench.report.figures import selection_figures as plots
 from fsbench.report.pages import answer
-from fsbench.words import counted, listing
 
 _SCALING = {
     "robust": "Numbers were scaled so that extreme values and skewed columns do no harm.",

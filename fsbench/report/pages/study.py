@@ -4,11 +4,12 @@ import math
 from collections import Counter
 from dataclasses import replace
 
-from fsbench.analysis import labels
-from fsbench.analysis.claims import CLAIM_VERDICTS
+from fsbench.analysis.papers.claims import CLAIM_VERDICTS
+from fsbench.analysis.papers.verdicts import Judged, distinct
 from fsbench.analysis.report_spec import ItemSpec, listed
-from fsbench.analysis.samples import Omission, Results
-from fsbench.analysis.verdicts import Judged, distinct
+from fsbench.analysis.runs import labels
+from fsbench.analysis.runs.samples import Omission, Results
+from fsbench.basics.words import counted, listing
 from fsbench.report.content import PageTable, Plot, Report, Section, Tally
 from fsbench.report.figures import agreement
 from fsbench.report.item import ReportItem
@@ -19,7 +20,6 @@ from fsbench.report.pages.overview import overview
 from fsbench.report.sentences import MOST_FINDINGS, map_sentences, winner_sentences
 from fsbench.report.tables.listings import omissions_section
 from fsbench.report.tables.notes import WRONG_TARGET, target_notes, wrong_targets
-from fsbench.words import counted, listing
 
 _MOST_WINNERS = 2  # Of the findings; the rest are on the paper's numbers and claims.
 

@@ -4,8 +4,8 @@ import csv
 from functools import cache
 from pathlib import Path
 
+from fsbench.analysis.papers.verdicts import Paper
 from fsbench.analysis.report_spec import Published, require_known
-from fsbench.analysis.verdicts import Paper
 
 
 @cache

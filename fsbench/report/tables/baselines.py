@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 
 from fsbench.analysis import stats
-from fsbench.analysis.comparisons import compare_values
-from fsbench.analysis.curves import best_so_far
-from fsbench.analysis.standings import overall_mean
+from fsbench.analysis.contests.comparisons import compare_values
+from fsbench.analysis.contests.standings import overall_mean
+from fsbench.analysis.runs.curves import best_so_far
 from fsbench.report.content import Entry, PageTable
 from fsbench.report.item import ReportItem
 from fsbench.report.tables.notes import run_notes

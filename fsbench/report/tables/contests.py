@@ -4,13 +4,9 @@ from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from fsbench.analysis import stats
-from fsbench.analysis.chaos_controls import SHUFFLED, control_contrasts, control_name
-from fsbench.analysis.comparisons import Outcome, run_differences
-from fsbench.analysis.extras import map_events
-from fsbench.analysis.grid import GridRow, Method
-from fsbench.analysis.labels import p_text
-from fsbench.analysis.measures import Measure
-from fsbench.analysis.standings import (
+from fsbench.analysis.contests.chaos_controls import SHUFFLED, control_contrasts, control_name
+from fsbench.analysis.contests.comparisons import Outcome, run_differences
+from fsbench.analysis.contests.standings import (
     by_last_rank,
     mean_ranks,
     mean_ratio,
@@ -18,12 +14,16 @@ from fsbench.analysis.standings import (
     overall_mean,
     ranks_by_budget,
 )
+from fsbench.analysis.runs.extras import map_events
+from fsbench.analysis.runs.grid import GridRow, Method
+from fsbench.analysis.runs.labels import p_text
+from fsbench.analysis.runs.measures import Measure
+from fsbench.basics.words import counted, listing
 from fsbench.report.content import Entry, PageTable
 from fsbench.report.item import ReportItem
 from fsbench.report.sentences import winner_sentences
 from fsbench.report.tables.notes import run_notes, unit_notes
 from fsbench.report.tables.significance import outcome_entry
-from fsbench.words import counted, listing
 
 if TYPE_CHECKING:
     pass

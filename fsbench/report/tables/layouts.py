@@ -5,17 +5,18 @@ from dataclasses import fields
 
 import numpy as np
 
-from fsbench import catalog
-from fsbench.analysis import labels, stats
-from fsbench.analysis.grid import GridRow, Method
-from fsbench.analysis.measures import Measure
-from fsbench.analysis.verdicts import MEAN_VERDICTS
+from fsbench.analysis import stats
+from fsbench.analysis.papers.verdicts import MEAN_VERDICTS
+from fsbench.analysis.runs import labels
+from fsbench.analysis.runs.grid import GridRow, Method
+from fsbench.analysis.runs.measures import Measure
+from fsbench.basics.words import listing
+from fsbench.configs import catalog
 from fsbench.optimizers import registry
 from fsbench.report.content import Entry, PageTable
 from fsbench.report.item import ReportItem
 from fsbench.report.tables.notes import run_notes
 from fsbench.report.tables.summaries import MARKS_NOTE, beside, cell_by_cell
-from fsbench.words import listing
 
 
 def matrix(item: ReportItem) -> list[PageTable]:

@@ -3,18 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from fsbench.analysis import labels, stats
-from fsbench.analysis.comparisons import against_all_features
-from fsbench.analysis.measures import ACCURACY_FOR, MEASURES
-from fsbench.analysis.samples import Omission
-from fsbench.analysis.standings import front_ends
+from fsbench.analysis import stats
+from fsbench.analysis.contests.comparisons import against_all_features
+from fsbench.analysis.contests.standings import front_ends
+from fsbench.analysis.runs import labels
+from fsbench.analysis.runs.measures import ACCURACY_FOR, MEASURES
+from fsbench.analysis.runs.samples import Omission
+from fsbench.basics.words import counted, listing
 from fsbench.evaluation.metrics import ACCURACIES
 from fsbench.report.content import Entry, PageTable, Section
 from fsbench.report.item import ReportItem
 from fsbench.report.sentences import all_features_sentences
 from fsbench.report.tables.notes import front_notes, run_notes
 from fsbench.report.tables.significance import outcome_entry
-from fsbench.words import counted, listing
 
 _COLUMNS_NAMED = 10
 

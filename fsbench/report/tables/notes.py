@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from fsbench.analysis import labels, stats
-from fsbench.analysis.fronts import HELD_OUT_POINTS
-from fsbench.analysis.grid import Grid, GridRow, Method
-from fsbench.analysis.measures import Measure, is_loss
+from fsbench.analysis import stats
+from fsbench.analysis.runs import labels
+from fsbench.analysis.runs.fronts import HELD_OUT_POINTS
+from fsbench.analysis.runs.grid import Grid, GridRow, Method
+from fsbench.analysis.runs.measures import Measure, is_loss
+from fsbench.basics.words import counted, listing
 from fsbench.report.item import ReportItem
-from fsbench.words import counted, listing
 
 WRONG_TARGET = "The target is the file's last column and not the true one. We infer that the paper used it so."
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fsbench.analysis import stats
-from fsbench.analysis.comparisons import (
+from fsbench.analysis.contests.comparisons import (
     SIGNS,
     TESTS,
     Contrast,
@@ -17,12 +17,12 @@ from fsbench.analysis.comparisons import (
     pooled_tests,
     pooled_values,
 )
-from fsbench.analysis.grid import GridRow, Method
-from fsbench.analysis.labels import p_text
+from fsbench.analysis.runs.grid import GridRow, Method
+from fsbench.analysis.runs.labels import p_text
+from fsbench.basics.words import counted
 from fsbench.report.content import Entry, PageTable
 from fsbench.report.item import ReportItem
 from fsbench.report.tables.notes import run_notes, sign_notes, unit_notes
-from fsbench.words import counted
 
 
 def outcome_entry(outcome: Outcome | None) -> Entry:

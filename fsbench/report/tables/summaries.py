@@ -4,21 +4,22 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from fsbench.analysis import labels, stats
-from fsbench.analysis.comparisons import compare
-from fsbench.analysis.grid import Method
-from fsbench.analysis.labels import p_text
-from fsbench.analysis.measures import Measure
+from fsbench.analysis import stats
+from fsbench.analysis.contests.comparisons import compare
+from fsbench.analysis.contests.standings import Totals, totals
+from fsbench.analysis.papers.verdicts import MEAN_RULE, Judged, reproduced
 from fsbench.analysis.report_spec import STATISTICS
-from fsbench.analysis.standings import Totals, totals
-from fsbench.analysis.verdicts import MEAN_RULE, Judged, reproduced
-from fsbench.arrays import Floats
+from fsbench.analysis.runs import labels
+from fsbench.analysis.runs.grid import Method
+from fsbench.analysis.runs.labels import p_text
+from fsbench.analysis.runs.measures import Measure
+from fsbench.basics.arrays import Floats
+from fsbench.basics.words import counted, listing
 from fsbench.report.content import Entry, PageTable
 from fsbench.report.item import ReportItem
 from fsbench.report.sentences import best_setting_sentences
 from fsbench.report.tables.notes import run_notes, sign_notes, unit_notes
 from fsbench.report.tables.significance import tally_text
-from fsbench.words import counted, listing
 
 _MARKS = {"reproduced": " ✓", "better": " △", "worse": " ▽"}
 MARKS_NOTE = "The paper's value is in brackets. Ours reproduces it (✓), is better (△) or is worse (▽)."

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from fsbench.arrays import Array, Bools, Ints
-from fsbench.compiling import entry_point
+from fsbench.basics.arrays import Array, Bools, Ints
+from fsbench.compiled.compiling import entry_point
 from fsbench.evaluation.knn import vectors
 from fsbench.evaluation.knn.kd_tree.dividing import LARGE_SAMPLE, divide_rows, most_nodes
 from fsbench.evaluation.knn.kd_tree.filling import fill_tree

@@ -1,7 +1,7 @@
 """Divide the rows among nodes and leaves. Any division gives the right neighbours; a good one gives them sooner."""
 
-from fsbench.arrays import Array, Bools, Floats
-from fsbench.compiling import kernel, signed, unsigned
+from fsbench.basics.arrays import Array, Bools, Floats
+from fsbench.compiled.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.kd_tree.nodes import FAN, LEAF, TreeShape
 
 SMALL_SAMPLE, LARGE_SAMPLE = 9, 31

@@ -1,7 +1,7 @@
 """Copy the rows into a tree's leaves, find its boxes, and put the queries in the order of the leaves."""
 
-from fsbench.arrays import Array, Bools, Floats
-from fsbench.compiling import kernel, signed, unsigned
+from fsbench.basics.arrays import Array, Bools, Floats
+from fsbench.compiled.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.kd_tree.nodes import FAN, LEAF, TreeContents, TreeShape
 from fsbench.evaluation.knn.knn_setup import NO_ROW
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from numba import types
 
-from fsbench.arrays import Array
+from fsbench.basics.arrays import Array
 
 FAN = 16
 LEAF = 32

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Floats, Ints
-from fsbench.compiling import kernel, signed, unsigned
+from fsbench.basics.arrays import Array, Bools, Floats, Ints
+from fsbench.compiled.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.knn_setup import NO_ROW
 from fsbench.evaluation.knn.vectors import bit_length
 

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Ints
+from fsbench.basics.arrays import Array, Bools, Ints
 from fsbench.evaluation.knn.kd_tree.construction import KdTree
 from fsbench.evaluation.knn.knn_setup import KnnSetup
 from fsbench.evaluation.knn.pairwise.structures import MAX_DEPTH, MOST_LISTED_ROWS

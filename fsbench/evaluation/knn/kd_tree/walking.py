@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Floats
-from fsbench.compiling import kernel, signed, unsigned
+from fsbench.basics.arrays import Array, Bools, Floats
+from fsbench.compiled.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.kd_tree.doubles import (
     RUN,
     clipped,

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Ints
+from fsbench.basics.arrays import Array, Bools, Ints
 from fsbench.evaluation.knn.knn_setup import KnnSetup
 from fsbench.evaluation.knn.pairwise.structures import EXCLUDED, GROUP, MAX_DEPTH, Workload
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from fsbench.arrays import Array
-from fsbench.compiling import kernel, unsigned
+from fsbench.basics.arrays import Array
+from fsbench.compiled.compiling import kernel, unsigned
 from fsbench.evaluation.knn.pairwise.structures import EXCLUDED, GROUP, MAX_KEY
 from fsbench.evaluation.knn.vectors import (
     LANES,

@@ -6,8 +6,8 @@ Their ranking stands if it cannot be due to rounding.
 
 import math
 
-from fsbench.arrays import Array, Floats
-from fsbench.compiling import kernel
+from fsbench.basics.arrays import Array, Floats
+from fsbench.compiled.compiling import kernel
 from fsbench.evaluation.knn.pairwise.structures import CATEGORICAL, GROUP, MaskGrid, Scratch, StoredRows
 from fsbench.evaluation.knn.vectors import add_squared_difference, float_total, full, load
 

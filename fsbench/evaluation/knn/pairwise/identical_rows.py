@@ -6,8 +6,8 @@ into a *chain*, in the order of their numbers.
 
 import numpy as np
 
-from fsbench.arrays import Array
-from fsbench.compiling import kernel, signed, unsigned
+from fsbench.basics.arrays import Array
+from fsbench.compiled.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.knn_setup import NO_ROW
 from fsbench.evaluation.knn.pairwise.structures import (
     GROUP,

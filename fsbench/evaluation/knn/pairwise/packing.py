@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from fsbench.arrays import Array, Bools
-from fsbench.compiling import kernel, signed, unsigned
+from fsbench.basics.arrays import Array, Bools
+from fsbench.compiled.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.pairwise.structures import (
     BEYOND_FLOATS,
     BYTE_SIGNS,

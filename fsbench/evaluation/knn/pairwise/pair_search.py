@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Ints
+from fsbench.basics.arrays import Array, Bools, Ints
 from fsbench.evaluation.knn import inputs
 from fsbench.evaluation.knn.knn_setup import KnnSetup
 from fsbench.evaluation.knn.pairwise import arrangement

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fsbench.arrays import Array, Bools, Floats, Ints
+from fsbench.basics.arrays import Array, Bools, Floats, Ints
 from fsbench.evaluation.knn.pairwise.structures import (
     BEYOND_FLOATS,
     CATEGORICAL,

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from fsbench.arrays import Array
-from fsbench.compiling import kernel, signed, unsigned
+from fsbench.basics.arrays import Array
+from fsbench.compiled.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.pairwise.candidates import (
     QueryKeys,
     bound_of,

@@ -4,8 +4,8 @@ import threading
 
 import numpy as np
 
-from fsbench.arrays import Array
-from fsbench.compiling import kernel
+from fsbench.basics.arrays import Array
+from fsbench.compiled.compiling import kernel
 from fsbench.evaluation.knn.pairwise.structures import BATCH, GROUP, MAX_DEPTH, Scratch, StoredRows
 from fsbench.evaluation.knn.vectors import LANES
 

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from fsbench.compiling import kernel, signed, unsigned
+from fsbench.compiled.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.pairwise.shortlists import Shortlists, place_of
 from fsbench.evaluation.knn.pairwise.structures import (
     BATCH,

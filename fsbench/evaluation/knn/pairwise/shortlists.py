@@ -10,8 +10,8 @@ a list, and the third lowers its cutoff. That can leave a list too short to sett
 
 from typing import Any, NamedTuple
 
-from fsbench.arrays import Array
-from fsbench.compiling import kernel, signed, unsigned
+from fsbench.basics.arrays import Array
+from fsbench.compiled.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.pairwise.structures import (
     EXCLUDED,
     MAX_KEY,

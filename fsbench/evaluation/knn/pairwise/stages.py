@@ -6,8 +6,8 @@ from pathlib import Path
 
 from numba import types
 
-from fsbench.arrays import Array, Bools
-from fsbench.compiling import entry_point, kernel, unsigned
+from fsbench.basics.arrays import Array, Bools
+from fsbench.compiled.compiling import entry_point, kernel, unsigned
 from fsbench.evaluation.knn import majority
 from fsbench.evaluation.knn.pairwise.identical_rows import identical_rows_likely, label_from_identical_rows
 from fsbench.evaluation.knn.pairwise.packing import can_pack_floats, find_grid, pack_floats, pack_integers

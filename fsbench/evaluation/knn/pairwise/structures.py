@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fsbench.arrays import Array
+from fsbench.basics.arrays import Array
 from fsbench.evaluation.knn.lowering import WIDTH
 from fsbench.evaluation.knn.vectors import LANES
 

@@ -6,8 +6,8 @@ at `across`. `packing.py` describes a row's words.
 
 from typing import Any
 
-from fsbench.arrays import Array
-from fsbench.compiling import kernel, signed, unsigned
+from fsbench.basics.arrays import Array
+from fsbench.compiled.compiling import kernel, signed, unsigned
 from fsbench.evaluation.knn.pairwise.structures import BYTE_SIGNS, CHUNK, SIDE, Packing
 from fsbench.evaluation.knn.vectors import (
     HAS_BYTE_PRODUCTS,

@@ -1,7 +1,7 @@
 """From a query's possible neighbours to its answer, with no more work than it takes to be sure of the vote."""
 
-from fsbench.arrays import Array
-from fsbench.compiling import kernel, signed
+from fsbench.basics.arrays import Array
+from fsbench.compiled.compiling import kernel, signed
 from fsbench.evaluation.knn.knn_setup import NO_ROW
 from fsbench.evaluation.knn.majority import label_of_rank, vote_rank, winner
 from fsbench.evaluation.knn.pairwise.exact_ranking import rank_doubtful

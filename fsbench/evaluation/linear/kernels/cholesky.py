@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fsbench.compiling import kernel
+from fsbench.compiled.compiling import kernel
 from fsbench.evaluation.linear.kernels.column_store import products, routine
 from fsbench.evaluation.linear.kernels.simd import if_above, if_equal, short, sqrt, total
 from fsbench.evaluation.linear.kernels.structs import FLOAT, INT, VECTORS, Filled, Struct

@@ -7,7 +7,7 @@ do not depend on which subsets came before.
 import math
 from typing import Any
 
-from fsbench.compiling import kernel, kernel_with
+from fsbench.compiled.compiling import kernel, kernel_with
 from fsbench.evaluation.linear.kernels.simd import (
     CHUNK,
     LANES,

@@ -6,8 +6,8 @@ from pkgutil import resolve_name
 
 from numba import boolean, float64, int64
 
-from fsbench.compiling import entry_point
-from fsbench.evaluation import elementary
+from fsbench.compiled import elementary
+from fsbench.compiled.compiling import entry_point
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import math
 
-from fsbench.arrays import Bools, Floats
+from fsbench.basics.arrays import Bools, Floats
 from fsbench.evaluation.linear.kernels.cholesky import factorise, solve, system_at
 from fsbench.evaluation.linear.kernels.column_store import group_offset, predict, products, select, store_at
 from fsbench.evaluation.linear.kernels.simd import LANES, lane, short

@@ -10,8 +10,8 @@ that Hessian step by step, and a true one replaces it whenever that is expected 
 import math
 from typing import Any
 
-from fsbench.arrays import Bools, Floats
-from fsbench.compiling import kernel
+from fsbench.basics.arrays import Bools, Floats
+from fsbench.compiled.compiling import kernel
 from fsbench.evaluation.linear.kernels.column_store import (
     REACH,
     predict,

@@ -6,7 +6,7 @@ other class has a block of weights: an intercept, and one for each column.
 
 import numpy as np
 
-from fsbench.arrays import Floats, Ints
+from fsbench.basics.arrays import Floats, Ints
 from fsbench.evaluation.linear.cohorts import Cohorts
 from fsbench.evaluation.linear.kernels.simd import CHUNK, LANES
 from fsbench.evaluation.linear.kernels.structs import FLOAT, FLOATS, INT, INTS, VECTORS, Filled, Struct

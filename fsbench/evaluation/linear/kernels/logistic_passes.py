@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fsbench.compiling import kernel
+from fsbench.compiled.compiling import kernel
 from fsbench.evaluation.linear.kernels.column_store import MEAN, SCALE, routine, summary_of
 from fsbench.evaluation.linear.kernels.simd import (
     CHUNK,

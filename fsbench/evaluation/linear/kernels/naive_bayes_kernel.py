@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from fsbench.arrays import Bools, Floats
-from fsbench.compiling import kernel
+from fsbench.basics.arrays import Bools, Floats
+from fsbench.compiled.compiling import kernel
 from fsbench.evaluation.linear.kernels.column_store import (
     GROUP_SCATTER,
     GROUPS,

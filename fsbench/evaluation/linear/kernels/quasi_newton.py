@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fsbench.compiling import kernel
+from fsbench.compiled.compiling import kernel
 from fsbench.evaluation.linear.kernels.column_store import routine
 from fsbench.evaluation.linear.kernels.logistic_memory import HISTORY
 from fsbench.evaluation.linear.kernels.logistic_passes import padded

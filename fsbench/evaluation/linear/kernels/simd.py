@@ -13,7 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from fsbench.evaluation import elementary
+from fsbench.compiled import elementary
 
 LANES = 8  # A short vector holds one number for each of eight splits, or eight neighbours in memory.
 CHUNK = 32  # A long vector holds this many rows: enough independent sums to keep the processor busy.

@@ -1,0 +1,102 @@
+"""Whether held-out predictions follow the target more closely than chance would have them.
+
+The statistic is the covariance between the target and the ranks of the predictions, added up over all repeats; for two
+classes that is the mean ROC AUC, less one half, on another scale. Its variance under chance comes from the rows,
+so more repeats of the same rows, more rows of the same subject or more days of the same spell add no false certainty.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fsbench.basics.arrays import Array, Floats, Ints
+from fsbench.data.cleaning.ranks import mid_ranks
+from fsbench.data.table import Table
+
+LEVEL = 0.02
+_MOST_CLASSES = 100
+# Choosing among many columns strengthens the effect of each row on the model. On simulated noise of 10 to 1,000
+# columns, a fixed model's factor of 1 gave up to 5% of false alarms, and this one gives 2% or fewer.
+_SELECTION = 2
+
+
+class HeldOut(NamedTuple):
+    """One repeat's predictions.
+
+    Attributes:
+        rows: The held-out rows' positions in the table.
+        predicted: Their predicted class codes or values.
+        confidence: (1, rows) about the second of two classes, or (classes, rows); None if the model gives only labels.
+    """
+
+    rows: Ints
+    predicted: Floats
+    confidence: Floats | None
+
+
+def p_value(table: Table, repeats: Sequence[HeldOut]) -> float:
+    """One-sided: the chance of predictions this good, if no column said anything about the target."""
+    n = len(table.y)
+    counted = _counted_classes(table)
+    target = centred_ranks(table.y[None]) if counted is None else (table.y == counted[:, None]).astype(float)
+    target -= target.mean(axis=1, keepdims=True)
+    votes = np.zeros_like(target)
+    for repeat in repeats:
+        votes[:, repeat.rows] += centred_ranks(_outputs(repeat, counted))
+
+    variance = _variance_of_groups(votes, target, table.groups)
+    if table.time is not None:
+        order = table.time.argsort(kind="stable")
+        variance = max(variance, _variance_in_time(votes[:, order], target[:, order]))
+    # A pair of rows that agree by chance counts twice when each is tested by a model that was trained on the other.
+    # The share of such pairs grows toward 1 with the repeats. Rows that go forward in time never swap roles, and keep
+    # one count of that share as a margin for their few spells.
+    tested = np.mean([len(repeat.rows) for repeat in repeats]) / n
+    exchanges = (len(repeats) - 1) * tested * (1 - tested)
+    variance *= 1 + (_SELECTION if table.time is None else 1) * exchanges / (exchanges + 1)
+    return math.erfc((votes * target).sum() / math.sqrt(2 * variance)) / 2 if variance > 0 else 1.0
+
+
+def centred_ranks(values: Array) -> Floats:
+    """Each line's ranks, from about −1/2 to 1/2. Equal values share theirs, and a missing value gets 0."""
+    ranks = np.zeros(values.shape)
+    for line, own in zip(values, ranks, strict=True):
+        known = ~np.isnan(line)
+        own[known] = mid_ranks(line[known]) / max(known.sum(), 1) - 0.5
+    return ranks
+
+
+def _counted_classes(table: Table) -> Ints | None:
+    """The second of two classes, or the commonest of more; None for a continuous target."""
+    if len(table.classes) <= 2:
+        return np.array([1]) if table.classes else None
+    return np.sort(np.bincount(table.y).argsort()[-_MOST_CLASSES:])
+
+
+def _outputs(repeat: HeldOut, classes: Ints | None) -> Array:
+    if classes is None:
+        return repeat.predicted[None]
+    if repeat.confidence is None:
+        return (repeat.predicted == classes[:, None]).astype(float)
+    return repeat.confidence if len(classes) == 1 else repeat.confidence[classes]
+
+
+def _variance_of_groups(votes: Floats, target: Floats, groups: Ints | None) -> float:
+    """With the target shuffled, but as alike within each group as it is in the table."""
+    own_votes, own_target = votes @ votes.T, target @ target.T
+    variance = float((own_votes * own_target).sum()) / (target.shape[1] - 1)
+    if groups is None:
+        return variance
+    sizes = np.bincount(groups)
+    group_votes, group_target = (np.array([np.bincount(groups, line) for line in part]) for part in (votes, target))
+    between_pairs = (group_target @ group_target.T - own_target) / max(int(sizes @ (sizes - 1)), 1)
+    return variance + max(float(((group_votes @ group_votes.T - own_votes) * between_pairs).sum()), 0)
+
+
+def _variance_in_time(votes: Floats, target: Floats) -> float:
+    """Over all shifts of the target in time, each of which keeps its spells of alike values (Bartlett's formula)."""
+    n = votes.shape[1]
+    by_shift = np.fft.irfft((np.fft.rfft(votes) * np.fft.rfft(target).conj()).sum(axis=0), n)
+    return float(np.mean(by_shift**2))

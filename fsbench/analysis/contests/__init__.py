@@ -1,0 +1,1 @@
+"""Statistical tests between methods, and their standings."""

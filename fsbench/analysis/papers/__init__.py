@@ -1,0 +1,1 @@
+"""Verdicts on a paper's printed numbers and claims."""

@@ -1,0 +1,1 @@
+"""Stored runs, sorted into samples and grids, and what can be measured about them."""

@@ -1,0 +1,1 @@
+"""What all Numba kernels share: how they are compiled and cached, and their vector operations."""

@@ -1,0 +1,90 @@
+"""Building, inspecting and seeding scikit-learn estimators."""
+
+import warnings
+from collections.abc import Mapping
+from inspect import signature
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
+from sklearn.pipeline import Pipeline
+
+from fsbench.basics.arrays import Floats, Split
+from fsbench.basics.errors import InputError, unknown
+from fsbench.evaluation.models.recognition import SCALERS, scikit_learn_name
+
+
+def build(group: str, path: str, arguments: Mapping[str, Any]) -> Any:
+    """The estimator at an import path. `group` is "classifier" or "regressor", which it must be."""
+    try:
+        kind = resolve_name(path)
+    except (ImportError, OSError, AttributeError, ValueError) as error:
+        raise InputError(f"{group} {path!r} cannot be imported: {error}") from error
+    if not (isinstance(kind, type) and issubclass(kind, BaseEstimator)):
+        raise InputError(f"{group} {path!r} is not a scikit-learn {group}")
+    known = signature(kind).parameters
+    for name in set() if "kwargs" in known else arguments.keys() - known.keys():
+        raise unknown("key", f"{group}.{name}", (f"{group}.{other}" for other in known))
+    try:
+        return kind(**arguments)
+    except (TypeError, ValueError) as error:
+        raise _unusable(group, path, error) from error
+
+
+def try_out(group: str, name: str, estimator: Any, n_classes: int) -> None:
+    """Fit a small table, so that wrong arguments are refused before any run starts."""
+    refusals: tuple[type[Exception], ...] = (TypeError, ValueError, *_library_errors(estimator))
+    try:
+        if not (is_classifier if group == "classifier" else is_regressor)(estimator):
+            raise ValueError(f"it is not a {group}")
+        rows = np.arange(max(60, 6 * n_classes))
+        y = rows % n_classes if n_classes else rows + 1.0
+        with warnings.catch_warnings(action="ignore"):
+            seeded(estimator, 0).fit(np.random.default_rng(0).random((len(rows), 4)), y)
+    except refusals as error:
+        raise _unusable(group, name, error) from error
+
+
+def seeded(estimator: Any, seed: int) -> Any:
+    """A copy in which every unset `random_state` is `seed`, so that a subset has one score."""
+    unset = [name for name, value in estimator.get_params().items() if name.endswith("random_state") and value is None]
+    return clone(estimator).set_params(**dict.fromkeys(unset, seed))
+
+
+def describe(estimator: Any) -> tuple[str, dict[str, Any]]:
+    """An estimator's import path, and the arguments in which it differs from its defaults."""
+    kind = type(estimator)
+    defaults = {name: parameter.default for name, parameter in signature(kind).parameters.items()}
+    given = estimator.get_params(deep=False).items()
+    changed = {name: value for name, value in given if name not in defaults or repr(value) != repr(defaults[name])}
+    return f"{kind.__module__}.{kind.__qualname__}", changed
+
+
+def without_scaler(estimator: Any) -> tuple[Any, Any]:
+    """The scaler and the model of a pipeline that has just those steps. Otherwise None and the estimator itself."""
+    if type(estimator) is not Pipeline:
+        return None, estimator
+    *first, last = [step for _, step in estimator.steps if step not in (None, "passthrough")] or [estimator]
+    if not first:
+        return None, last
+    path, arguments = describe(first[0]) if len(first) == 1 and hasattr(first[0], "get_params") else ("", {})
+    plain = scikit_learn_name(path) in SCALERS and not arguments.get("clip")
+    return (first[0], last) if plain else (None, estimator)
+
+
+def scales(scaler: Any, X: Floats, splits: list[Split]) -> Floats:
+    """What the scaler multiplies each column by, (splits, columns), when it is fitted on each split's train rows."""
+    learnt = [clone(scaler).fit(X[train]).scale_ for train, _ in splits]
+    if learnt[0] is None:
+        return np.ones((len(splits), X.shape[1]))
+    return np.array(learnt) if type(scaler).__name__ == "MinMaxScaler" else 1 / np.array(learnt)
+
+
+def _library_errors(estimator: Any) -> tuple[type[Exception], ...]:
+    """LightGBM refuses an argument with an exception of its own."""
+    return (resolve_name("lightgbm.basic:LightGBMError"),) if type(estimator).__module__.startswith("lightgbm") else ()
+
+
+def _unusable(group: str, name: str, error: Exception) -> InputError:
+    return InputError(f"{group} {name!r} cannot be used: {' '.join(str(error).split())}")

@@ -1,0 +1,202 @@
+"""The model that scores subsets, and the backend that evaluates it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from fsbench.basics.arrays import Bools, Floats, Split
+from fsbench.basics.errors import InputError, unknown
+from fsbench.basics.settings import validated
+from fsbench.evaluation.metrics import Scorer
+from fsbench.evaluation.models.backends import BACKENDS, CHOICE_REVISION
+from fsbench.evaluation.models.evaluator import Evaluator, Rows
+from fsbench.evaluation.models.recognition import recognise, task_of
+
+if TYPE_CHECKING:
+    from fsbench.evaluation.models.refit import Inputs
+
+AUTO = {"model": "auto"}
+_FIRST_FORMAT = {"knn@1", "refit@1"}  # Runs in format 1 name no backend, and were made by these.
+_NO_ARGUMENTS = ("estimator", "digest")
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A classifier or regressor.
+
+    Attributes:
+        id: Its backend, or "auto" for a model that each run chooses.
+        settings: k-NN's `k`; or an `estimator`'s import path with its arguments; or `AUTO`.
+        options: The arguments of the backend's evaluator.
+        given: The user's own estimator object, which `settings` then only describes.
+        scaler: The first step of that object, if the backend is to do its work too.
+        classes: The names of the class codes, to which a `class_weight` refers.
+    """
+
+    id: str
+    settings: dict[str, Any]
+    options: dict[str, Any] = field(default_factory=dict)
+    given: Any = None
+    scaler: Any = None
+    classes: Sequence[str] = ()
+
+    def as_dict(self) -> dict[str, Any]:
+        """The settings as they are stored, with the revision of the code that they run."""
+        revisions = [f"{name}@{BACKENDS[name].revision}" for name in BACKENDS if name == self.id]
+        if self.id == "auto":
+            revisions = [
+                f"auto@{CHOICE_REVISION}",
+                *(f"{n}@{b.revision}" for n, b in BACKENDS.items() if b.revision > 1),
+            ]
+        backend = " ".join(revisions)
+        unnamed = backend in _FIRST_FORMAT and (self.id == "refit" or "estimator" not in self.settings)
+        arguments = self.settings if self.given is None else self.given.get_params()
+        # The table's checksum leaves out the classes' names, on which only weights by class depend.
+        by_name = any(name.endswith("class_weight") and isinstance(value, dict) for name, value in arguments.items())
+        return (
+            self.settings
+            | ({} if unnamed else {"backend": backend})
+            | ({"classes": [*self.classes]} if by_name else {})
+        )
+
+    def for_table(self, classes: Sequence[str], categorical: Bools) -> Self:
+        """This model for a table with these classes, none if its target is continuous, and these columns."""
+        model = replace(self, classes=classes)
+        # A scaler would stretch a text column's indicators too, which no backend does.
+        return model.refitted() if self.scaler is not None and categorical.any() else model
+
+    def refitted(self) -> Self:
+        return replace(self, id="refit", options={}, scaler=None)
+
+    def in_words(self) -> str:
+        """What it is, and which path evaluates it."""
+        if self.id != "refit":
+            return f"{BACKENDS[self.id].label} (compiled)"
+        path = self.settings.get("estimator", "k-NN") if self.given is None else type(self.given).__name__
+        return f"{path.rpartition('.')[2]} (refitted for each subset)"
+
+    def check(self) -> None:
+        """Raise `InputError` if the estimator cannot predict this table's target."""
+        group, path = "classifier" if self.classes else "regressor", self.settings.get("estimator")
+        suits = path and task_of(path) == ("classification" if self.classes else "regression")
+        self._by_code(self.options.get("class_weight"))
+        if self.given is not None or (path and not (suits and self.id != "refit")):
+            from fsbench.evaluation.models.estimators import try_out
+
+            try_out(group, str(path), self.estimator(), len(self.classes))
+
+    def can_give(self, needs: str) -> bool:
+        """Whether it can predict what a metric needs."""
+        if needs in ("labels", "values") or self.id != "refit":
+            return needs != "probabilities" or self.id != "ridge"
+        estimator = self.estimator()
+        return hasattr(estimator, "predict_proba") or (needs == "ranking" and hasattr(estimator, "decision_function"))
+
+    def search_metric(self, metric: str) -> str:
+        """A smooth loss for the search to minimise in place of `metric`, if the model can give one."""
+        if not self.classes:
+            return "neg_mean_squared_error" if metric == "r2" else metric
+        return BACKENDS[self.id].loss if self.can_give("probabilities") else metric
+
+    def estimator(self) -> Any:
+        """The same model as a scikit-learn estimator of class codes."""
+        from sklearn.base import clone
+
+        from fsbench.evaluation.models.estimators import build
+
+        group = "classifier" if self.classes else "regressor"
+        if self.given is not None:
+            made = clone(self.given)
+        elif "estimator" in self.settings:
+            made = build(group, self.settings["estimator"], _arguments(self.settings))
+        else:
+            made = build(group, f"sklearn.neighbors.KNeighbors{group.title()}", {"n_neighbors": self.settings["k"]})
+        weights = {name: value for name, value in made.get_params().items() if name.endswith("class_weight")}
+        return made.set_params(**{name: self._by_code(value) for name, value in weights.items() if value})
+
+    def prepare(self) -> None:
+        """Import the backend, so that no run's clock counts that."""
+        for name in ("knn", "logistic") if self.id == "auto" else (self.id,):
+            BACKENDS[name].load()
+        if self.id == "refit":
+            self.estimator()
+
+    def evaluator(
+        self, rows: Rows, splits: list[Split], scorer: Scorer, threads: int = 1, inputs: "Inputs | None" = None
+    ) -> Evaluator:
+        """With `inputs`, the model sees the user's own columns and labels in place of `rows`."""
+        kind, options = BACKENDS[self.id].load(), dict(self.options)
+        if self.id == "refit":
+            estimator = self.given if inputs and self.given is not None else self.estimator()
+            return kind(rows, splits, scorer, estimator=estimator, threads=threads, inputs=inputs)
+        if inputs and inputs.X is not None:
+            rows = rows._replace(X=inputs.numbers())
+        if isinstance(weights := self._by_code(options.get("class_weight")), dict):
+            options["class_weight"] = np.array([weights.get(code, 1.0) for code in range(scorer.n_classes)], float)
+        if self.id == "knn":
+            options["threads"] = threads
+        if self.scaler is None:
+            return kind(rows, splits, scorer, **options)
+        from fsbench.evaluation.models.estimators import scales
+
+        factors = scales(self.scaler, rows.X, splits)
+        if self.id != "knn":
+            return kind(rows, splits, scorer, scales=factors, **options)
+        parts = [
+            kind(rows._replace(X=rows.X * own), [split], scorer.on(rows.y, [split]), **options)
+            for own, split in zip(factors, splits, strict=True)
+        ]
+        return _SplitBySplit(rows, splits, scorer, parts)
+
+    def _by_code(self, weights: Any) -> Any:
+        """A `class_weight` by class name as one by code. Whole numbers that name no class are taken as codes."""
+        if not isinstance(weights, dict):
+            return weights
+        from fsbench.data.frames import as_text
+
+        named = {as_text(label): weight for label, weight in weights.items()}
+        for names in (self.classes, [str(code) for code in range(len(self.classes))]):
+            if named.keys() <= set(names):
+                return {code: named.get(name, 1.0) for code, name in enumerate(names)}
+        raise unknown("class in class_weight", min(named.keys() - set(self.classes)), self.classes)
+
+
+class _SplitBySplit(Evaluator):
+    """Joins one evaluator for each split, where each split scales the columns in its own way."""
+
+    def __init__(self, rows: Rows, splits: list[Split], scorer: Scorer, parts: list[Evaluator]) -> None:
+        super().__init__(rows, splits, scorer)
+        self._parts = parts
+
+    def outputs(self, masks: Bools) -> Floats:
+        return np.concatenate([part.outputs(masks) for part in self._parts], axis=2)
+
+
+def make_model(settings: Mapping[str, Any], given: Any = None, group: str = "classifier") -> Model:
+    """The model that stored `settings` describe, on a compiled backend where one gives the same predictions."""
+    settings = {name: value for name, value in settings.items() if name not in ("backend", "classes")}
+    if given is not None:
+        from fsbench.evaluation.models.estimators import describe, without_scaler
+
+        scaler, last = without_scaler(given)
+        found = recognise(*describe(last))
+        return Model(found[0], settings, found[1], given, scaler) if found else Model("refit", settings, given=given)
+    if "estimator" in settings:
+        path = validated(f"{group}.estimator", settings["estimator"], str)
+        backend, options = recognise(path, _arguments(settings)) or ("refit", {})
+        return Model(backend, settings, options)
+    if settings == AUTO:
+        return Model("auto", settings)
+    if "model" in settings:
+        extra = min(settings.keys() - AUTO.keys(), default="model")
+        raise InputError(f"{group}.{extra} would be ignored, since {group}=auto sets up its own model; name a {group}")
+    for name in settings.keys() - {"k"}:
+        raise unknown("key", f"{group}.{name}", [f"{group}.k"])
+    neighbours = {"k": validated(f"{group}.k", settings.get("k", 5), int, low=1)}
+    return Model("knn", neighbours, neighbours)
+
+
+def _arguments(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name not in _NO_ARGUMENTS}

@@ -1,0 +1,1 @@
+"""What an optimizer is handed: a problem that scores its candidates and keeps its budget."""

@@ -1,1 +1,0 @@
-"""What can be learnt about the columns by least squares, before any subset is scored: their effects, and a path."""

@@ -1,0 +1,1 @@
+"""`anneal`: simulated annealing from a ranking of the columns."""

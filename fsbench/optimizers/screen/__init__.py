@@ -1,0 +1,1 @@
+"""`screen`: least squares proposes a few subsets, and the model scores them."""

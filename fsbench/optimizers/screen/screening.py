@@ -1,0 +1,148 @@
+"""From a search's rows to a path of promising subsets, in stages that each look at what the last one left."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from fsbench.basics.arrays import Array, Floats, Ints, Split
+from fsbench.evaluation.models.evaluator import Rows
+from fsbench.optimizers.screen.chi_square import critical_value, normal_score
+from fsbench.optimizers.screen.effects import curves, interactions, polynomials
+from fsbench.optimizers.screen.path import Cases, Fit, Path
+from fsbench.optimizers.screen.terms import Terms, linear_terms, targets_of
+
+_MOST_ROWS = 20_000
+_POOL = 128  # On a wider table, so many columns enter the fit at first, and half as many at each later stage.
+_MOST_CELLS = 10_000_000  # Rows times the terms that are tried for curves and interactions.
+_FIRST = 1e6  # Added to a score, it puts the columns of the fit before all others.
+_SHORTEST = 12
+_LONGEST = 200
+# The inverse of the variance that is expected of a weight. It grows with the number of columns, up to `_WIDE` of them.
+_PRIOR, _WIDE = 300, 2000
+
+
+class Screening(NamedTuple):
+    """Attributes:
+    path: The best subset of each size.
+    order: All the columns that are not forced, the most promising first.
+    fit: The fit that made the path, which can rank moves from any subset.
+    """
+
+    path: Path
+    order: Ints
+    fit: Fit | None = None
+
+    @classmethod
+    def of_nothing(cls, dim: int) -> Self:
+        return cls(Path([np.arange(0)], np.zeros(1), np.ones(1)), np.arange(dim))
+
+    def subset(self, size: int) -> Ints:
+        """The path's subset of this size, or its last with the next columns in order."""
+        subset = self.path.subsets[min(size, len(self.path.subsets) - 1)]
+        return np.append(subset, self.order[~np.isin(self.order, subset)][: size - len(subset)])
+
+
+def screen(
+    rows: Rows,
+    splits: list[Split],
+    rng: np.random.Generator,
+    longest: int,
+    *,
+    shortest: int = 0,
+    n_forced: int = 0,
+    flexible: bool = True,
+) -> Screening:
+    """The last `n_forced` columns are in every fit. Unless it is `flexible`, the fit has only linear terms."""
+    dim = rows.X.shape[1] - n_forced
+    rows, splits = sampled(rows, splits, _MOST_ROWS, rng)
+    targets, forced = targets_of(rows.y), dim + np.arange(n_forced)
+    linear = linear_terms(rows, targets, splits) if len(targets) else None
+    if linear is None or not (linear.owners < dim).any():
+        return Screening.of_nothing(dim)
+    size = len(rows.y) / design_effect(linear, targets[0], splits)
+    freedom = 1 / float(np.square(np.square(targets).mean(axis=1)).sum())
+    sample = Cases(targets, size, freedom, len(np.unique(linear.owners[linear.owners < dim])), forced)
+    longest = min(longest, max(_LONGEST, shortest))
+
+    precision = _PRIOR + min(sample.candidates, _WIDE) / 2
+
+    def fit(*others: Terms) -> Fit:
+        own = linear.within(pool)
+        return Fit(Terms.joined(own, *others), len(own.owners), sample, precision * noise / size)
+
+    def stage(*others: Terms) -> tuple[Ints, Array, float]:
+        found = fit(*others)
+        path = found.path(0, _LONGEST, swaps=False)
+        best = path.merits.argmax()
+        return path.subsets[best], found.residuals(path.subsets[best]), path.losses[best]
+
+    evidence = _evidence(linear, targets, freedom, dim + n_forced)
+    pool, noise = np.union1d(_best(evidence, max(_POOL, 2 * shortest)), forced), 1.0
+    held, residuals, noise = stage()
+    left = _evidence(linear, residuals, freedom, dim + n_forced)
+    pool = np.union1d(pool, _best(left, _POOL // 2))
+    bent = paired = linear.take(forced[:0])
+    if flexible:
+        promise = np.maximum(evidence, left)
+        promise[np.append(held, forced)] += _FIRST
+        tried = linear.take(_best(promise[linear.owners[:, 0]], _MOST_CELLS // len(rows.y)))
+        powers = polynomials(tried)
+        bent, curvature = curves(tried, powers, residuals, freedom, size)
+        np.maximum.at(promise, tried.owners[:, 0], curvature)
+        if len(bent.owners):
+            pool = np.union1d(pool, bent.owners)
+            held, residuals, _ = stage(bent)
+            promise[held] += _FIRST
+        order, folds = _best(promise[tried.owners[:, 0]]), [test for _, test in splits]
+        paired = interactions(tried, powers, residuals, freedom, size, order, folds)
+        pool = np.union1d(pool, paired.owners)
+    final = fit(bent, paired)
+    path = final.path(max(_SHORTEST, shortest), longest)
+    first = np.full(dim, len(path.subsets))
+    for subset in reversed(path.subsets):
+        first[subset] = len(subset)
+    return Screening(path, np.lexsort((-evidence[:dim], first)), final)
+
+
+def sampled(rows: Rows, splits: list[Split], most: int, rng: np.random.Generator) -> tuple[Rows, list[Split]]:
+    """About `most` of the rows, with the splits among them. Rare classes keep all their rows."""
+    if (n := len(rows.y)) <= most:
+        return rows, splits
+    chances = np.full(n, most / n)
+    if rows.y.dtype.kind != "f":
+        counts = np.bincount(rows.y)
+        chances = np.maximum(chances, most / 4 / len(counts) / counts[rows.y])
+    kept = rng.random(n) < chances
+    place = kept.cumsum() - 1
+    parts = [(place[train[kept[train]]], place[test[kept[test]]]) for train, test in splits]
+    return Rows(rows.X[kept], rows.y[kept], rows.categorical), [part for part in parts if min(map(len, part))]
+
+
+def design_effect(linear: Terms, target: Array, splits: list[Split]) -> float:
+    """How many rows are worth one independent row.
+
+    Folds keep copies, subjects and stretches of time together. If such rows resemble each other, a term's covariance
+    with the target varies more from fold to fold than it would among independent rows.
+    """
+    products = linear.values[:: 1 + len(linear.values) // _POOL] * target
+    if len(splits) < 2:
+        return 1.0
+    sizes = np.array([len(test) for _, test in splits])
+    means = np.column_stack([products[:, test].mean(axis=1) for _, test in splits])
+    between = np.square(means - (means @ sizes / sizes.sum())[:, None]) @ sizes / (len(splits) - 1)
+    ratio = float(between.sum() / max(products.var(axis=1).sum(), 1e-30))
+    # Related terms vary together, so only a few of them are counted as independent evidence.
+    freedom = (len(splits) - 1) * min(len(products), 8)
+    return ratio if ratio > critical_value(0.01, freedom) / freedom else 1.0
+
+
+def _evidence(linear: Terms, targets: Array, freedom: float, dim: int) -> Floats:
+    """For each column, a normal score of its linear association with the targets."""
+    squares = np.square(linear.values @ targets.T).sum(axis=1) / max(np.square(targets).sum(), 1e-30)
+    counts = np.bincount(linear.owners[:, 0], minlength=dim)
+    scores = normal_score(freedom * np.bincount(linear.owners[:, 0], squares, dim), freedom * counts.clip(1))
+    return np.where(counts, scores, -np.inf)
+
+
+def _best(scores: Floats, count: int | None = None) -> Ints:
+    return np.argsort(-scores, kind="stable")[:count]

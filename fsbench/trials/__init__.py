@@ -1,0 +1,1 @@
+"""One seeded search on a table: its conditions, its rows and model, and what is measured afterwards."""

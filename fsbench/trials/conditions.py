@@ -1,0 +1,98 @@
+"""All that is decided about a search before its optimizer starts, and is the same for every optimizer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from fsbench.basics.arrays import Bools, Ints
+from fsbench.basics.errors import InputError
+from fsbench.data.table import Table, Task
+from fsbench.evaluation.metrics import METRICS
+from fsbench.evaluation.models.model import Model, make_model
+from fsbench.evaluation.problems.fitness import Fitness
+from fsbench.evaluation.splitting.protocols import Protocol
+
+GROUP_OF_TASK: dict[Task, str] = {"classification": "classifier", "regression": "regressor"}
+# With more classes, a probability for each is costly and rests on few rows, so the defaults are k-NN and accuracy.
+_MOST_CLASSES_FOR_AUC = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conditions:
+    """The command, the Python functions and the selector each state their search in this form.
+
+    Attributes:
+        force: The names of the columns that are in every subset.
+    """
+
+    protocol: Protocol
+    fitness: Fitness
+    model: Model
+    budget: int | None = None
+    max_features: int | None = None
+    max_rows: int | None = None
+    force: Sequence[str] = ()
+    n_features_to_select: int | None = None
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any], table: Table, estimator: Any = None) -> Self:
+        """From a cell's settings. `estimator` is the object that they describe, if the user gave one."""
+        group = GROUP_OF_TASK[table.task]
+        return cls(
+            protocol=Protocol(**settings["protocol"]),
+            fitness=Fitness(**settings["fitness"]),
+            model=make_model(settings[group], estimator, group).for_table(table.classes, table.categorical),
+            force=settings.get("force") or (),
+            **{key: settings.get(key) for key in ("budget", "max_features", "max_rows", "n_features_to_select")},
+        )
+
+    def forced(self, table: Table) -> Bools:
+        names = set(self.force)
+        return np.array([name in names for name in table.columns]) if names else np.zeros(len(table.columns), bool)
+
+    def search_space(self, table: Table) -> tuple[int, int]:
+        """How many columns the optimizer chooses among, and how many of them it may take."""
+        dim = len(table.columns)
+        return dim - len(self.force), min(self.n_features_to_select or self.max_features or dim, dim) - len(self.force)
+
+    def require_sizes_fit(self, table: Table) -> None:
+        exact, cap, forced = self.n_features_to_select, self.max_features, len(self.force)
+        if exact and exact > len(table.columns):
+            raise InputError(f"n_features_to_select is {exact}, but there are only {len(table.columns)} feature(s)")
+        if exact and cap and exact > cap:
+            raise InputError(f"n_features_to_select is {exact}, above max_features; leave max_features out")
+        if forced > (exact or cap or forced):
+            key = "n_features_to_select" if exact else "max_features"
+            raise InputError(f"force names {forced} columns, and they count toward {key}, which is {exact or cap}")
+
+    def require_metric_fits(self, table: Table) -> None:
+        for name in filter(METRICS.__contains__, (self.fitness.metric, str(self.fitness.search_metric))):
+            if (metric := METRICS[name]).task != table.task:
+                kind = "class labels" if table.classes else "continuous"
+                fitting = ", ".join(other.name for other in METRICS.values() if other.task == table.task)
+                raise InputError(f"the metric {name} does not suit {table.target!r}, which is {kind}; choose {fitting}")
+            if not self.model.can_give(metric.needs):
+                raise InputError(f"the metric {name} needs {metric.needs}, which this classifier does not predict")
+
+
+def default_model(table: Table) -> str:
+    """The option of `classifier` or `regressor` for a user's own table."""
+    return "auto" if len(table.classes) <= _MOST_CLASSES_FOR_AUC else "knn"
+
+
+def with_default_metric(fitness: Fitness, table: Table | None, model: Model) -> Fitness:
+    """The metric "auto" as ROC AUC or R², with a smooth loss to guide the search. No table stands for a named set."""
+    if fitness.metric != "auto":
+        return fitness
+    if table and (len(table.classes) > _MOST_CLASSES_FOR_AUC or not model.can_give("ranking")) and table.classes:
+        return replace(fitness, metric="accuracy")
+    metric: Any = "r2" if table and not table.classes else "roc_auc"
+    return replace(fitness, metric=metric, search_metric=fitness.search_metric or "auto")
+
+
+def positive_class(y: Ints) -> int:
+    """Of two classes the rarer, or else that of the first row, so that the labels' names do not matter."""
+    excess = 2 * np.count_nonzero(y == 1) - len(y)
+    return int(excess < 0 if excess else y[0] == 1)

@@ -1,0 +1,136 @@
+"""What is recorded about the subset that a search returned. Only here are the held-out rows read."""
+
+from typing import Any
+
+import numpy as np
+
+from fsbench.basics.arrays import Array, Bools, Floats, Split
+from fsbench.evaluation.metrics import ACCURACIES
+from fsbench.evaluation.metrics.confusion import class_measures, label_error
+from fsbench.evaluation.models.evaluator import Evaluator
+from fsbench.evaluation.problems.holdouts import FreshHoldouts
+from fsbench.evaluation.problems.model_problem import Scored
+from fsbench.trials.judges import second_opinions
+from fsbench.trials.trial import Trial
+
+_MOST_SIZES = 24  # On the curve of score against size.
+_MOST_OUTPUTS = 100  # With more classes, a held-out row's probabilities are not stored.
+
+
+def measure(trial: Trial, *, detailed: bool = False) -> dict[str, Any]:
+    """The run's columns in the store. If `detailed`, also each held-out row's prediction and the score at each size."""
+    problem = trial.problem
+    chosen, score = problem.result()
+    mask = problem.in_table(chosen)
+    columns = np.flatnonzero(mask).tolist()
+    by_size = problem.best_of_each_size()
+    front = _undominated(by_size)
+    row = {
+        "fitness": score.fitness,
+        "metric": trial.conditions.fitness.metric,
+        "model": trial.model.id,
+        **_on_search_rows(trial, mask, score.error),
+        "n_selected": len(columns),
+        "selected": [trial.table.columns[j] for j in columns],
+        "selected_index": columns,
+        "n_features": len(mask),
+        "front_size": _masks(trial, front).sum(axis=1).tolist(),
+        "front_search_error": [point.error for _, point in front],
+    }
+    if trial.layout.final is None:
+        return row
+    tester = trial.tester
+    row |= held_out_scores(trial, mask, detailed=detailed)
+    if trial.conditions.protocol.second_opinions:
+        row |= second_opinions(trial.table, tester.rows, tester.scorer, mask)
+    if not tester.scorer.defined.any():
+        return row
+    points = front + (_thinned(by_size) if detailed else [])
+    distinct, place = np.unique(_masks(trial, points), axis=0, return_inverse=True)
+    scores = tester.scores(distinct)[place.ravel()]
+    row["front_test_error"] = tester.scorer.errors(scores[: len(front)]).tolist()
+    if detailed:
+        row["sizes"] = _masks(trial, points[len(front) :]).sum(axis=1).tolist()
+        row["test_score_by_size"] = scores[len(front) :].tolist()
+    return row
+
+
+def held_out_scores(trial: Trial, mask: Bools, *, detailed: bool = False) -> dict[str, Any]:
+    """The scores of `mask`, of all columns and of a constant prediction, on the trial's held-out rows."""
+    tester = trial.tester
+    scorer, ((train, test),) = tester.scorer, tester.splits
+    metric, masks = scorer.metric.name, np.array([mask, np.ones_like(mask)])
+    row: dict[str, Any] = {"n_train_rows": len(train), "n_test_rows": len(test)}
+    outputs = None
+    if metric in ACCURACIES:
+        accuracies = scores = (1 - tester.errors(masks)).tolist()
+    else:
+        outputs = tester.outputs(masks)
+        accuracies = [1 - label_error(scorer.truth, scorer.labels(own, tester.logits), metric) for own in outputs]
+        scores = scorer.scores(outputs, tester.logits).tolist() if scorer.defined.any() else []
+    if scorer.n_classes:
+        majority = np.full(len(test), np.bincount(scorer.y[train]).argmax())
+        row |= dict(zip(("test_accuracy", "all_features_test_accuracy"), accuracies, strict=True))
+        row["majority_test_accuracy"] = 1 - label_error(scorer.truth, majority, metric)
+    if scores:
+        row |= dict(zip(("test_score", "all_features_test_score"), scores, strict=True))
+        row["chance_test_score"] = row["majority_test_accuracy"] if metric in ACCURACIES else scorer.chance
+    if detailed:
+        row |= {"test_index": trial.layout.order[test].tolist(), **_predictions(tester, mask, outputs)}
+    return row
+
+
+def _predictions(tester: Evaluator, mask: Bools, outputs: Floats | None) -> dict[str, Any]:
+    scorer = tester.scorer
+    if scorer.n_outputs > _MOST_OUTPUTS and outputs is None:
+        return {"test_prediction": tester.predict(mask)[0].tolist()}
+    outputs = (tester.outputs(mask[None]) if outputs is None else outputs)[:1]
+    row = {"test_prediction": scorer.labels(outputs[0], tester.logits).tolist()}
+    if scorer.n_classes and outputs.shape[1] == scorer.n_outputs <= _MOST_OUTPUTS:
+        # The log-odds of two classes are kept as they are: as probabilities in single precision, many would tie at 1.
+        ranked = scorer.probabilities(outputs) if tester.logits and scorer.n_classes > 2 else outputs
+        row["test_confidence"] = ranked.clip(-1e30, 1e30).ravel().tolist()
+    return row
+
+
+def _on_search_rows(trial: Trial, mask: Bools, error: float) -> dict[str, Any]:
+    metric, evaluator = trial.conditions.fitness.metric, trial.evaluator
+    guided = metric == trial.search_metric
+    if isinstance(evaluator, FreshHoldouts) or not guided:
+        splits: list[Split] = [evaluator.luckiest(mask)] if isinstance(evaluator, FreshHoldouts) else trial.splits
+        evaluator = trial.evaluator_for(trial.rows, splits, metric)
+    scorer = evaluator.scorer
+    if guided and metric in ACCURACIES:
+        score, predicted = 1 - error, np.concatenate(evaluator.predict(mask))
+    else:
+        outputs = evaluator.outputs(mask[None])
+        score, predicted = scorer.scores(outputs, evaluator.logits).item(), scorer.labels(outputs[0], evaluator.logits)
+    row = {"search_score": score if scorer.defined.any() else None}
+    if not scorer.n_classes:
+        return row
+    row["search_accuracy"] = score if metric in ACCURACIES else _mean_accuracy(scorer.truth, predicted, scorer.bounds)
+    measures = class_measures(scorer.truth, predicted, scorer.n_classes)
+    return row | {f"search_{name}": value for name, value in measures.items()}
+
+
+def _mean_accuracy(truth: Array, predicted: Array, bounds: Array) -> float:
+    return float(np.mean(np.add.reduceat(truth == predicted, bounds[:-1], dtype=int) / np.diff(bounds)))
+
+
+def _undominated(by_size: list[Scored]) -> list[Scored]:
+    """The subsets that no smaller one matches."""
+    front: list[Scored] = []
+    for point in by_size:
+        if not front or point[1].error < front[-1][1].error:
+            front.append(point)
+    return front
+
+
+def _thinned(by_size: list[Scored]) -> list[Scored]:
+    """Every small size, and of the larger ones fewer and fewer."""
+    places = np.unique(np.geomspace(1, len(by_size), _MOST_SIZES).round().astype(int)) - 1
+    return by_size if len(by_size) <= _MOST_SIZES else [by_size[place] for place in places]
+
+
+def _masks(trial: Trial, points: list[Scored]) -> Bools:
+    return trial.problem.in_table(np.array([mask for mask, _ in points]))

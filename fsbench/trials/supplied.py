@@ -1,0 +1,84 @@
+"""A scikit-learn user's `estimator` and `scoring`, as the model and metric of a trial."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from sklearn.base import is_classifier, is_regressor
+from sklearn.metrics import get_scorer
+
+from fsbench.basics.arrays import Array
+from fsbench.basics.errors import InputError, unknown
+from fsbench.basics.words import listing
+from fsbench.configs import catalog
+from fsbench.data.table import Table, Task
+from fsbench.evaluation.metrics import METRICS
+from fsbench.evaluation.models.estimators import seeded
+from fsbench.evaluation.models.model import Model, make_model
+from fsbench.trials.conditions import GROUP_OF_TASK, default_model
+
+_OF_MANY_CLASSES = {"f1_macro": "f1", "roc_auc_ovr": "roc_auc"}
+
+
+def task_of(estimator: Any, scoring: Any) -> Task | None:
+    """What the two settings say about the target, or None if it is left to decide."""
+    if not (scoring is None or isinstance(scoring, str) or callable(scoring)):
+        raise InputError(f"scoring must be one scorer or its name, not {scoring!r}")
+    if isinstance(estimator, str):
+        tasks = [task for task, group in GROUP_OF_TASK.items() if estimator in catalog.options(group)]
+        if not tasks:
+            raise unknown("estimator", estimator, [name for g in GROUP_OF_TASK.values() for name in catalog.options(g)])
+        if len(tasks) == 1:
+            return tasks[0]
+    elif estimator is not None:
+        if isinstance(estimator, type) or not (hasattr(estimator, "fit") and hasattr(estimator, "get_params")):
+            raise InputError(f"estimator must be a classifier or a regressor, such as SVC(), not {estimator!r}")
+        if is_classifier(estimator) or is_regressor(estimator):
+            return "classification" if is_classifier(estimator) else "regression"
+    return METRICS[scoring].task if isinstance(scoring, str) and scoring in METRICS else None
+
+
+def model_of(estimator: Any, table: Table, seed: int, *, plain_numbers: bool) -> Model:
+    """`plain_numbers` says that X holds nothing else, so that a compiled backend sees what the estimator would."""
+    group = GROUP_OF_TASK[table.task]
+    if estimator is None or isinstance(estimator, str):
+        model = make_model(catalog.values(group, estimator or default_model(table)), group=group)
+    else:
+        model = make_model({}, seeded(estimator, seed), group)
+        model = model if plain_numbers else model.refitted()
+    return model.for_table(table.classes, table.categorical)
+
+
+def metric_of(scoring: Any, table: Table) -> tuple[str | None, Callable[..., float] | None]:
+    """The compiled metric that `scoring` names, or else the scorer to call on fitted estimators."""
+    if scoring is None:
+        return None, None
+    if isinstance(scoring, str):
+        name = _OF_MANY_CLASSES.get(scoring, scoring) if len(table.classes) > 2 else scoring
+        if name in METRICS and METRICS[name].task == table.task:
+            return name, None
+    return None, get_scorer(scoring)
+
+
+def positive_of(y: Array, table: Table) -> int | None:
+    """scikit-learn's scorers take the label 1 as positive. None if there is no such label."""
+    ones = np.flatnonzero(y == 1)
+    return int(table.y[ones[0]]) if len(table.classes) == 2 and len(ones) else None
+
+
+@contextmanager
+def text_columns_named(X: Any) -> Iterator[None]:
+    """An estimator's complaint about text names neither the column nor the way out."""
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        text = [repr(name) for name, dtype in getattr(X, "dtypes", {}).items() if dtype.kind not in "iufb"]
+        if isinstance(error, InputError) or not text or not re.search("str|dtype|categ|date|time", str(error), re.I):
+            raise
+        raise InputError(
+            f"the estimator cannot take the text or dates in {listing(text)} ({str(error).splitlines()[0]}); give it "
+            "as a pipeline that encodes them, by make_column_selector and OneHotEncoder, or name a model, as in "
+            'estimator="logistic", to have them encoded for you'
+        ) from error
