@@ -30,16 +30,10 @@ from benchmarks.options import parse
 from benchmarks.planted import FAMILIES, NONLINEAR, nonlinear, planted, widths
 from benchmarks.timing import describe_machine, geometric_mean
 from fsbench import WrapperSelector
-from fsbench.optimizers.auto.optimizer import Auto
+from fsbench.optimizers.anneal.optimizer import Anneal
+from fsbench.optimizers.auto import Auto
 
 _BORUTA_ROUNDS = 8  # It can neither confirm nor reject a column in fewer rounds, at its 5% level.
-
-
-class Annealing(Auto):
-    """The search that `auto` makes for k-NN accuracy, whatever the model."""
-
-    def search(self, problem: Any, rng: np.random.Generator) -> None:
-        self.search_by_annealing(problem, rng)
 
 
 def planted_families(options: Any) -> Iterator[str]:
@@ -91,7 +85,7 @@ def forest(options: Any) -> Iterator[str]:
         score = get_scorer("r2" if is_continuous(y) else "roc_auc_ovr")
         X, X_test, y, y_test = train_test_split(X, y, test_size=0.4, random_state=0)
         line = f"{name:<24}"
-        for optimizer, room in (Auto(), 8), (Annealing(), 17):
+        for optimizer, room in (Auto(), 8), (Anneal(), 17):
             selector = WrapperSelector(optimizer, model, budget=budget, random_state=0)
             seconds, kept = cpu_seconds(selector.fit, X, y), selector.support_
             final = clone(model).set_params(n_estimators=200).fit(X[:, kept], y)

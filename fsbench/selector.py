@@ -160,10 +160,8 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         trial = Trial(
             table, conditions, generator("splits", seed, 0), threads=effective_n_jobs(self.n_jobs), supplied=given
         )
-        if trial.model.id == "knn" and self.estimator is not None:
-            neighbours = trial.model.options.get("k", 5)
-            if max(len(train) for train, _ in trial.splits) <= neighbours:
-                raise InputError(f"too few rows: trained on {neighbours} or fewer, k-NN scores every subset the same")
+        if (neighbours := conditions.model.neighbours) >= max(len(train) for train, _ in trial.splits):
+            raise InputError(f"too few rows: trained on {neighbours} or fewer, k-NN scores every subset the same")
 
         self.model_, self.notes_ = trial.model.id, (*table.warnings, *table.notes)
         with supplied.text_columns_named(X if given.X is not None else None):
@@ -286,7 +284,7 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
                 folds=validated(f"cv{limited}", self._folds, int | None, low=2, high=units) or 5,
                 scale=validated("scale", self.scale, Literal["robust"] | bool),
             ),
-            fitness=with_default_metric(replace(fitness, metric=metric or "auto"), table, model),
+            fitness=with_default_metric(replace(fitness, metric=metric or "auto"), table.target, model),
             model=model,
             force=force,
             **{

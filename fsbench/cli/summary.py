@@ -14,7 +14,7 @@ from fsbench.basics.terminal import console, print_prose
 from fsbench.basics.words import counted
 from fsbench.cli.swept_keys import swept_values, value_text
 from fsbench.evaluation.metrics.registry import METRICS
-from fsbench.evaluation.models.backends import BACKENDS
+from fsbench.evaluation.models.backends import BACKENDS, stored_backend
 from fsbench.planning.plan import Plan
 from fsbench.store.cells import Cell
 from fsbench.store.runs import Store
@@ -162,8 +162,9 @@ def _metric(runs: Runs) -> str:
 
 
 def _model(cell: Cell, run: dict[str, Any]) -> str:
-    """Which model scored the subsets, and by which path. Format 1 stored no `model`, and compiled only k-NN."""
-    estimator = (cell.settings.get("regressor") or cell.settings.get("classifier") or {}).get("estimator")
-    if (model := run["model"] or ("refit" if estimator else "knn")) != "refit" and model in BACKENDS:
-        return f"{BACKENDS[model].label} (compiled)"
-    return f"{(estimator or 'the model').rpartition('.')[2]} (refitted for each subset)"
+    """Which model scored the subsets, and by which path."""
+    settings = cell.settings.get("regressor") or cell.settings.get("classifier") or {}
+    backend = BACKENDS.get(run["model"]) or stored_backend(settings)
+    if backend and backend.compiled:
+        return f"{backend.label} (compiled)"
+    return f"{settings.get('estimator', 'the model').rpartition('.')[2]} (refitted for each subset)"

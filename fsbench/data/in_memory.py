@@ -14,7 +14,8 @@ from fsbench.data.cleaning.subjects import Candidate
 from fsbench.data.cleaning.targets import encode_target
 from fsbench.data.frames import describe_features, encode_column, encode_frame, encode_levels
 from fsbench.data.readers.dates import as_days, compact_dates, is_date, read_dates
-from fsbench.data.table import Table, Task, unnamed_columns
+from fsbench.data.table import Table, unnamed_columns
+from fsbench.data.target import Task
 
 
 def table_from_arrays(
@@ -51,7 +52,9 @@ def table_from_arrays(
     if task is None and isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
         task = "classification"
     codes, classes = encode_target(target, _per_row("y", y, frame).infer_objects().to_numpy(), task)
-    table = Table(name="arrays", X=values, y=codes, classes=classes, target=target, **describe_features(names, levels))
+    table = Table(
+        name="arrays", X=values, y=codes, classes=classes, target_name=target, **describe_features(names, levels)
+    )
     if groups is not None and not structure.is_switched_off(groups):
         stated = encode_levels(_per_row("groups", groups, frame))[0]
         table = replace(table, groups=stated, group_columns=(groups,) if isinstance(groups, str) else ())

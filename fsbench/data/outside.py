@@ -46,7 +46,9 @@ def with_test_data(
         The outside rows' numbers in it, for `Protocol.lay_out(held_out=...)`.
     """
     with located(source if isinstance(source, str | os.PathLike) else "the test data"):
-        _, sheet = read_source(source, target=table.target, encoding=encoding, transpose=transpose, data_dir=data_dir)
+        _, sheet = read_source(
+            source, target=table.target_name, encoding=encoding, transpose=transpose, data_dir=data_dir
+        )
         both = _appended(table, sheet)
     return both, np.arange(len(table.y), len(both.y))
 
@@ -57,12 +59,14 @@ def _appended(table: Table, sheet: Sheet) -> Table:
     # Reading text as written spares it the doubts that its twin in the training table has already passed.
     vouched = {place[name] for name in (*table.as_written, *table.levels) if name in place}
     columns = Columns(sheet, header.names, as_written=vouched)
-    unlabelled = columns.missing(place[table.target])
+    unlabelled = columns.missing(place[table.target_name])
     if unlabelled.all():
-        raise InputError(f"it has no row with a value in {table.target!r}")
+        raise InputError(f"it has no row with a value in {table.target_name!r}")
     notes = list(sheet.notes)
     if unlabelled.any():
-        notes.append(f"left out test {cited('row', sheet.rows[unlabelled].tolist())}: no label in {table.target!r}")
+        notes.append(
+            f"left out test {cited('row', sheet.rows[unlabelled].tolist())}: no label in {table.target_name!r}"
+        )
     columns.choose_rows(~unlabelled)
     values = columns.read(list(place.values()))
     plain = Columns(sheet, header.names)
@@ -79,7 +83,7 @@ def _appended(table: Table, sheet: Sheet) -> Table:
         if new := [unseen[int(code) - len(levels[name])] for code in np.unique(X[X[:, j] >= len(levels[name]), j])]:
             notes.append(f"column {name!r} of the test data has {listed(new)}, which the training rows lack")
         levels[name] += unseen
-    y = _target(table, values[place[table.target]], columns.rows)
+    y = _target(table, values[place[table.target_name]], columns.rows)
 
     n, added = len(table.y), np.arange(len(y))
     both = replace(
@@ -112,9 +116,9 @@ def _places(header: Header, table: Table) -> dict[str, int]:
     """Where the outside table has the target and each feature."""
     exact = {name: j for j, name in header.names.items()}
     folded = {name.casefold(): j for name, j in exact.items() if name not in table.columns}
-    wanted = (table.target, *table.columns)
+    wanted = (table.target_name, *table.columns)
     if absent := [name for name in wanted if name not in exact and name.casefold() not in folded]:
-        advice = "" if table.target in absent else "; add what is missing, or leave it out of both with drop="
+        advice = "" if table.target_name in absent else "; add what is missing, or leave it out of both with drop="
         raise InputError(f"it lacks the training table's {cited('column', absent)}{advice}")
     return {name: exact[name] if name in exact else folded[name.casefold()] for name in wanted}
 
@@ -151,10 +155,11 @@ def _spelling(level: str) -> str:
 
 def _target(table: Table, values: Array, rows: Ints) -> Array:
     if not table.classes:
-        return _numbers(table.target, values, rows)
+        return _numbers(table.target_name, values, rows)
     codes, unseen = _codes(values, table.classes)
     if unseen:
         raise InputError(
-            f"target {table.target!r} has {listed(unseen)}, but the training rows' classes are {listed(table.classes)}"
+            f"target {table.target_name!r} has {listed(unseen)}, "
+            f"but the training rows' classes are {listed(table.classes)}"
         )
     return codes.astype(np.intp)

@@ -6,13 +6,12 @@ import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats, Ints
+from fsbench.data.target import Target
 
-Task = Literal["classification", "regression"]
 _CELLS_AT_ONCE = 100_000
 
 
@@ -25,14 +24,14 @@ class Table:
     X : ndarray of shape (rows, features)
         A missing value is NaN; a category is its code 0, 1, ...
     y : ndarray of shape (rows,)
-        Positions in `classes`, or the values of a continuous target as float64.
+        The values of the `target`, in the form of its kind.
     classes : tuple of str
         Sorted, and empty for a continuous target.
     categorical : ndarray of shape (features,)
         True where the codes have no order. Named sets mark none, as the papers do.
     levels : mapping of str to tuple of str
         By column name, the category that each code stands for.
-    target : str
+    target_name : str
         The name of the target's column.
     groups : ndarray of shape (rows,) or None
         Codes of the units that every split keeps whole: stated groups, subjects, and copies of a row.
@@ -63,7 +62,7 @@ class Table:
     classes: tuple[str, ...]
     categorical: Bools
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    target: str = "class"
+    target_name: str = "class"
     groups: Ints | None = None
     time: Floats | None = None
     persistence: int = 0
@@ -75,9 +74,9 @@ class Table:
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
-    @property
-    def task(self) -> Task:
-        return "classification" if self.classes else "regression"
+    @cached_property
+    def target(self) -> Target:
+        return Target.of(self.y, self.classes)
 
     def without(self, names: Collection[str]) -> "Table":
         """The table less the features with these names."""
@@ -99,11 +98,9 @@ class Table:
         for rows in np.array_split(self.X, 1 + self.X.size // _CELLS_AT_ONCE):
             # NaN and zero each have more than one bit pattern.
             digest.update(np.where(np.isnan(rows), np.nan, rows + 0.0).astype("<f8", copy=False).tobytes())
-        if not self.classes:
-            digest.update(b"continuous" + (self.y + 0.0).astype("<f8").tobytes())
-        for codes in (self.y if self.classes else None, self.groups):
-            if codes is not None:
-                digest.update(np.ascontiguousarray(codes, dtype="<i8").data)
+        digest.update(self.target.fingerprint())
+        if self.groups is not None:
+            digest.update(self.groups.astype("<i8").tobytes())
         if self.time is not None:  # Splits depend on the order of the times alone.
             order = np.unique(self.time, return_inverse=True)[1]
             digest.update(f"time {self.persistence}".encode() + order.astype("<i8").tobytes())

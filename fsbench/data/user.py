@@ -26,7 +26,8 @@ from fsbench.data.readers.dates import is_date
 from fsbench.data.readers.header import Header
 from fsbench.data.readers.limits import MIN_ROWS
 from fsbench.data.readers.sheet import Sheet, cited
-from fsbench.data.table import Table, Task
+from fsbench.data.table import Table
+from fsbench.data.target import Task
 
 __all__ = ["load_table", "with_test_data"]
 
@@ -143,7 +144,7 @@ class _Roles:
             X=X,
             y=y,
             classes=classes,
-            target=names[self._target],
+            target_name=names[self._target],
             groups=None if self._group is None else self._stated_groups(self._group),
             group_columns=() if self._group is None else (names[self._group],),
             as_written=tuple(names[j] for j in sorted(self._kept)),
@@ -181,7 +182,7 @@ class _Roles:
         notes += [why + ("" if why.endswith(_EMPTY) else "; keep= brings a column back") for why in self._why(left_out)]
         if not table.classes and (far := wild(table.y)).any():
             warning = (
-                f"target {table.target!r} is out of all proportion in {cited('row', columns.rows[far].tolist())} "
+                f"target {table.target_name!r} is out of all proportion in {cited('row', columns.rows[far].tolist())} "
                 f"({table.y[far][0]:g}), which dominates any held-out score; if that is no real value, empty the cell"
             )
             table = replace(table, warnings=(*table.warnings, warning))

@@ -5,10 +5,11 @@ the name of the class.
 """
 
 METHODS = {
+    "anneal.Anneal": "anneal.optimizer",
     "ant_lion.AntLion": "swarm.ant_lion",
     "ants.AntColony": "swarm.ants",
     "archimedes.SineCosineArchimedes": "swarm.archimedes",
-    "auto.Auto": "auto.optimizer",
+    "auto.Auto": "auto",
     "bald_eagle.BaldEagle": "swarm.bald_eagle",
     "bat.Bat": "swarm.bat",
     "bee_colony.BeeColony": "swarm.bee_colony",
@@ -54,6 +55,7 @@ METHODS = {
     "paths.LassoPath": "filters.paths",
     "rabbits.Rabbits": "swarm.rabbits",
     "random_search.RandomSearch": "local.random_search",
+    "screen.Screen": "screen.optimizer",
     "sine_cosine.SineCosine": "swarm.sine_cosine",
     "sparse_ea.SparseEa": "evolutionary.sparse_ea",
     "variance_filters.FisherScore": "filters.variance",

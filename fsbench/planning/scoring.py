@@ -6,13 +6,15 @@ and a metric that suit it, and robust scaling.
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from fsbench.basics.errors import InputError, unknown
 from fsbench.basics.settings import validated
 from fsbench.configs import catalog
-from fsbench.data.table import Table, Task
+from fsbench.data.table import Table
+from fsbench.data.target import KINDS, Labels, Numbers, Task
 from fsbench.evaluation.metrics import METRICS
 from fsbench.evaluation.models.model import Model, make_model
 from fsbench.evaluation.problems.fitness import Fitness
@@ -20,7 +22,7 @@ from fsbench.evaluation.splitting.protocols import Protocol
 from fsbench.planning import keys
 from fsbench.planning.request import Request
 from fsbench.planning.sources import Sources
-from fsbench.trials.conditions import GROUP_OF_TASK, Conditions, default_model, with_default_metric
+from fsbench.trials.conditions import Conditions, default_model, with_default_metric
 
 _PAPERS_PROTOCOLS = ("cbda_as_run", "cbda_stated", "cdmo", "cmpa", "emary", "nbba")
 
@@ -42,17 +44,17 @@ def resolve_scoring(
     table: Table | None
     if is_own:
         table = sources.own(own, task=_stated_task(request), infer=protocol_name not in _PAPERS_PROTOCOLS)
-        task = table.task
+        task = table.target.task
     else:
         task = _recorded_task(request)
         # A command whose runs are all stored needs no table, unless its settings depend on one.
         needed = run["force"] or any(name.endswith("class_weight") for name in request.settings("classifier"))
         table = sources.named(request.option("dataset"), needed=bool(needed))
 
-    group = GROUP_OF_TASK[task]
+    group = KINDS[task].group
     model = _model(request, group, default_model(table) if table and not benchmark else "knn", run["seed"], neighbours)
     if table:
-        model = model.for_table(table.classes, table.categorical)
+        model = model.for_table(table.target, table.categorical)
         model.check()
     fitness = _fitness(request, weights, table, task, model, benchmark)
     conditions = Conditions(
@@ -81,15 +83,16 @@ def _recorded_task(request: Request) -> Task:
     """A named set's record tells its kind of target, so that settings are resolved without the data."""
     name = request.option("dataset")
     task: Task = catalog.values("dataset", name).get("task", "classification")
-    own, other = ("regressor", "classifier") if task == "regression" else ("classifier", "regressor")
+    own = KINDS[task].group
+    (other,) = {kind.group for kind in KINDS.values()} - {own}
     if not (request.in_study and request.stated(own)):  # An experiment may name both, for tables of both kinds.
-        request.refuse(other, f"{name} has {'a continuous target' if task == 'regression' else 'class labels'}")
+        request.refuse(other, f"{name} has {KINDS[task].noun}")
     return task
 
 
 def _stated_task(request: Request) -> str | None:
     """Naming a classifier, a regressor or a metric settles a target that could be either labels or a number."""
-    named = [task for task, group in GROUP_OF_TASK.items() if request.stated(group) or request.settings(group)]
+    named = [kind.task for kind in (Labels, Numbers) if request.stated(kind.group) or request.settings(kind.group)]
     if len(named) == 1:
         return named[0]
     if named and not request.in_study:
@@ -129,10 +132,9 @@ def _fitness(
     request: Request, weights: dict[str, Any], table: Table | None, task: Task, model: Model, benchmark: bool
 ) -> Fitness:
     """`fitness.metric=auto` asks for the default of the user's own table, also in a study."""
-    convention = "r2" if task == "regression" else "accuracy"
+    convention = KINDS[task].benchmark_metric
     fitness = request.build(Fitness, {"metric": convention if benchmark else "auto"} | weights)
-    resolved = with_default_metric(fitness, table, model)
-    return replace(resolved, metric="r2") if fitness.metric == "auto" and task == "regression" else resolved
+    return with_default_metric(fitness, table.target if table else KINDS[task](np.empty(0)), model)
 
 
 def _forced(names: list[str], table: Table) -> list[str]:
@@ -153,5 +155,5 @@ def _require_fit(conditions: Conditions, table: Table) -> None:
     protocol.require_fit(table, conditions.max_rows)
     if metric == "balanced_accuracy":
         protocol.require_two_classes_tested(table)
-    if conditions.model.id == "knn":
-        protocol.require_neighbours(table, conditions.max_rows, conditions.model.options.get("k", 5))
+    if conditions.model.neighbours:
+        protocol.require_neighbours(table, conditions.max_rows, conditions.model.neighbours)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from fsbench.data.table import Table
+from fsbench.evaluation.models.backends import BACKENDS
 from fsbench.evaluation.problems.cec2022 import Cec2022, FunctionProblem
 from fsbench.running.run import make_trial, run
 from fsbench.store.cells import Cell
@@ -17,8 +18,6 @@ from fsbench.trials.measurement import measure
 Row = Mapping[str, Any]
 _SCORES = ("fitness", "search_accuracy", "test_accuracy", "all_features_test_accuracy")
 _SEARCH = ("fitness", "selected_index", "evaluations", "curve_evaluation", "curve_fitness")
-# Logistic regression is fitted by iteration, to within this. Its last digits depend on the order of its sums.
-_LOGISTIC_TOLERANCE = 1e-5
 
 
 @dataclass(frozen=True)
@@ -45,8 +44,9 @@ def check(cell: Cell, row: Row, table: Table | None) -> Check:
 
 
 def _agrees(value: Any, row: Row, name: str) -> bool:
-    if row.get("model") == "logistic" and name.endswith("fitness") and np.shape(value) == np.shape(row[name]):
-        return np.allclose(value, row[name], rtol=0, atol=_LOGISTIC_TOLERANCE)
+    tolerance = BACKENDS[row["model"]].tolerance if row.get("model") else 0
+    if tolerance and name.endswith("fitness") and np.shape(value) == np.shape(row[name]):
+        return np.allclose(value, row[name], rtol=0, atol=tolerance)
     return np.array_equal(np.asarray(value), row[name])
 
 

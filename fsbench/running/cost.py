@@ -14,7 +14,7 @@ from fsbench.evaluation.models.evaluator import Rows
 from fsbench.running.run import run
 from fsbench.running.runner import Task
 from fsbench.running.stopwatch import Stopwatch
-from fsbench.trials.conditions import GROUP_OF_TASK, Conditions
+from fsbench.trials.conditions import Conditions
 from fsbench.trials.trial import Trial
 
 _WORTH_MEASURING = 40  # Seconds by the rough weights.
@@ -50,7 +50,7 @@ def measured_seconds(tasks: Sequence[Task]) -> float:
 
 def _backend(task: Task) -> str:
     assert task.table
-    settings = task.cell.settings[GROUP_OF_TASK[task.table.task]]
+    settings = task.cell.settings[task.table.target.group]
     return str(settings.get("backend", "knn" if "k" in settings else "refit")).partition("@")[0]
 
 

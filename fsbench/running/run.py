@@ -107,13 +107,13 @@ def _search(trial: Trial, optimizer: Optimizer, rng: np.random.Generator, watch:
         with watch.running():
             optimizer.run(problem, rng)
     watch.seconds += getattr(trial.evaluator, "worker_seconds", 0)
-    if trial.conditions.model.id == "auto":
+    if trial.conditions.model.is_open:
         problem.extras["chosen_model"] = model.settings
 
 
 def _warm_up(trial: Trial) -> None:
     """Score one subset off the clock in a process's first run with each backend, which loads that backend's code."""
-    if trial.model.id != "refit" and (kind := (trial.model.id, trial.search_metric)) not in _warm:
+    if trial.model.backend.compiled and (kind := (trial.model.id, trial.search_metric)) not in _warm:
         _warm.add(kind)
         evaluator = trial.evaluator_for(trial.rows, trial.splits[:1], trial.search_metric)
         evaluator.errors(np.arange(trial.rows.X.shape[1])[None] == 0)

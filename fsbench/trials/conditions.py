@@ -8,15 +8,12 @@ import numpy as np
 
 from fsbench.basics.arrays import Bools, Ints
 from fsbench.basics.errors import InputError
-from fsbench.data.table import Table, Task
+from fsbench.data.table import Table
+from fsbench.data.target import Target
 from fsbench.evaluation.metrics import METRICS
 from fsbench.evaluation.models.model import Model, make_model
 from fsbench.evaluation.problems.fitness import Fitness
 from fsbench.evaluation.splitting.protocols import Protocol
-
-GROUP_OF_TASK: dict[Task, str] = {"classification": "classifier", "regression": "regressor"}
-# With more classes, a probability for each is costly and rests on few rows, so the defaults are k-NN and accuracy.
-_MOST_CLASSES_FOR_AUC = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,11 +36,11 @@ class Conditions:
     @classmethod
     def of(cls, settings: Mapping[str, Any], table: Table, estimator: Any = None) -> Self:
         """From a cell's settings. `estimator` is the object that they describe, if the user gave one."""
-        group = GROUP_OF_TASK[table.task]
+        group = table.target.group
         return cls(
             protocol=Protocol(**settings["protocol"]),
             fitness=Fitness(**settings["fitness"]),
-            model=make_model(settings[group], estimator, group).for_table(table.classes, table.categorical),
+            model=make_model(settings[group], estimator, group).for_table(table.target, table.categorical),
             force=settings.get("force") or (),
             **{key: settings.get(key) for key in ("budget", "max_features", "max_rows", "n_features_to_select")},
         )
@@ -69,26 +66,28 @@ class Conditions:
 
     def require_metric_fits(self, table: Table) -> None:
         for name in filter(METRICS.__contains__, (self.fitness.metric, str(self.fitness.search_metric))):
-            if (metric := METRICS[name]).task != table.task:
-                kind = "class labels" if table.classes else "continuous"
-                fitting = ", ".join(other.name for other in METRICS.values() if other.task == table.task)
-                raise InputError(f"the metric {name} does not suit {table.target!r}, which is {kind}; choose {fitting}")
+            if (metric := METRICS[name]).task != table.target.task:
+                fitting = ", ".join(other.name for other in METRICS.values() if other.task == table.target.task)
+                raise InputError(
+                    f"the metric {name} does not suit {table.target_name!r}, which is {table.target.noun}; "
+                    f"choose {fitting}"
+                )
             if not self.model.can_give(metric.needs):
                 raise InputError(f"the metric {name} needs {metric.needs}, which this classifier does not predict")
 
 
 def default_model(table: Table) -> str:
     """The option of `classifier` or `regressor` for a user's own table."""
-    return "auto" if len(table.classes) <= _MOST_CLASSES_FOR_AUC else "knn"
+    return "knn" if table.target.default_metric == "accuracy" else "auto"
 
 
-def with_default_metric(fitness: Fitness, table: Table | None, model: Model) -> Fitness:
-    """The metric "auto" as ROC AUC or R², with a smooth loss to guide the search. No table stands for a named set."""
+def with_default_metric(fitness: Fitness, target: Target, model: Model) -> Fitness:
+    """The metric "auto" as ROC AUC or R², with a smooth loss to guide the search."""
     if fitness.metric != "auto":
         return fitness
-    if table and (len(table.classes) > _MOST_CLASSES_FOR_AUC or not model.can_give("ranking")) and table.classes:
+    metric: Any = target.default_metric
+    if metric == "accuracy" or not model.can_give(METRICS[metric].needs):
         return replace(fitness, metric="accuracy")
-    metric: Any = "r2" if table and not table.classes else "roc_auc"
     return replace(fitness, metric=metric, search_metric=fitness.search_metric or "auto")
 
 

@@ -8,7 +8,6 @@ from fsbench.data.table import Table
 from fsbench.evaluation.metrics import ACCURACIES, Scorer
 from fsbench.evaluation.models.evaluator import Rows
 from fsbench.evaluation.models.model import Model, make_model
-from fsbench.trials.conditions import GROUP_OF_TASK
 
 _BY_ACCURACY = {
     "logistic_test_accuracy": {"estimator": "sklearn.linear_model.LogisticRegression", "max_iter": 1000},
@@ -23,9 +22,9 @@ def second_opinions(table: Table, rows: Rows, scorer: Scorer, mask: Bools) -> di
     if scorer.metric.name in ACCURACIES:
         judges = {column: make_model(settings) for column, settings in _BY_ACCURACY.items()}
     else:
-        boosting = make_model(catalog.values(GROUP_OF_TASK[table.task], "boosting"))
+        boosting = make_model(catalog.values(table.target.group, "boosting"))
         judges = {"linear_test_score": _standardised_linear(table), "boosting_test_score": boosting}
-    fitted = {column: judge.for_table(table.classes, table.categorical).refitted() for column, judge in judges.items()}
+    fitted = {column: judge.for_table(table.target, table.categorical).refitted() for column, judge in judges.items()}
     return {c: judge.evaluator(rows, scorer.splits, scorer).scores(mask[None]).item() for c, judge in fitted.items()}
 
 

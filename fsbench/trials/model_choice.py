@@ -99,10 +99,10 @@ class _Contest:
         sizes = np.arange(min(longest, dim) + 1)
         errors = np.append(1, evaluator.errors(order.argsort() < sizes[1:, None]))
         merits = 1 - errors - sizes * _SURE**2 * (errors.min() + 0.01) / len(self._rows.y)
-        return Screening(Path([order[:size] for size in sizes], merits, errors), order)
+        return Screening(order, Path([order[:size] for size in sizes], merits, errors))
 
     def _evaluator(self, model: dict[str, Any], columns: Ints) -> Evaluator:
-        X, y, categorical = self._rows
+        X, y, categorical = self._rows[:3]
         return make_model(model).evaluator(
             Rows(X.take(columns, axis=1), y, categorical[columns]), self.splits, self._scorer
         )

@@ -13,12 +13,14 @@ from fsbench.basics.arrays import Array
 from fsbench.basics.errors import InputError, unknown
 from fsbench.basics.words import listing
 from fsbench.configs import catalog
-from fsbench.data.table import Table, Task
+from fsbench.data.table import Table
+from fsbench.data.target import Labels, Numbers, Task
 from fsbench.evaluation.metrics import METRICS
 from fsbench.evaluation.models.estimators import seeded
 from fsbench.evaluation.models.model import Model, make_model
-from fsbench.trials.conditions import GROUP_OF_TASK, default_model
+from fsbench.trials.conditions import default_model
 
+_NAMED = Labels, Numbers
 _OF_MANY_CLASSES = {"f1_macro": "f1", "roc_auc_ovr": "roc_auc"}
 
 
@@ -27,9 +29,9 @@ def task_of(estimator: Any, scoring: Any) -> Task | None:
     if not (scoring is None or isinstance(scoring, str) or callable(scoring)):
         raise InputError(f"scoring must be one scorer or its name, not {scoring!r}")
     if isinstance(estimator, str):
-        tasks = [task for task, group in GROUP_OF_TASK.items() if estimator in catalog.options(group)]
+        tasks = [kind.task for kind in _NAMED if estimator in catalog.options(kind.group)]
         if not tasks:
-            raise unknown("estimator", estimator, [name for g in GROUP_OF_TASK.values() for name in catalog.options(g)])
+            raise unknown("estimator", estimator, [name for kind in _NAMED for name in catalog.options(kind.group)])
         if len(tasks) == 1:
             return tasks[0]
     elif estimator is not None:
@@ -42,13 +44,13 @@ def task_of(estimator: Any, scoring: Any) -> Task | None:
 
 def model_of(estimator: Any, table: Table, seed: int, *, plain_numbers: bool) -> Model:
     """`plain_numbers` says that X holds nothing else, so that a compiled backend sees what the estimator would."""
-    group = GROUP_OF_TASK[table.task]
+    group = table.target.group
     if estimator is None or isinstance(estimator, str):
         model = make_model(catalog.values(group, estimator or default_model(table)), group=group)
     else:
         model = make_model({}, seeded(estimator, seed), group)
         model = model if plain_numbers else model.refitted()
-    return model.for_table(table.classes, table.categorical)
+    return model.for_table(table.target, table.categorical)
 
 
 def metric_of(scoring: Any, table: Table) -> tuple[str | None, Callable[..., float] | None]:
@@ -57,7 +59,7 @@ def metric_of(scoring: Any, table: Table) -> tuple[str | None, Callable[..., flo
         return None, None
     if isinstance(scoring, str):
         name = _OF_MANY_CLASSES.get(scoring, scoring) if len(table.classes) > 2 else scoring
-        if name in METRICS and METRICS[name].task == table.task:
+        if name in METRICS and METRICS[name].task == table.target.task:
             return name, None
     return None, get_scorer(scoring)
 

@@ -10,13 +10,13 @@ import numpy as np
 
 from fsbench.basics.arrays import Array, Ints, Split
 from fsbench.basics.errors import InputError
-from fsbench.data.extremes import wild
 from fsbench.data.table import Table
+from fsbench.data.target import Target
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.evaluator import Evaluator, Rows
 from fsbench.evaluation.models.model import Model, make_model
 from fsbench.evaluation.problems.holdouts import FreshHoldouts
-from fsbench.evaluation.problems.model_problem import ModelProblem
+from fsbench.evaluation.problems.model_problem import ModelProblem, Proposal
 from fsbench.evaluation.splitting.splits import Splitter, share
 from fsbench.trials.conditions import Conditions, positive_class
 
@@ -65,8 +65,9 @@ class Trial:
         protocol, splits = conditions.protocol, supplied.splits if supplied else None
         self.layout = layout = protocol.lay_out(table, rng, conditions.max_rows, splits=splits, held_out=held_out)
         as_given = supplied and (supplied.X is not None or supplied.scoring)
-        if protocol.scale == "robust" and not table.classes and not as_given:
-            _clip_wild(layout.y[: len(layout.final[0])] if layout.final else layout.y)
+        if protocol.scale == "robust" and not as_given:  # Held-out rows keep their values.
+            trained = slice(len(layout.final[0]) if layout.final else None)
+            layout.y[trained] = Target.of(layout.y[trained]).tamed()
         self.rows, self.splits, self._forced = layout.search_rows, layout.splits, conditions.forced(table)
         self._tests = None
         if not layout.splits:
@@ -76,20 +77,20 @@ class Trial:
         self._problem_rng, self._choice_rng = rng.spawn(2)
         stated = supplied.positive if supplied else None
         self.positive = positive_class(table.y) if stated is None else stated
-        self._hints: Any = None
+        self._proposal: Proposal | None = None
 
     @cached_property
     def model(self) -> Model:
         """The model as stated, or as chosen from the search's rows."""
         model = self.conditions.model
-        if model.id == "auto":
+        if model.is_open:
             from fsbench.trials.model_choice import choose_model
 
             room = self.conditions.search_space(self.table)[1] + len(self.conditions.force)
             scorer = self.scorer(self.rows.y, self.splits, self._search_metric(make_model({})))
-            settings, self._hints = choose_model(self.rows, self.splits, scorer, self._choice_rng, room)
+            settings, self._proposal = choose_model(self.rows, self.splits, scorer, self._choice_rng, room)
             # Or a rare class would hardly ever be predicted, which these metrics punish.
-            if self.conditions.fitness.metric in _BALANCED and make_model(settings).id == "logistic":
+            if self.conditions.fitness.metric in _BALANCED and make_model(settings).backend.linear:
                 settings["class_weight"] = "balanced"
             model = self._built(settings)
         return model.refitted() if self._supplied and self._supplied.scoring else model
@@ -118,7 +119,7 @@ class Trial:
             rows=self.rows,
             forced=self._forced,
             proxies=self._detached()._proxy,
-            hints=self._hints,
+            proposal=self._proposal,
             budget=self.conditions.budget,
             max_features=self.conditions.max_features,
             exact_size=self.conditions.n_features_to_select,
@@ -138,7 +139,7 @@ class Trial:
     def evaluator_for(self, rows: Rows, splits: list[Split], metric: str) -> Evaluator:
         """This trial's model on rows of its layout, from the first on."""
         scorer, supplied = self.scorer(rows.y, splits, metric), self._supplied
-        if supplied is None or (supplied.X is None and self.model.id != "refit"):
+        if supplied is None or (supplied.X is None and self.model.backend.compiled):
             return self.model.evaluator(rows, splits, scorer, self._threads)
         from fsbench.evaluation.metrics.custom import CustomScorer
         from fsbench.evaluation.models.refit import Inputs
@@ -161,16 +162,10 @@ class Trial:
         return model.evaluator(self.rows, self.splits, self.scorer(self.rows.y, self.splits, metric), self._threads)
 
     def _built(self, settings: Mapping[str, Any]) -> Model:
-        return make_model(settings).for_table(self.table.classes, self.table.categorical)
+        return make_model(settings).for_table(self.table.target, self.table.categorical)
 
     def _search_metric(self, model: Model) -> str:
         fitness = self.conditions.fitness
         if fitness.search_metric != "auto":
             return fitness.search_metric or fitness.metric
-        return model.for_table(self.table.classes, self.table.categorical).search_metric(fitness.metric)
-
-
-def _clip_wild(y: Array) -> None:
-    """One wild target would ruin every least-squares fit. Held-out rows keep theirs."""
-    if (far := wild(y)).any():
-        np.clip(y, y[~far].min(), y[~far].max(), out=y)
+        return model.for_table(self.table.target, self.table.categorical).search_metric(fitness.metric)

@@ -29,7 +29,11 @@ def copy(tmp_path, monkeypatch):
 
 def test_text_is_a_category_and_the_target_a_number(copy):
     table = load_dataset("hitters", copy.parent)
-    assert (table.name, table.task, table.categorical.tolist()) == ("hitters", "regression", [False, True, False])
+    assert (table.name, table.target.task, table.categorical.tolist()) == (
+        "hitters",
+        "regression",
+        [False, True, False],
+    )
 
 
 def test_another_table_of_that_name_is_refused(copy):

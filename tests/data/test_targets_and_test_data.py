@@ -27,7 +27,7 @@ X = RNG.normal(size=(600, 2))
 )
 def test_the_target_decides_the_task_unless_one_is_stated(y, task):
     rows = pd.DataFrame(X).assign(y=y)
-    assert load_table(rows).task == table_from_arrays(X, y).task == task
+    assert load_table(rows).target.task == table_from_arrays(X, y).target.task == task
     table = load_table(rows, task="regression")
     assert (table.classes, table.y.dtype, table.y.tolist()) == ((), np.float64, y.tolist())
 
@@ -56,7 +56,7 @@ def test_arrays_keep_every_column_in_its_place(patients):
 @pytest.mark.parametrize("shape", [(2, 1), (3, 2), (10, 1), (21, 1), (30, 3)])
 def test_tiny_arrays(shape):
     for values in (np.zeros(shape), RNG.random(shape), np.full(shape, np.nan), RNG.random(shape).astype(object)):
-        assert table_from_arrays(values, np.arange(shape[0]) % 3).task == "classification"
+        assert table_from_arrays(values, np.arange(shape[0]) % 3).target.task == "classification"
 
 
 @pytest.mark.parametrize(

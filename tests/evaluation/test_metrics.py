@@ -106,7 +106,6 @@ def test_errors_are_relative_to_a_constant_prediction_and_bounded():
     scorer = Scorer("neg_mean_absolute_error", 7 * y, splits, n_classes=0)
     errors = scorer.errors(np.array([0, -3.5, -7, -14, np.nan]))
     assert errors.tolist() == [0, 0.5, 1, 1.5, 2]
-    assert [scorer.score_of(error) for error in errors[:4]] == [0, -3.5, -7, -14]
 
 
 def test_many_classes_need_no_square_matrix():

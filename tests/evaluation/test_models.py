@@ -15,6 +15,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from fsbench import WrapperSelector
 from fsbench.basics.errors import InputError
+from fsbench.data.target import Target
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.evaluator import Rows
 from fsbench.evaluation.models.model import make_model
@@ -154,8 +155,12 @@ def test_many_categories_reach_a_refitted_model_as_a_sparse_matrix():
     rows = Rows(np.arange(8000.0)[:, None] % 4000, y, np.array([True]))
     splits = [(np.arange(4000), np.arange(4000, 8000))]
     scorer, mask = Scorer("accuracy", y, splits, n_classes=2), np.ones((1, 1), dtype=bool)
-    model = make_model({"estimator": "sklearn.naive_bayes.BernoulliNB"}).for_table("ab", rows.categorical)
+    model = make_model({"estimator": "sklearn.naive_bayes.BernoulliNB"}).for_table(
+        Target.of(rows.y, ("a", "b")), rows.categorical
+    )
     assert model.evaluator(rows, splits, scorer).errors(mask) == 0
-    dense_only = make_model({"estimator": "sklearn.naive_bayes.CategoricalNB"}).for_table("ab", rows.categorical)
+    dense_only = make_model({"estimator": "sklearn.naive_bayes.CategoricalNB"}).for_table(
+        Target.of(rows.y, ("a", "b")), rows.categorical
+    )
     with pytest.raises(InputError, match="4,000 categories"):
         dense_only.evaluator(rows, splits, scorer).errors(mask)

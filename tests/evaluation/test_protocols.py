@@ -27,7 +27,7 @@ def protocol(name, **changes):
 
 def trial_on(table, name="nested", seed=0, fitness=None, classifier=None, **options):
     rng = np.random.default_rng(seed)
-    model = make_model(classifier or {}).for_table(table.classes, table.categorical)
+    model = make_model(classifier or {}).for_table(table.target, table.categorical)
     return Trial(table, Conditions(protocol=protocol(name), fitness=fitness or Fitness(), model=model, **options), rng)
 
 

@@ -22,6 +22,7 @@ import pytest
 
 from fsbench import compare
 from fsbench.configs import catalog
+from fsbench.data.target import Target
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.backends import BACKENDS, CHOICE_REVISION
 from fsbench.evaluation.models.model import make_model
@@ -98,7 +99,7 @@ def scores(backend, group, option):
     settings = catalog.values(group, option) | ({"random_state": 0} if backend == "refit" else {})
     for n_classes, metric in TASKS[group]:
         y = signal.argsort().argsort() * n_classes // 60 if n_classes else signal
-        model = make_model(settings, group=group).for_table([""] * n_classes, categorical)
+        model = make_model(settings, group=group).for_table(Target.of(y, ("",) * n_classes), categorical)
         assert model.id == backend
         scorer = Scorer(metric, y, splits, n_classes=n_classes)
         trace += model.evaluator(Rows(X, y, categorical), splits, scorer).scores(masks).tolist()
@@ -128,7 +129,7 @@ def cases():
             partial(scores, backend, group, option),
         )
     for group in ("classifier", "regressor"):
-        revision = f"{registry.method_class('auto.Auto').revision}.{CHOICE_REVISION}"
+        revision = f"{registry.method_class('screen.Screen').revision} choice@{CHOICE_REVISION}"
         found[f"optimizer=auto {group}=auto"] = revision, partial(whole_run, group, "auto")
     # What methods share with plugins belongs to the evaluation's version.
     for name in ("s2", "v2"):

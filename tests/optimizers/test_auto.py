@@ -10,8 +10,9 @@ from fsbench.evaluation.knn import KnnEvaluator
 from fsbench.evaluation.problems.fitness import Fitness
 from fsbench.evaluation.problems.subsets import Rows, SubsetProblem
 from fsbench.optimizers.anneal.annealing import NONE, Chain
+from fsbench.optimizers.anneal.optimizer import consensus, corrections, nominate, prune
 from fsbench.optimizers.anneal.relevance import discoveries, diverse_order, survey
-from fsbench.optimizers.auto.optimizer import Auto, consensus, corrections, nominate, prune
+from fsbench.optimizers.auto import Auto
 from fsbench.optimizers.checks import planted_problem
 
 

@@ -8,7 +8,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.planted import NONLINEAR, nonlinear, planted
 from fsbench import WrapperSelector
-from fsbench.optimizers.auto.optimizer import Auto
+from fsbench.optimizers.anneal.optimizer import Anneal
+from fsbench.optimizers.auto import Auto
+from fsbench.optimizers.screen.optimizer import Screen
 
 # The fewest true columns and the most others, as means over seeds.
 WANTED = {
@@ -123,3 +125,12 @@ def test_only_the_benchmarks_search_keeps_its_first_revision():
     assert revision({"k": 5}) == revision({"k": 1}, metric="balanced_accuracy") == 1
     assert revision({"k": 5}, metric="roc_auc") == revision({"model": "auto"}, metric="accuracy") == 2
     assert revision({"k": 5}, metric="accuracy", search_metric="auto") == 2
+
+
+def test_a_new_revision_of_either_search_outdates_only_its_own_runs(monkeypatch):
+    annealed, screened = {"classifier": {"k": 5}}, {"classifier": {"model": "auto"}}
+    before = Auto.revision_for(screened)
+    monkeypatch.setattr(Anneal, "revision", 7)
+    assert (Auto.revision_for(annealed), Auto.revision_for(screened)) == (7, before)
+    monkeypatch.setattr(Screen, "revision", 9)
+    assert (Auto.revision_for(annealed), Auto.revision_for(screened)) == (7, 9)

@@ -24,7 +24,7 @@ class LeastSquares:
         self.rows = rows
 
     def errors(self, masks):
-        X, y, categorical = self.rows
+        X, y, categorical = self.rows[:3]
         target = y[:, None] if y.dtype == float else np.eye(y.max() + 1)[y]
         blocks = [x[:, None] == np.unique(x) if text else x[:, None] for x, text in zip(X.T, categorical, strict=True)]
         designs = (np.hstack([np.ones((len(y), 1)), *(blocks[j] for j in np.flatnonzero(mask))]) for mask in masks)
@@ -78,7 +78,7 @@ def test_the_lasso_gives_the_first_columns_of_the_exact_path(seed, size):
 def test_forward_selection_is_scikit_learns():
     class CrossValidated(LeastSquares):
         def errors(self, masks):
-            X, y, _ = self.rows
+            X, y = self.rows[:2]
             return np.array([1 - cross_val_score(LinearRegression(), X[:, m], y, cv=KFold(2)).mean() for m in masks])
 
     rows = correlated(0)

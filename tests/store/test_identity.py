@@ -61,7 +61,7 @@ def test_a_new_revision_changes_the_key_and_makes_old_runs_stale(monkeypatch):
 
 
 def test_a_backends_new_revision_makes_its_runs_stale(monkeypatch):
-    monkeypatch.setitem(BACKENDS, "knn", BACKENDS["knn"]._replace(revision=2))
+    monkeypatch.setitem(BACKENDS, "knn", replace(BACKENDS["knn"], revision=2))
     assert Store(RUNS).stale(Store(RUNS).read().runs)[RUN["key"]] == "the model's code has changed"
 
 

@@ -18,7 +18,7 @@ from fsbench.data.table import Table
 from fsbench.evaluation.models.model import make_model
 from fsbench.store.cells import Cell
 from fsbench.store.runs import Store
-from fsbench.trials.conditions import GROUP_OF_TASK, Conditions
+from fsbench.trials.conditions import Conditions
 from fsbench.trials.measurement import held_out_scores
 from fsbench.trials.trial import Trial
 
@@ -95,7 +95,7 @@ class Selection:
         counts.update(column for run in runs for column in run["selected"])
         return cls(
             dataset=cell.dataset,
-            target=table.target,
+            target=table.target_name,
             optimizer=cell.optimizer,
             columns=[table.columns[j] for j in kept],
             metric=runs[0]["metric"],
@@ -154,7 +154,7 @@ def _evidence(table: Table, runs: list[Run]) -> dict[str, Any]:
         undefined = {"signal": False} if runs[0]["n_test_rows"] else {}
         return dict.fromkeys(untold) | {"held_out": {}, "below_all_features": False} | undefined
     selected, everything, constant = (np.array([_score(run, name) for run in tested]) for name in _SCORES)
-    names = "selected columns", "all features", "majority class" if table.classes else "mean"
+    names = "selected columns", "all features", table.target.baseline
     rows = [np.mean([run[name] for run in tested]) for name in ("n_train_rows", "n_test_rows")]
     p_all = stats.corrected_t_test(selected - everything, *rows)
     predictions = _predictions(runs)
@@ -207,8 +207,8 @@ def _conditions(cell: Cell, table: Table, run: Run) -> Conditions:
     conditions = Conditions.of(cell.settings, table, cell.estimator)
     if (settings := json.loads(run["extras"]).get("chosen_model")) is None:
         return conditions
-    model = make_model(settings, group=GROUP_OF_TASK[table.task])
-    return replace(conditions, model=model.for_table(table.classes, table.categorical))
+    model = make_model(settings, group=table.target.group)
+    return replace(conditions, model=model.for_table(table.target, table.categorical))
 
 
 def _on_outside_rows(cell: Cell, run: Run, table: Table, rows: Ints, kept: list[int]) -> dict[str, Any]:

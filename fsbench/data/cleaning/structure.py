@@ -144,7 +144,7 @@ def with_leak_warning(table: Table) -> Table:
     names = ",".join(leaks)
     typed = names if re.fullmatch(r"[-.,\w]+", names) else repr(names)
     warning = (
-        f"likely leak: {cited('column', list(leaks))} alone predict{'s' * one} {table.target!r} {how}; "
+        f"likely leak: {cited('column', list(leaks))} alone predict{'s' * one} {table.target_name!r} {how}; "
         f"if that is known only after the outcome, leave it out with drop={typed}"
     )
     return replace(table, warnings=(warning, *table.warnings))

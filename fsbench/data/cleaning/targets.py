@@ -6,7 +6,7 @@ from fsbench.basics.arrays import Array, Floats
 from fsbench.basics.errors import InputError
 from fsbench.data.frames import encode_levels
 from fsbench.data.readers.sheet import listed
-from fsbench.data.table import Task
+from fsbench.data.target import Task
 
 _FEW_VALUES = 10
 _MOST_CODES = 20

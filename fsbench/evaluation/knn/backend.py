@@ -20,7 +20,7 @@ class KnnBackend(Evaluator):
 
     def __init__(self, rows: Rows, splits: list[Split], scorer: Scorer, *, k: int = 5, threads: int = 1) -> None:
         super().__init__(rows, splits, scorer)
-        X, y, categorical = rows
+        X, y, categorical = rows[:3]
         self._is_accuracy = scorer.metric.name in ACCURACIES
         metric = scorer.metric.name if self._is_accuracy else "accuracy"
         labels = y if scorer.n_classes else np.zeros(len(y), np.intp)

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from fsbench.data.target import Task
+
 MetricName = Literal[
     "accuracy",
     "balanced_accuracy",
@@ -32,7 +34,7 @@ class Metric(NamedTuple):
     best: float
 
     @property
-    def task(self) -> Literal["classification", "regression"]:
+    def task(self) -> Task:
         return "regression" if self.needs == "values" else "classification"
 
 

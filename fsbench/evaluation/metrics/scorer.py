@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
+from fsbench.data.target import Target
 from fsbench.evaluation.metrics.registry import METRICS
 
 WORST_ERROR = 2.0
@@ -21,14 +22,14 @@ class Scorer:
     A split on which the metric is undefined, such as ROC AUC on rows of one class, is left out of the mean.
 
     Args:
-        y: Class codes from 0, or the values of a continuous target.
-        n_classes: 0 for a continuous target.
+        y: The values of a `Target`.
+        n_classes: 0 unless those are class codes.
         positive: Which of two classes F1 and average precision are about.
     """
 
     def __init__(self, metric: str, y: Array, splits: list[Split], *, n_classes: int, positive: int = 1) -> None:
         self.metric, self.n_classes, self.positive = METRICS[metric], n_classes, positive
-        self.y, self.splits = y, splits
+        self.y, self.splits, self.target = y, splits, Target.of(y, ("",) * n_classes)
         self.n_outputs = n_classes if n_classes > 2 else 1
         self.truth = y[np.concatenate([test for _, test in splits])]
         self.bounds = np.cumsum([0, *(len(test) for _, test in splits)], dtype=np.intp)
@@ -77,16 +78,10 @@ class Scorer:
             return errors
         return np.where(errors <= 1, errors, WORST_ERROR - np.fmax(1 / np.maximum(errors, 1), 0))
 
-    def score_of(self, error: float) -> float:
-        """The inverse of `errors`."""
-        if error >= WORST_ERROR:
-            return -np.inf
-        return self._perfect - self._unit * (error if error <= 1 else 1 / (WORST_ERROR - error))
-
     @cached_property
     def chance(self) -> float:
         """The score of a constant prediction: the train rows' mean, class shares or commonest class."""
-        constants = np.array([self._constant(self.y[train]) for train, _ in self.splits])
+        constants = np.array([self._constant(train) for train, _ in self.splits])
         return float(self.scores(constants.T.repeat(np.diff(self.bounds), axis=1)[None])[0])
 
     @cached_property
@@ -114,10 +109,8 @@ class Scorer:
             return 1.0
         return unit if (unit := self._perfect - self.chance) > 0 else 1.0
 
-    def _constant(self, trained: Array) -> Floats:
-        if not self.n_classes:
-            return trained.mean(keepdims=True)
-        shares = np.bincount(trained, minlength=self.n_classes) / len(trained)
+    def _constant(self, train: Ints) -> Floats:
+        shares = self.target.constant(train)
         return np.array([shares.argmax()]) if self.metric.needs == "labels" else shares[-self.n_outputs :]
 
     @cached_property

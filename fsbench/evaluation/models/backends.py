@@ -1,37 +1,121 @@
-"""The registry of model backends: the code that fits a model for each subset of columns."""
+"""The registry of backends: the code that fits a model for each subset of columns, and what each one can do.
 
+Other code asks these declarations, and never tests a backend's id.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import Any
+
+from fsbench.data.target import Task
 
 
-class Backend(NamedTuple):
+@dataclass(frozen=True)
+class Backend:
     """One way to evaluate a model.
 
     Attributes:
         label: Its name in a sentence.
         evaluator: The import path of its `Evaluator`, which is loaded only when it is used.
+        cost: The rough time of one subset for each row, from (rows, columns, outputs). One column of a logistic
+            regression costs 1.
+        tasks: The kinds of target that it predicts.
+        loss: What guides a search for class labels, where the user has named no metric.
         revision: Raise it whenever the backend gives other numbers. It is part of each run's key.
-        loss: What guides a search with this model, where the user has named no metric.
+        compiled: If not, an estimator is refitted for each subset, and decides what can be predicted.
+        linear: Whether the model sees only straight relations, without interactions.
+        neighbours: Whether it predicts from the `k` nearest rows, and so needs more rows than that.
+        probabilities: Whether it predicts those of the classes.
+        weights, gaps: Whether it takes weights on rows, and missing values as they are.
+        threads: Whether its evaluator takes a number of threads.
+        scales: Whether its evaluator takes a factor for each split and column, to do a scaler's work.
+        tolerance: How far a score may differ between processors, where the fit is iterative.
     """
 
     label: str
     evaluator: str
-    revision: int
-    loss: str
+    cost: Callable[[int, int, int], float]
+    tasks: tuple[Task, ...] = ("classification", "regression")
+    loss: str = "neg_log_loss"
+    revision: int = 1
+    compiled: bool = True
+    linear: bool = False
+    neighbours: bool = False
+    probabilities: bool = True
+    weights: bool = False
+    gaps: bool = False
+    threads: bool = False
+    scales: bool = False
+    tolerance: float = 0.0
 
     def load(self) -> Any:
         return resolve_name(self.evaluator)
 
 
+def _closed_form(rows: int, columns: int, outputs: int) -> float:
+    return columns * outputs / 10 + 1
+
+
+REFIT = "refit"
 BACKENDS = {
-    # Class shares of a few neighbours are often exactly 0, which would swamp a log loss.
-    "knn": Backend("k-NN", "fsbench.evaluation.knn:KnnBackend", 1, "neg_brier_score"),
-    "logistic": Backend("logistic regression", "fsbench.evaluation.linear:LogisticEvaluator", 1, "neg_log_loss"),
-    "ridge": Backend("ridge regression", "fsbench.evaluation.linear:RidgeEvaluator", 1, "roc_auc"),
-    "lda": Backend("linear discriminant analysis", "fsbench.evaluation.linear:LdaEvaluator", 1, "neg_log_loss"),
-    # Its probabilities grow overconfident with each related column, while its ranking stays good.
-    "naive_bayes": Backend("naive Bayes", "fsbench.evaluation.linear:NaiveBayesEvaluator", 1, "roc_auc"),
-    "refit": Backend("a refitted estimator", "fsbench.evaluation.models.refit:RefitEvaluator", 1, "neg_brier_score"),
+    "knn": Backend(
+        "k-NN",
+        "fsbench.evaluation.knn:KnnBackend",
+        lambda rows, columns, outputs: rows / 50,
+        loss="neg_brier_score",  # Class shares of a few neighbours are often exactly 0, which would swamp a log loss.
+        neighbours=True,
+        threads=True,
+    ),
+    "logistic": Backend(
+        "logistic regression",
+        "fsbench.evaluation.linear:LogisticEvaluator",
+        lambda rows, columns, outputs: (columns + 2) * outputs**1.5,
+        tasks=("classification",),
+        linear=True,
+        scales=True,
+        tolerance=1e-5,
+    ),
+    "ridge": Backend(
+        "ridge regression",
+        "fsbench.evaluation.linear:RidgeEvaluator",
+        _closed_form,
+        loss="roc_auc",
+        linear=True,
+        probabilities=False,
+        scales=True,
+    ),
+    "lda": Backend(
+        "linear discriminant analysis",
+        "fsbench.evaluation.linear:LdaEvaluator",
+        _closed_form,
+        tasks=("classification",),
+        linear=True,
+        scales=True,
+    ),
+    "naive_bayes": Backend(
+        "naive Bayes",
+        "fsbench.evaluation.linear:NaiveBayesEvaluator",
+        _closed_form,
+        tasks=("classification",),
+        loss="roc_auc",  # Its probabilities grow overconfident with each related column, while its ranking stays good.
+        scales=True,
+    ),
+    REFIT: Backend(
+        "a refitted estimator",
+        "fsbench.evaluation.models.refit:RefitEvaluator",
+        lambda rows, columns, outputs: 1e6 / rows + 100 * columns,
+        loss="neg_brier_score",
+        compiled=False,
+        weights=True,
+        threads=True,
+    ),
 }
 # Of the rule by which `classifier=auto` and `regressor=auto` choose a model.
 CHOICE_REVISION = 1
+
+
+def stored_backend(settings: Mapping[str, Any]) -> Backend | None:
+    """The backend that a model's stored settings name, or None if each run chose its own."""
+    name = settings.get("backend", "knn" if "k" in settings and "estimator" not in settings else REFIT)
+    return BACKENDS.get(name.partition("@")[0])

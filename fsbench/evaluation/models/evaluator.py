@@ -1,25 +1,45 @@
 """What every model backend is: from subsets of columns to predictions on fixed splits, and so to scores."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from fsbench.basics.arrays import Array, Bools, Floats, Split
+from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
+from fsbench.data.target import Target
 from fsbench.evaluation.metrics import Scorer
 
 _OUTPUTS_AT_ONCE = 2**16  # Few enough to stay in the processor's cache until they are scored.
 
 
 class Rows(NamedTuple):
-    """Rows with no missing value. `categorical` marks columns of unordered codes.
+    """Rows as a model gets them: imputed and scaled.
 
-    `y` holds class codes from 0 as integers, or a continuous target as floats.
+    Attributes:
+        y: The values of a `Target`.
+        categorical: Marks the columns of unordered codes.
+        weights: How much each row counts, or None if all count the same.
+        gaps: Marks the cells of X that were imputed, or None if models are not to know.
     """
 
     X: Floats
     y: Array
     categorical: Bools
+    weights: Floats | None = None
+    gaps: Bools | None = None
+
+    @property
+    def target(self) -> Target:
+        return Target.of(self.y)
+
+    def take(self, rows: Ints | Bools | slice) -> Self:
+        weights = None if self.weights is None else self.weights[rows]
+        gaps = None if self.gaps is None else self.gaps[rows]
+        return self._replace(X=self.X[rows], y=self.y[rows], weights=weights, gaps=gaps)
+
+    def columns(self, which: Ints | Bools) -> Self:
+        gaps = None if self.gaps is None else self.gaps[:, which]
+        return self._replace(X=self.X[:, which], categorical=self.categorical[which], gaps=gaps)
 
 
 class Evaluator(ABC):

@@ -1,6 +1,6 @@
 """The model that scores subsets, and the backend that evaluates it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -9,8 +9,9 @@ import numpy as np
 from fsbench.basics.arrays import Bools, Floats, Split
 from fsbench.basics.errors import InputError, unknown
 from fsbench.basics.settings import validated
+from fsbench.data.target import Target
 from fsbench.evaluation.metrics import Scorer
-from fsbench.evaluation.models.backends import BACKENDS, CHOICE_REVISION
+from fsbench.evaluation.models.backends import BACKENDS, CHOICE_REVISION, REFIT, Backend
 from fsbench.evaluation.models.evaluator import Evaluator, Rows
 from fsbench.evaluation.models.recognition import recognise, task_of
 
@@ -32,7 +33,7 @@ class Model:
         options: The arguments of the backend's evaluator.
         given: The user's own estimator object, which `settings` then only describes.
         scaler: The first step of that object, if the backend is to do its work too.
-        classes: The names of the class codes, to which a `class_weight` refers.
+        target: What it is to predict, without the rows. A `class_weight` refers to its classes.
     """
 
     id: str
@@ -40,65 +41,81 @@ class Model:
     options: dict[str, Any] = field(default_factory=dict)
     given: Any = None
     scaler: Any = None
-    classes: Sequence[str] = ()
+    target: Target = field(default_factory=lambda: Target.of(np.arange(0)))
+
+    @property
+    def is_open(self) -> bool:
+        """Whether each run still has to choose the model."""
+        return self.id not in BACKENDS
+
+    @property
+    def backend(self) -> Backend:
+        return BACKENDS[self.id]
+
+    @property
+    def neighbours(self) -> int:
+        """How many nearest rows vote; 0 for any other kind of model."""
+        return self.options.get("k", 5) if not self.is_open and self.backend.neighbours else 0
 
     def as_dict(self) -> dict[str, Any]:
         """The settings as they are stored, with the revision of the code that they run."""
         revisions = [f"{name}@{BACKENDS[name].revision}" for name in BACKENDS if name == self.id]
-        if self.id == "auto":
+        if self.is_open:
             revisions = [
                 f"auto@{CHOICE_REVISION}",
                 *(f"{n}@{b.revision}" for n, b in BACKENDS.items() if b.revision > 1),
             ]
         backend = " ".join(revisions)
-        unnamed = backend in _FIRST_FORMAT and (self.id == "refit" or "estimator" not in self.settings)
+        unnamed = backend in _FIRST_FORMAT and (self.id == REFIT or "estimator" not in self.settings)
         arguments = self.settings if self.given is None else self.given.get_params()
         # The table's checksum leaves out the classes' names, on which only weights by class depend.
         by_name = any(name.endswith("class_weight") and isinstance(value, dict) for name, value in arguments.items())
         return (
             self.settings
             | ({} if unnamed else {"backend": backend})
-            | ({"classes": [*self.classes]} if by_name else {})
+            | ({"classes": [*self.target.classes]} if by_name else {})
         )
 
-    def for_table(self, classes: Sequence[str], categorical: Bools) -> Self:
-        """This model for a table with these classes, none if its target is continuous, and these columns."""
-        model = replace(self, classes=classes)
+    def for_table(self, target: Target, categorical: Bools) -> Self:
+        """This model for a table with this target and these columns."""
+        model = replace(self, target=replace(target, y=target.y[:0]))
         # A scaler would stretch a text column's indicators too, which no backend does.
         return model.refitted() if self.scaler is not None and categorical.any() else model
 
     def refitted(self) -> Self:
-        return replace(self, id="refit", options={}, scaler=None)
+        return replace(self, id=REFIT, options={}, scaler=None)
 
     def in_words(self) -> str:
         """What it is, and which path evaluates it."""
-        if self.id != "refit":
-            return f"{BACKENDS[self.id].label} (compiled)"
+        if self.id != REFIT:
+            return f"{self.backend.label} (compiled)"
         path = self.settings.get("estimator", "k-NN") if self.given is None else type(self.given).__name__
         return f"{path.rpartition('.')[2]} (refitted for each subset)"
 
     def check(self) -> None:
         """Raise `InputError` if the estimator cannot predict this table's target."""
-        group, path = "classifier" if self.classes else "regressor", self.settings.get("estimator")
-        suits = path and task_of(path) == ("classification" if self.classes else "regression")
+        target, path = self.target, self.settings.get("estimator")
+        suits = path and task_of(path) == target.task
         self._by_code(self.options.get("class_weight"))
-        if self.given is not None or (path and not (suits and self.id != "refit")):
+        if self.given is not None or (path and not (suits and self.id != REFIT)):
             from fsbench.evaluation.models.estimators import try_out
 
-            try_out(group, str(path), self.estimator(), len(self.classes))
+            try_out(target.group, str(path), self.estimator(), len(target.classes))
 
     def can_give(self, needs: str) -> bool:
         """Whether it can predict what a metric needs."""
-        if needs in ("labels", "values") or self.id != "refit":
-            return needs != "probabilities" or self.id != "ridge"
+        if self.is_open or needs not in ("ranking", "probabilities"):
+            return True
+        if self.backend.compiled:
+            return needs == "ranking" or self.backend.probabilities
         estimator = self.estimator()
         return hasattr(estimator, "predict_proba") or (needs == "ranking" and hasattr(estimator, "decision_function"))
 
     def search_metric(self, metric: str) -> str:
         """A smooth loss for the search to minimise in place of `metric`, if the model can give one."""
-        if not self.classes:
+        if not self.target.classes:
             return "neg_mean_squared_error" if metric == "r2" else metric
-        return BACKENDS[self.id].loss if self.can_give("probabilities") else metric
+        return self.backend.loss if self.can_give("probabilities") else metric
 
     def estimator(self) -> Any:
         """The same model as a scikit-learn estimator of class codes."""
@@ -106,7 +123,7 @@ class Model:
 
         from fsbench.evaluation.models.estimators import build
 
-        group = "classifier" if self.classes else "regressor"
+        group = self.target.group
         if self.given is not None:
             made = clone(self.given)
         elif "estimator" in self.settings:
@@ -118,31 +135,30 @@ class Model:
 
     def prepare(self) -> None:
         """Import the backend, so that no run's clock counts that."""
-        for name in ("knn", "logistic") if self.id == "auto" else (self.id,):
+        for name in ("knn", "logistic") if self.is_open else (self.id,):
             BACKENDS[name].load()
-        if self.id == "refit":
+        if self.id == REFIT:
             self.estimator()
 
     def evaluator(
         self, rows: Rows, splits: list[Split], scorer: Scorer, threads: int = 1, inputs: "Inputs | None" = None
     ) -> Evaluator:
         """With `inputs`, the model sees the user's own columns and labels in place of `rows`."""
-        kind, options = BACKENDS[self.id].load(), dict(self.options)
-        if self.id == "refit":
+        backend = self.backend
+        kind, options = backend.load(), self.options | ({"threads": threads} if backend.threads else {})
+        if self.id == REFIT:
             estimator = self.given if inputs and self.given is not None else self.estimator()
-            return kind(rows, splits, scorer, estimator=estimator, threads=threads, inputs=inputs)
+            return kind(rows, splits, scorer, estimator=estimator, inputs=inputs, **options)
         if inputs and inputs.X is not None:
             rows = rows._replace(X=inputs.numbers())
         if isinstance(weights := self._by_code(options.get("class_weight")), dict):
             options["class_weight"] = np.array([weights.get(code, 1.0) for code in range(scorer.n_classes)], float)
-        if self.id == "knn":
-            options["threads"] = threads
         if self.scaler is None:
             return kind(rows, splits, scorer, **options)
         from fsbench.evaluation.models.estimators import scales
 
         factors = scales(self.scaler, rows.X, splits)
-        if self.id != "knn":
+        if backend.scales:
             return kind(rows, splits, scorer, scales=factors, **options)
         parts = [
             kind(rows._replace(X=rows.X * own), [split], scorer.on(rows.y, [split]), **options)
@@ -156,11 +172,12 @@ class Model:
             return weights
         from fsbench.data.frames import as_text
 
+        classes = self.target.classes
         named = {as_text(label): weight for label, weight in weights.items()}
-        for names in (self.classes, [str(code) for code in range(len(self.classes))]):
+        for names in (classes, [str(code) for code in range(len(classes))]):
             if named.keys() <= set(names):
                 return {code: named.get(name, 1.0) for code, name in enumerate(names)}
-        raise unknown("class in class_weight", min(named.keys() - set(self.classes)), self.classes)
+        raise unknown("class in class_weight", min(named.keys() - set(classes)), classes)
 
 
 class _SplitBySplit(Evaluator):
@@ -182,10 +199,10 @@ def make_model(settings: Mapping[str, Any], given: Any = None, group: str = "cla
 
         scaler, last = without_scaler(given)
         found = recognise(*describe(last))
-        return Model(found[0], settings, found[1], given, scaler) if found else Model("refit", settings, given=given)
+        return Model(found[0], settings, found[1], given, scaler) if found else Model(REFIT, settings, given=given)
     if "estimator" in settings:
         path = validated(f"{group}.estimator", settings["estimator"], str)
-        backend, options = recognise(path, _arguments(settings)) or ("refit", {})
+        backend, options = recognise(path, _arguments(settings)) or (REFIT, {})
         return Model(backend, settings, options)
     if settings == AUTO:
         return Model("auto", settings)

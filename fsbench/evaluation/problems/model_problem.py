@@ -1,6 +1,7 @@
 """The subset problem as a trial poses it: with its model, its folds, and the user's demands on the result."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,17 @@ from fsbench.evaluation.problems.subsets import Score, SubsetProblem, as_masks, 
 Scored = tuple[Bools, Score]
 
 
+@dataclass(frozen=True)
+class Proposal:
+    """What the choice of a model learnt about the columns. An optimizer may start from it.
+
+    Attributes:
+        order: The columns that are not forced, the most promising first.
+    """
+
+    order: Ints
+
+
 class ModelProblem(SubsetProblem):
     """Forced columns are in every subset, so the optimizer does not see them: `dim`, `rows` and all sizes and masks
     are those of the other columns. `in_table` gives a mask over all of them.
@@ -23,7 +35,7 @@ class ModelProblem(SubsetProblem):
         splits: The search's folds, in `rows`. With fresh hold-outs, one of them.
         forced: Which of the table's columns are forced.
         forced_rows: Their values.
-        hints: What was learnt about the columns while the model was chosen, or None.
+        proposal: What was learnt about the columns while the model was chosen, if it was.
     """
 
     def __init__(
@@ -36,21 +48,22 @@ class ModelProblem(SubsetProblem):
         rows: Rows,
         forced: Bools,
         proxies: Callable[[Mapping[str, Any]], Evaluator],
-        hints: Any = None,
+        proposal: Proposal | None = None,
         budget: int | None = None,
         max_features: int | None = None,
         exact_size: int | None = None,
     ) -> None:
-        self.model, self.metric, self.hints = model, evaluator.scorer.metric.name, hints
+        self.model, self.metric, self.proposal = model, evaluator.scorer.metric.name, proposal
         self.splits: list[Split] = evaluator.splits
         self.forced, self._n_forced, self._proxies = forced, int(forced.sum()), proxies
-        self.forced_rows = Rows(rows.X[:, forced], rows.y, rows.categorical[forced])
+        rows = rows._replace(y=rows.target.plain)
+        self.forced_rows = rows.columns(forced)
         self._model_evaluator = _with_forced(evaluator, forced)
         cap = exact_size or max_features or len(forced)
         self.has_choice = self._n_forced < min(cap, len(forced))
         super().__init__(
             self._model_evaluator,
-            Rows(rows.X[:, ~forced], rows.y, rows.categorical[~forced]) if self._n_forced else rows,
+            rows.columns(~forced) if self._n_forced else rows,
             Fitness(error_weight=fitness.error_weight, size_weight=0) if exact_size else fitness,
             rng,
             budget=budget,

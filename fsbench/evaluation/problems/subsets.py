@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats, Ints
+from fsbench.evaluation.models.backends import BACKENDS, Backend
 from fsbench.evaluation.models.evaluator import Rows
 from fsbench.evaluation.problems.fitness import Fitness
 from fsbench.evaluation.problems.problem import Problem
@@ -63,6 +64,11 @@ class SubsetProblem(Problem):
         self._latest: list[Score] = []
         self._nominee: Bools | None = None
         self._admitted = np.zeros(self.dim, dtype=np.intp)
+
+    @property
+    def backend(self) -> Backend:
+        """What the model can do, and what it costs."""
+        return BACKENDS[self.model]
 
     def objectives(self, candidates: Array) -> tuple[Floats, Ints]:
         """Like `evaluate`, but with error and size apart. An empty subset has the worst of both."""

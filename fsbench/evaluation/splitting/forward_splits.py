@@ -7,6 +7,7 @@ import numpy as np
 from fsbench.basics.arrays import Array, Ints, Split
 from fsbench.basics.errors import InputError
 from fsbench.data.cleaning.time_order import possible_cuts
+from fsbench.data.target import Target
 from fsbench.evaluation.splitting.splits import Splitter, share
 
 _LONGEST_GAP = 0.1  # As a share of the rows. A target with a trend stays correlated for ever.
@@ -21,7 +22,6 @@ class Timeline:
     Parameters
     ----------
     time, y : ndarray of shape (rows,)
-        A target of floats is continuous.
     groups : ndarray of shape (rows,) or None
         A group with rows on both sides of a cut-off goes to one side, and its other rows are left out.
     persistence : int
@@ -30,6 +30,7 @@ class Timeline:
     """
 
     def __init__(self, time: Array, y: Array, groups: Ints | None, persistence: int) -> None:
+        y = Target.of(y).plain
         self._place = np.searchsorted(np.sort(time), time)  # The number of earlier rows.
         self._cuts = possible_cuts(time, y)
         self._y, self._groups = y, groups

@@ -6,35 +6,22 @@ from collections.abc import Iterator
 import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
+from fsbench.data.target import Target
 
 _ROWS_AHEAD = 20_000
-_BINS = 10
 
 
 class Splitter:
     """Lines up the rows (or whole groups) by class, at random within a class, and deals them out evenly.
 
     Each part gets each class's share to within one row, and every row is as likely as any other to be tested.
-    A continuous target, which is one of floats, has its deciles for classes.
+    The classes are the target's strata, such as the deciles of a continuous one.
     """
 
     def __init__(self, y: Array, groups: Ints | None = None) -> None:
-        continuous = y.dtype.kind == "f"
-        if groups is None:
-            self._unit_of_row = np.arange(len(y))
-            self._y = self._labels = _quantile_bins(y) if continuous else y
-            return
-        self._unit_of_row = units = np.unique(groups, return_inverse=True)[1]
-        if continuous:
-            self._labels = _quantile_bins(np.bincount(units, y) / np.bincount(units))
-            self._y = self._labels[units]
-            return
-        # A group counts for the class of which it holds the largest share, so that rare classes are dealt out too.
-        sizes = np.bincount(y)
-        pairs, counts = np.unique(units * len(sizes) + y, return_counts=True)
-        unit, label = np.divmod(pairs, len(sizes))
-        largest_first = np.lexsort((-counts / sizes[label], unit))
-        self._y, self._labels = y, label[largest_first[np.flatnonzero(np.diff(unit, prepend=-1))]]
+        units = None if groups is None else np.unique(groups, return_inverse=True)[1]
+        self._y, self._labels = y, Target.of(y).strata(units)
+        self._unit_of_row = np.arange(len(y)) if units is None else units
 
     def __len__(self) -> int:
         return len(self._labels)
@@ -76,11 +63,6 @@ class Splitter:
         chosen = np.zeros((len(units), len(self)), dtype=bool)
         np.put_along_axis(chosen, units, True, axis=1)
         return chosen.take(self._unit_of_row, axis=1)
-
-
-def _quantile_bins(values: Floats) -> Ints:
-    bins = min(_BINS, max(1, len(values) // 5))
-    return np.searchsorted(np.sort(values), values) * bins // len(values)
 
 
 def split_of(tested: Bools) -> Split:

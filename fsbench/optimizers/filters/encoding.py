@@ -83,5 +83,4 @@ def sampled(rows: Rows, most: int, rng: np.random.Generator) -> Rows:
     """`rows`, or `most` of them at random."""
     if len(rows.y) <= most:
         return rows
-    chosen = np.sort(rng.choice(len(rows.y), most, replace=False))
-    return Rows(rows.X[chosen], rows.y[chosen], rows.categorical)
+    return rows.take(np.sort(rng.choice(len(rows.y), most, replace=False)))

@@ -1,11 +1,13 @@
 """From a search's rows to a path of promising subsets, in stages that each look at what the last one left."""
 
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from fsbench.basics.arrays import Array, Floats, Ints, Split
 from fsbench.evaluation.models.evaluator import Rows
+from fsbench.evaluation.problems.model_problem import Proposal
 from fsbench.optimizers.screen.chi_square import critical_value, normal_score
 from fsbench.optimizers.screen.effects import curves, interactions, polynomials
 from fsbench.optimizers.screen.path import Cases, Fit, Path
@@ -21,20 +23,19 @@ _LONGEST = 200
 _PRIOR, _WIDE = 300, 2000
 
 
-class Screening(NamedTuple):
+@dataclass(frozen=True)
+class Screening(Proposal):
     """Attributes:
     path: The best subset of each size.
-    order: All the columns that are not forced, the most promising first.
     fit: The fit that made the path, which can rank moves from any subset.
     """
 
     path: Path
-    order: Ints
     fit: Fit | None = None
 
     @classmethod
     def of_nothing(cls, dim: int) -> Self:
-        return cls(Path([np.arange(0)], np.zeros(1), np.ones(1)), np.arange(dim))
+        return cls(np.arange(dim), Path([np.arange(0)], np.zeros(1), np.ones(1)))
 
     def subset(self, size: int) -> Ints:
         """The path's subset of this size, or its last with the next columns in order."""
@@ -101,7 +102,7 @@ def screen(
     first = np.full(dim, len(path.subsets))
     for subset in reversed(path.subsets):
         first[subset] = len(subset)
-    return Screening(path, np.lexsort((-evidence[:dim], first)), final)
+    return Screening(np.lexsort((-evidence[:dim], first)), path, final)
 
 
 def sampled(rows: Rows, splits: list[Split], most: int, rng: np.random.Generator) -> tuple[Rows, list[Split]]:
@@ -115,7 +116,7 @@ def sampled(rows: Rows, splits: list[Split], most: int, rng: np.random.Generator
     kept = rng.random(n) < chances
     place = kept.cumsum() - 1
     parts = [(place[train[kept[train]]], place[test[kept[test]]]) for train, test in splits]
-    return Rows(rows.X[kept], rows.y[kept], rows.categorical), [part for part in parts if min(map(len, part))]
+    return rows.take(kept), [part for part in parts if min(map(len, part))]
 
 
 def design_effect(linear: Terms, target: Array, splits: list[Split]) -> float:

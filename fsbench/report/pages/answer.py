@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from fsbench.analysis.answer.chance import LEVEL
 from fsbench.basics.words import counted, listing
 from fsbench.data.table import Table
@@ -24,16 +22,7 @@ def opening(name: str, table: Table) -> list[str]:
 
 def description(name: str, table: Table) -> str:
     shape = f"{name}: {counted(len(table.y), 'row')}, {counted(len(table.columns), 'feature')}"
-    if not table.classes:
-        return f"{shape}, continuous target {table.target!r}"
-    counts = f" ({class_counts(table, 3)})" if len(table.classes) <= 3 else ""
-    return f"{shape}, target {table.target!r} with {len(table.classes):,} classes{counts}"
-
-
-def class_counts(table: Table, most: int) -> str:
-    return listing(
-        (f"{name}: {count:,}" for name, count in zip(table.classes, np.bincount(table.y), strict=True)), most
-    )
+    return f"{shape}, {table.target.describe(table.target_name)}"
 
 
 def verdict(selection: "Selection") -> str:

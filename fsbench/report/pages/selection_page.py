@@ -2,6 +2,7 @@
 
 from fsbench.analysis.answer.recommendation import Selection
 from fsbench.basics.words import counted, listing
+from fsbench.data.target import Labels
 from fsbench.evaluation.metrics import METRICS
 from fsbench.report.content import Entry, PageTable, Report, Section
 from fsbench.report.figures import selection_figures as plots
@@ -17,7 +18,7 @@ _SCALING = {
 def selection_page(selection: Selection) -> Report:
     table = selection.table
     sections = [_columns(selection), _scores(selection), _treatment(selection)]
-    title = f"{table.name}: which columns predict {table.target}?"
+    title = f"{table.name}: which columns predict {table.target_name}?"
     return Report(
         title, answer.verdict(selection), list(table.warnings), [], [s for s in sections if s], for_print=False
     )
@@ -65,9 +66,9 @@ def _scores(selection: Selection) -> Section | None:
 def _treatment(selection: Selection) -> Section:
     table, run = selection.table, selection.runs[0]
     target = (
-        f"The classes of {table.target} are {answer.class_counts(table, 30)}."
-        if table.classes
-        else (f"{table.target} is a number, from {table.y.min():,.6g} to {table.y.max():,.6g}.")
+        f"The classes of {table.target_name} are {table.target.counts(30)}."
+        if isinstance(table.target, Labels)
+        else (f"{table.target_name} is a number, from {table.y.min():,.6g} to {table.y.max():,.6g}.")
     )
     paragraphs = [f"{counted(len(table.y), 'row')} and {counted(len(table.columns), 'column')} were used. {target}"]
     paragraphs += map(answer.as_sentence, table.notes)

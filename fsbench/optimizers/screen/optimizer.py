@@ -1,17 +1,21 @@
-"""`auto` on a user's own table: least squares proposes a few subsets, and the model scores them."""
+"""`screen`: least squares proposes a few subsets, and the model scores them."""
+
+from typing import Literal
 
 import numpy as np
 
 from fsbench.basics.arrays import Bools, Floats, Ints
 from fsbench.evaluation.models.evaluator import Rows
 from fsbench.evaluation.problems.model_problem import ModelProblem
+from fsbench.evaluation.problems.subsets import SubsetProblem
 from fsbench.optimizers.anneal.relevance import survey
+from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.filters.importance import ForestRanking
 from fsbench.optimizers.filters.ranking import prefix_sizes
+from fsbench.optimizers.filters.relief import prepare_relieff
 from fsbench.optimizers.screen.path import Fit
 from fsbench.optimizers.screen.screening import Screening, screen
 
-_LINEAR = ("logistic", "ridge", "lda")
 _TOLERANCE = 0.01  # Of the geometric mean of the variance explained and the variance left.
 _SEPARATED, _AUC_TOLERANCE = 0.98, 0.002
 _MOST_SUBSETS, _REFITS, _FEWEST_SUBSETS = 400, 24, 12
@@ -21,7 +25,27 @@ _ROUNDS = 3  # The subsets that are left after the curve are shared among at lea
 _MOST_MOVES = 40
 
 
-def search_shortlist(problem: ModelProblem, rng: np.random.Generator) -> Bools:
+class Screen(Optimizer):
+    revision = 2
+    spends_budget = False
+    returns: Literal["consensus", "best"] = "consensus"
+
+    def prepare(self) -> None:
+        prepare_relieff()
+
+    def search(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
+        if not isinstance(problem, ModelProblem):  # Without folds or a model to ask, the best-scoring size is taken.
+            found = screen(problem.rows, [], rng, problem.max_features)
+            problem.evaluate(
+                masks_of([found.subset(n) for n in prefix_sizes(problem.max_features, _CURVE)], problem.dim)
+            )
+            return
+        chosen = search_path(problem, rng)
+        if self.returns == "consensus":
+            problem.nominate(chosen)
+
+
+def search_path(problem: ModelProblem, rng: np.random.Generator) -> Bools:
     """Score the screening's subset, then the other sizes, and then single moves from it. Returns the subset chosen."""
     screening = screened(problem, rng)
     size = problem.exact_size or chosen_size(problem, screening)
@@ -30,14 +54,14 @@ def search_shortlist(problem: ModelProblem, rng: np.random.Generator) -> Bools:
     curve = masks_of([screening.subset(own) for own in dict.fromkeys([size, *sizes])][:allowed], problem.dim)
     # A model that the user named decides which columns it needs. One that fsbench chose stands for any model that
     # the user may fit later, so a column that only another model can use is kept.
-    named = problem.hints is None
+    named = problem.proposal is None
     resizes = named and not problem.exact_size
     errors = errors_of(problem, curve)
     best = curve[0]
     if resizes:  # A larger subset on the path was fitted to these rows, and its score flatters it.
         counts = curve.sum(axis=1)
         best = curve[np.where(counts <= size, errors + column_price(problem) * counts, np.inf).argmin()]
-    if named and problem.model not in _LINEAR and (room := min(4, (allowed - problem.evaluations) // 3)):
+    if named and not problem.backend.linear and (room := min(4, (allowed - problem.evaluations) // 3)):
         best = challenged(problem, best, ranked_subsets(problem, size, room, rng))
     if screening.fit:
         best = refined(problem, screening.fit, best, allowed, weight=0.25 if named else 1, resizes=resizes)
@@ -46,13 +70,13 @@ def search_shortlist(problem: ModelProblem, rng: np.random.Generator) -> Bools:
 
 def screened(problem: ModelProblem, rng: np.random.Generator) -> Screening:
     """The screening by which the model was chosen, if it serves; or else one that suits the model."""
-    hints, shortest, forced = problem.hints, problem.exact_size or 0, problem.forced_rows
-    if isinstance(hints, Screening) and not problem.forced.any() and shortest < len(hints.path.subsets):
-        return hints
+    proposal, shortest, forced = problem.proposal, problem.exact_size or 0, problem.forced_rows
+    if isinstance(proposal, Screening) and not problem.forced.any() and shortest < len(proposal.path.subsets):
+        return proposal
     rows = problem.rows
     if n_forced := len(forced.categorical):
         rows = Rows(np.hstack([rows.X, forced.X]), rows.y, np.append(rows.categorical, forced.categorical))
-    flexible = hints is not None or problem.model not in _LINEAR
+    flexible = proposal is not None or not problem.backend.linear
     return screen(
         rows, problem.splits, rng, problem.max_features, shortest=shortest, n_forced=n_forced, flexible=flexible
     )
@@ -85,16 +109,16 @@ def column_price(problem: ModelProblem) -> float:
 def allowance(problem: ModelProblem, size: int) -> int:
     """How many subsets to score. It follows from the table's shape, not from a clock, so that runs can be repeated."""
     y = problem.rows.y
-    if problem.model == "refit":
+    if not problem.backend.compiled:
         return _REFITS
     outputs = 1 if y.dtype.kind == "f" else max(int(y.max()), 1)
-    each = {"knn": len(y) / 50, "logistic": (size + 2) * outputs**1.5}.get(problem.model, size * outputs / 10 + 1)
+    each = problem.backend.cost(len(y), size, outputs)
     return int(np.clip(_WORK / len(y) / each, _FEWEST_SUBSETS, _MOST_SUBSETS))
 
 
 def ranked_subsets(problem: ModelProblem, size: int, count: int, rng: np.random.Generator) -> Bools:
     """The heads of a ranking that sees what least squares cannot, and keeps the related columns that it would drop."""
-    slow = problem.model == "refit"
+    slow = not problem.backend.compiled
     order = ForestRanking(trees=50, fit_rows=2000).rank(problem.rows, rng) if slow else survey(problem.rows, rng).order
     longest = min(problem.max_features, len(order))
     sizes = [size] if problem.exact_size else [min(max(size, 2) * 2**power, longest) for power in range(count)]

@@ -1,27 +1,19 @@
-"""fsbench's own method, which docs/auto.md explains.
-
-For k-NN accuracy, the benchmarks' convention, it ranks the columns, anneals from the top of that ranking, and returns a
-subset on which both agree. For any other model or metric it scores a short list of subsets; see `shortlist`.
-"""
+"""`anneal`: rank the columns, anneal from the top of that ranking, and return a subset on which both agree."""
 
 import math
-from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats, Ints
 from fsbench.basics.errors import InputError
 from fsbench.basics.settings import setting
-from fsbench.evaluation.metrics import ACCURACIES
-from fsbench.evaluation.problems.model_problem import ModelProblem
 from fsbench.evaluation.problems.subsets import SubsetProblem
 from fsbench.optimizers.anneal.annealing import Chain
 from fsbench.optimizers.anneal.relevance import survey
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.filters.ranking import best_first, prefix_sizes
 from fsbench.optimizers.filters.relief import prepare_relieff
-from fsbench.optimizers.screen.shortlist import search_shortlist
 
 _STEPS = 24  # Evaluations in an iteration.
 _PREFIXES = 24
@@ -37,10 +29,9 @@ _FEW = 6  # Finalists are penalised for the noise that each column may have fitt
 _OPTIMISM = 2  # Standard errors by which the best of many scores flatters its subset.
 
 
-class Auto(Optimizer):
-    """`iterations` and the temperatures are the annealing's. A temperature is in units of a move's typical change."""
+class Anneal(Optimizer):
+    """A temperature is in units of a move's typical change."""
 
-    revision = 2
     iterations: int = setting(100, low=1)
     first_temperature: float = setting(0.3, above=0)
     last_temperature: float = setting(0.07, above=0)
@@ -50,26 +41,10 @@ class Auto(Optimizer):
         if self.last_temperature > self.first_temperature:
             raise InputError("optimizer.last_temperature must be at most optimizer.first_temperature")
 
-    @classmethod
-    def revision_for(cls, settings: Mapping[str, Any]) -> int:
-        fitness, model = settings.get("fitness") or {}, settings.get("classifier") or {}
-        metric = fitness.get("search_metric") or fitness.get("metric", "accuracy")
-        return 1 if "k" in model and "estimator" not in model and metric in ACCURACIES else cls.revision
-
     def prepare(self) -> None:
         prepare_relieff()
 
     def search(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
-        if isinstance(problem, ModelProblem) and (
-            problem.model != "knn" or problem.metric not in ACCURACIES or problem.hints is not None
-        ):
-            chosen = search_shortlist(problem, rng)
-            if self.returns == "consensus":
-                problem.nominate(chosen)
-        else:
-            self.search_by_annealing(problem, rng)
-
-    def search_by_annealing(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
         budget = problem.budget or _STEPS * self.iterations
         order, relevant = survey(problem.rows, rng)
         longest = min(problem.max_features, len(order))

@@ -1,1 +1,0 @@
-"""fsbench's own optimizer."""
