@@ -6,13 +6,14 @@ from numbers import Integral
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
+import pandas as pd
 from joblib import effective_n_jobs
 from scipy import sparse
 from sklearn import get_config
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.model_selection import check_cv
-from sklearn.utils import Tags, check_consistent_length, check_random_state, column_or_1d, get_tags
+from sklearn.utils import Tags, check_consistent_length, check_random_state, get_tags
 from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, process_routing
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -23,7 +24,7 @@ from fsbench.basics.settings import validated
 from fsbench.basics.words import counted, listing
 from fsbench.configs import catalog
 from fsbench.data.in_memory import table_from_arrays
-from fsbench.data.table import Table
+from fsbench.data.table import Table, unnamed_columns
 from fsbench.evaluation.problems.fitness import Fitness
 from fsbench.evaluation.splitting.protocols import Protocol
 from fsbench.optimizers import plugins, registry
@@ -64,7 +65,7 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
     n_features_to_select : int, default=None
         Keep exactly this many columns.
     force : list of str or int, default=None
-        Columns, by name or position, that are in every subset.
+        Columns, by name or position, that are in every subset, even if they look like identifiers or dates.
     scale : "robust" or bool, default="robust"
         How numbers are scaled, unless `estimator` is an object. True is min-max scaling.
     n_jobs : int, default=None
@@ -83,7 +84,7 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
     model_ : str
         The compiled backend that scored the subsets, or "refit".
     notes_ : tuple of str
-        What was inferred about the rows, and any column that nearly gives the target away.
+        What `fsbench.select` would say of the table: columns left out, missing values, related rows, likely leaks.
     n_evaluations_ : int
     n_features_in_ : int
     feature_names_in_ : ndarray of str, if X had names
@@ -145,17 +146,14 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         name, optimizer, fitness = self._optimizer()
         stated = isinstance(self.random_state, Integral) and int(self.random_state) >= 0
         seed = int(self.random_state if stated else check_random_state(self.random_state).randint(2**31 - 1))
-        X, y, table = self._table(X, y, groups)
-        given, force = self._supplied(X, y, groups, table, params), self._forced(table)
-        # A column that marks subjects or time has served to make the folds, and says nothing about new rows.
-        marks = {*table.subject_codes, *filter(None, [table.time_column])} - set(force)
-        offered = np.array([name not in marks for name in table.columns])
-        if offered.sum() < max(self.n_features_to_select or 1, 1):
-            offered[:] = True
-        if not offered.all():
-            table = table.without(marks)
-            if given.X is not None:
-                given = replace(given, X=X.iloc[:, offered] if hasattr(X, "iloc") else X[:, offered])
+        X, labels, table = self._table(X, y, groups)
+        assert table.reading
+        place = {name: j for j, name in table.reading.names.items()}
+        offered = np.isin(np.arange(self.n_features_in_), [place[name] for name in table.columns])
+        given = self._supplied(X, labels, groups, table, params)
+        if given.X is not None and not offered.all():
+            given = replace(given, X=X.iloc[:, offered] if hasattr(X, "iloc") else X[:, offered])
+        force = sorted(table.reading.names[j] for j in self._forced())
         conditions = self._conditions(table, given, fitness, force, seed)
         trial = Trial(
             table, conditions, generator("splits", seed, 0), threads=effective_n_jobs(self.n_jobs), supplied=given
@@ -221,8 +219,7 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
     def _table(self, X: Any, y: Any, groups: Any) -> tuple[Any, Array, Table]:
         """X and y as an estimator should get them, and as a table."""
         task = supplied.task_of(self.estimator, self.scoring)
-        if str(getattr(y, "dtype", "")) == "category":
-            task = task or "classification"
+        column = y if isinstance(y, pd.Series | pd.Categorical) else None  # It keeps its name and its categories.
         if hasattr(X, "to_pandas"):  # A polars frame or an Arrow table.
             X = X.to_pandas()
         checks = {"ensure_min_samples": 2, "ensure_all_finite": "allow-nan", "estimator": self}
@@ -241,8 +238,17 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         dense = X.toarray() if sparse.issparse(X) else X
         if self._has_own_estimator and hasattr(X, "iloc"):  # To an estimator, a flag is a number.
             dense = X.astype({name: float for name, dtype in X.dtypes.items() if dtype.kind == "b"})
-        groups = None if groups is None else column_or_1d(np.asarray(groups, dtype=object))
-        return X, y, table_from_arrays(dense, y, task=task, groups=groups, infer=self._folds is not None)
+        table = table_from_arrays(
+            dense,
+            y if column is None else column,
+            task=task,
+            groups=groups,
+            force=self._forced(),
+            fewest=validated("n_features_to_select", self.n_features_to_select, int | None, low=1) or 1,
+            infer=self._folds is not None,
+            as_given=self._has_own_estimator or callable(self.scoring),
+        )
+        return X, y, table
 
     @property
     def _folds(self) -> int | None:
@@ -257,10 +263,14 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
             score_params = routed.scorer.score if "scorer" in routed else {}
         if fit_params and not self._has_own_estimator:
             raise InputError(f"{listing(fit_params)} would be ignored; give an estimator object whose fit takes it")
-        splits = None
+        assert table.source_rows is not None
+        splits, labelled = None, table.source_rows - 1  # A label such as "NA" leaves its row out.
         if self._folds is None:
-            everyone, splitter = np.arange(len(y)), check_cv(self.cv, y, classifier=bool(table.classes))
-            splits = [(everyone[train], everyone[test]) for train, test in splitter.split(X, y, groups)]
+            place, splitter = np.full(len(y), -1), check_cv(self.cv, y, classifier=bool(table.classes))
+            place[labelled] = np.arange(len(labelled))
+            pairs = ((place[train], place[test]) for train, test in splitter.split(X, y, groups))
+            splits = [(train[train >= 0], test[test >= 0]) for train, test in pairs]
+        y = y[labelled]
         return Supplied(
             X=X if self._has_own_estimator else None,
             y=y,
@@ -296,15 +306,15 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         conditions.require_sizes_fit(table)
         return conditions
 
-    def _forced(self, table: Table) -> list[str]:
-        names = set()
+    def _forced(self) -> set[int]:
+        """Their positions in X."""
+        names, positions = list(getattr(self, "feature_names_in_", unnamed_columns(self.n_features_in_))), set()
         for column in [] if self.force is None else np.array(self.force, dtype=object, ndmin=1):
-            if isinstance(column, str) and column not in table.columns:
-                raise unknown("column in force", column, table.columns[:200])
-            if not isinstance(column, str):
-                column = table.columns[validated("a position in force", column, int, low=0, below=len(table.columns))]
-            names.add(column)
-        return sorted(names)
+            if isinstance(column, str) and column not in names:
+                raise unknown("column in force", column, names[:200])
+            position = names.index(column) if isinstance(column, str) else column
+            positions.add(validated("a position in force", position, int, low=0, below=len(names)))
+        return positions
 
     def _say(self, *lines: str) -> None:
         for line in lines if self.verbose else ():

@@ -90,6 +90,17 @@ def test_a_frame_with_text_and_gaps_keeps_its_names(frame):
     assert selector.search_error_ == 0
 
 
+def test_columns_are_read_as_select_reads_them():
+    rng = np.random.default_rng(0)
+    mass = rng.normal(70, 10, 200).round(2)
+    X = pd.DataFrame({"id": np.argsort(np.argsort(mass)), "noise": rng.random(200), "mass": [f"{m} kg" for m in mass]})
+    X.loc[:119, "noise"] = np.nan
+    selector = WrapperSelector(random_state=0).fit(X, mass + rng.normal(size=200))
+    assert selector.support_.tolist() == [False, False, True] and selector.search_error_ < 0.05
+    assert "left out column 'id'" in selector.notes_[-2] and "'noise' (120 of 200 rows)" in selector.notes_[-1]
+    assert selector.set_params(force=["id"]).fit(X, mass).support_[0]
+
+
 def test_an_estimator_gets_the_frames_own_columns(frame):
     encode = make_column_transformer(
         (OneHotEncoder(sparse_output=False), make_column_selector(dtype_exclude="number")), remainder="passthrough"

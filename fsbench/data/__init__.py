@@ -1,5 +1,1 @@
-"""Named tables: bundled, from OpenML, or from a file."""
-
-from fsbench.data.frames import encode_features
-
-__all__ = ["encode_features"]
+"""From any source to a table: a named data set, a file, a data frame or arrays."""

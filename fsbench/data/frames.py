@@ -1,11 +1,11 @@
-"""From a data frame to the float matrix that the evaluator works on."""
+"""From typed columns to the float matrix that the evaluator works on."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fsbench.basics.arrays import Bools, Floats, Ints
+from fsbench.basics.arrays import Floats, Ints
 from fsbench.basics.errors import InputError
 from fsbench.data.table import sorted_levels
 
@@ -16,25 +16,12 @@ _ROWS_AT_ONCE = 1000  # Columns become rows in blocks that fit the processor's c
 _NUMBERS = {"decimal", "empty", "floating", "integer", "mixed-integer-float"}
 
 
-def encode_features(frame: "pd.DataFrame") -> tuple[Floats, Bools]:
-    """The frame as float64 with NaN for missing values, and which of its columns are categorical.
-
-    Text, category and boolean columns are categorical, with codes 0, 1, ... in the sorted order of the levels that
-    occur. Dates become days since 1970 and durations days. An infinite value is refused.
-    """
-    X, levels = encode_frame(frame)
-    return X, np.isin(np.arange(X.shape[1]), list(levels))
-
-
-def encode_frame(frame: "pd.DataFrame") -> tuple[Floats, dict[int, tuple[str, ...]]]:
-    """The matrix of `encode_features`, and the levels of each categorical column by its position."""
-    if all(isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in frame.dtypes):
-        return _finite(np.array(frame.to_numpy(dtype=float), order="C"), frame.columns, frame.index), {}
-    return encode_columns(frame.columns, [column for _, column in frame.items()], frame.index)
-
-
 def encode_columns(names: Any, columns: Sequence[Any], rows: Any) -> tuple[Floats, dict[int, tuple[str, ...]]]:
-    """Like `encode_frame`, for separate arrays or series. `names` and `rows` are the labels that a message cites."""
+    """The columns as one matrix with NaN for missing values, and the levels of each categorical one by its position.
+
+    Text gets the codes 0, 1, ... in the sorted order of its levels. Dates become days since 1970, and durations days.
+    An infinite value is refused; `names` and `rows` are the labels that the message cites.
+    """
     import pandas as pd
 
     numbers, levels = list(columns), {}
@@ -85,7 +72,7 @@ def as_text(value: object) -> str:
 
 
 def encode_column(column: "pd.Series") -> tuple[Floats, tuple[str, ...] | None]:
-    """One column of `encode_features`, and its levels if it is categorical."""
+    """One column of `encode_columns`, and its levels if it is categorical."""
     import pandas as pd
 
     if column.dtype == object:
@@ -93,13 +80,7 @@ def encode_column(column: "pd.Series") -> tuple[Floats, tuple[str, ...] | None]:
     if column.dtype.kind in "Mm":
         elapsed = column if column.dtype.kind == "m" else pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
         return (elapsed / pd.Timedelta(days=1)).to_numpy(dtype=float, na_value=np.nan), None
-    if column.dtype.kind == "c":
-        raise InputError(f"column {column.name!r} holds complex numbers; give their real and imaginary parts apart")
     if column.dtype.kind in "iuf" or (column.dtype == object and pd.api.types.infer_dtype(column) in _NUMBERS):
         return column.to_numpy(dtype=float, na_value=np.nan), None
-    codes, levels = encode_levels(column.astype(str).where(column.notna()) if _holds_containers(column) else column)
+    codes, levels = encode_levels(column)
     return np.where(codes < 0, np.nan, codes), levels
-
-
-def _holds_containers(column: "pd.Series") -> bool:
-    return column.dtype == object and any(isinstance(value, list | dict | set | np.ndarray) for value in column)

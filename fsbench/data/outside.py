@@ -91,6 +91,7 @@ def _appended(table: Table, sheet: Sheet) -> Table:
         X=np.concatenate([table.X, X]),
         y=np.concatenate([table.y, y]),
         levels=levels,
+        source_rows=None,
         groups=None if table.groups is None else np.concatenate([table.groups, table.groups.max() + 1 + added]),
         time=None if table.time is None else np.concatenate([table.time, np.full(len(y), table.time.max() + 1)]),
         notes=tuple(notes),

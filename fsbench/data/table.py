@@ -3,9 +3,10 @@
 import hashlib
 import json
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -13,6 +14,17 @@ from fsbench.basics.arrays import Array, Bools, Floats, Ints
 from fsbench.data.target import Target
 
 _CELLS_AT_ONCE = 100_000
+
+
+class Reader(Protocol):
+    """What a table knows of how its source was read. See `fsbench.data.reading.Reading`."""
+
+    @property
+    def names(self) -> Mapping[int, str]:
+        """All of the source's columns, by position."""
+
+    def encode(self, source: object, columns: Sequence[str]) -> Floats:
+        """These columns of a further file or data frame, coded as in the table's `X`."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -43,12 +55,14 @@ class Table:
         The columns behind `groups`. Copies need none.
     group_labels : mapping of str to frozenset of str
         The values of each of those columns, by which an outside table's rows may belong to the same groups.
-    subject_codes : tuple of str
-        Those of them that are still features, but do nothing except name a subject.
     time_column : str or None
         The column behind `time`.
     as_written : tuple of str
-        The columns that were read without corrections, as `keep=` asks.
+        The columns that the user has kept or forced, and that are therefore never left out.
+    source_rows : ndarray of shape (rows,) or None
+        The number by which the user finds each row: its line in a file, or its place from 1 in a frame.
+    reading : Reader or None
+        Reads new rows as these were read. None for the papers' data sets.
     warnings : tuple of str
         What puts the result in doubt, such as a likely leak. To be shown before anything else.
     notes : tuple of str
@@ -68,9 +82,10 @@ class Table:
     persistence: int = 0
     group_columns: tuple[str, ...] = ()
     group_labels: Mapping[str, frozenset[str]] = field(default_factory=dict)
-    subject_codes: tuple[str, ...] = ()
     time_column: str | None = None
     as_written: tuple[str, ...] = ()
+    source_rows: Ints | None = None
+    reading: Reader | None = None
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 

@@ -2,10 +2,11 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,121 +15,121 @@ import pyarrow as pa
 from fsbench.basics.arrays import Array, Floats, Ints
 from fsbench.basics.errors import InputError, located
 from fsbench.data.cleaning import structure
-from fsbench.data.cleaning.column_types import Columns
+from fsbench.data.cleaning.column_types import Columns, is_usable
 from fsbench.data.cleaning.identifiers import why_identifier
 from fsbench.data.cleaning.subjects import Candidate
 from fsbench.data.cleaning.targets import encode_target
 from fsbench.data.extremes import wild
 from fsbench.data.frames import describe_features, encode_columns, encode_levels
 from fsbench.data.opening import read_source
+from fsbench.data.options import ReadOptions
 from fsbench.data.outside import with_test_data
 from fsbench.data.readers.dates import is_date
 from fsbench.data.readers.header import Header
 from fsbench.data.readers.limits import MIN_ROWS
 from fsbench.data.readers.sheet import Sheet, cited
+from fsbench.data.reading import Reading
+from fsbench.data.roles import Roles
 from fsbench.data.table import Table
 from fsbench.data.target import Task
 
-__all__ = ["load_table", "with_test_data"]
+__all__ = ["NoFeatures", "load_table", "make_table", "with_test_data"]
 
 _EMPTY = "no values"
 _MOST_LISTED = 6
+_NO_OPTIONS = ReadOptions()
+
+
+class NoFeatures(InputError):
+    """Every column was left out."""
 
 
 def load_table(
     source: object,
+    options: ReadOptions | None = None,
     *,
-    target: str | None = None,
-    groups: str | None = None,
-    time: str | None = None,
-    drop: Sequence[str] = (),
-    keep: Sequence[str] = (),
-    encoding: str | None = None,
-    transpose: bool = False,
     task: Task | None = None,
     infer: bool = True,
     data_dir: Path | None = None,
+    **keys: Any,
 ) -> Table:
-    """Read a user's table. Columns are given by name in any letter case, or else by position from 0.
+    """Read a user's table.
 
     Parameters
     ----------
     source : str, path or data frame
         A file, one sheet of a workbook (`book.xlsx#Sheet`), `openml:ID`, or a data frame.
-    target : str, optional
-        What to predict. By default the one column named class, label, target or y.
-    groups : str, optional
-        Rows that share a value in this column stay on one side of every split. By default subjects and copies do;
-        "none" switches that off.
-    time : str, optional
-        Splits go forward in this column of dates or numbers. By default they do in a date along which rows share
-        their target; "none" switches that off.
-    drop : sequence of str
-        Columns to leave out, beside identifiers and dates.
-    keep : sequence of str
-        Columns to take as they are written, whatever they look like. A target named here holds classes.
-    encoding : str, optional
-        That of a text file.
-    transpose : bool, default=False
-        Whether the source has a row for each feature.
+    options : ReadOptions, optional
+        Its fields may also be given one by one, as `keys`.
     task : {"classification", "regression"}, optional
         By default the target's values decide.
     infer : bool, default=True
         Whether to look for copies, subjects and time. Stated `groups` and `time` hold either way.
     data_dir : path, optional
         Searched for a copy of an OpenML set before the network is tried.
-
-    Returns
-    -------
-    Table
     """
+    options = replace(options or _NO_OPTIONS, **keys)
     with located(source if isinstance(source, str | os.PathLike) else "the data frame"):
-        name, sheet = read_source(source, target=target, encoding=encoding, transpose=transpose, data_dir=data_dir)
-        roles = _Roles(sheet, target, groups, time, drop, keep)
-        table = roles.table(
-            name,
-            task,
-            infer_groups=infer and not structure.is_switched_off(groups),
-            infer_time=infer and not structure.is_switched_off(time),
+        name, sheet = read_source(
+            source, target=options.target, encoding=options.encoding, transpose=options.transpose, data_dir=data_dir
         )
-    del sheet, roles
+        header = Header(sheet)
+        roles = Roles.named(header, options, infer)
+        table = make_table(name, sheet, header, roles, options, task=task, data_dir=data_dir, to_hold_out=True)
+    del sheet
     pa.default_memory_pool().release_unused()  # Arrow would hold on to the text's memory, twice the table's.
     return table
 
 
-class _Roles:
-    """A sheet's columns, each with the part that the user's settings give it."""
+def make_table(
+    name: str,
+    sheet: Sheet,
+    header: Header,
+    roles: Roles,
+    options: ReadOptions = _NO_OPTIONS,
+    *,
+    task: Task | None = None,
+    data_dir: Path | None = None,
+    to_hold_out: bool = False,
+    lenient: bool = False,
+) -> Table:
+    """The one route from a sheet to a table.
 
-    def __init__(
-        self,
-        sheet: Sheet,
-        target: str | None,
-        groups: str | None,
-        time: str | None,
-        drop: Sequence[str],
-        keep: Sequence[str],
-    ) -> None:
-        self._sheet, self._header = sheet, Header(sheet)
-        self._names, find = self._header.names, self._header.find
-        self._target = self._header.find_target(target)
-        self._group = None if groups is None or structure.is_switched_off(groups) else find("groups", groups)
-        self._time = None if time is None or structure.is_switched_off(time) else find("time", time)
-        self._dropped = {find("drop", column) for column in drop}
-        self._kept = {find("keep", column) for column in keep}
-        for clash, settings in (
-            ({self._target} & {self._group}, "target and groups"),
-            ({self._target} & {self._time}, "target and time"),
-            ({self._target} & self._dropped, "target and drop"),
-            (self._kept & self._dropped, "keep and drop"),
-        ):
-            if clash:
-                raise InputError(f"column {self._names[min(clash)]!r} is named by both {settings}")
-        self._columns = Columns(sheet, self._names, as_written=self._kept)
+    With `to_hold_out`, rows too few for a held-out score are refused. If `lenient`, numbers with stray text among them
+    are categories, and not a mistake.
+    """
+    # A forced column that would be refused, or is no feature as it reads, is taken as it is written.
+    roles = replace(roles, kept=roles.kept | {j for j in roles.forced if not is_usable(sheet, header.names, j)})
+    columns = Columns(sheet, header.names, as_written=roles.kept, lenient=lenient)
+    table = _Maker(sheet, header, roles, columns, to_hold_out).table(name, task)
+    reading = Reading(
+        options=options,
+        names=header.names,
+        target=table.target_name,
+        has_header=sheet.names is not None,
+        delimiter=sheet.delimiter,
+        levels=table.levels,
+        styles={header.names[j]: style for j, style in columns.styles.items()},
+        as_written=frozenset(header.names[j] for j in roles.kept),
+        data_dir=data_dir,
+    )
+    return replace(table, reading=reading)
 
-    def table(self, name: str, task: Task | None, *, infer_groups: bool, infer_time: bool) -> Table:
+
+class _Maker:
+    """Reads a sheet's columns in their roles."""
+
+    def __init__(self, sheet: Sheet, header: Header, roles: Roles, columns: Columns, to_hold_out: bool) -> None:
+        self._sheet, self._header, self._names, self._columns = sheet, header, header.names, columns
+        self._target, self._group, self._time = roles.target, roles.groups, roles.time
+        self._roles, self._dropped, self._kept = roles, roles.dropped, roles.kept | roles.forced
+        self._to_hold_out = to_hold_out
+
+    def table(self, name: str, task: Task | None) -> Table:
+        infer_groups, infer_time = self._roles.find_groups, self._roles.find_time
         names, columns = self._names, self._columns
         notes = [*self._sheet.notes, *self._choose_labelled_rows()]
-        taken = {self._target, self._group, *self._dropped} | ({self._time} - self._kept)
+        taken = ({self._target, self._group, *self._dropped} | ({self._time} - self._kept)) - self._roles.forced
         offered = [j for j in self._header.positions if j not in taken]
         declared = [j for j in offered if names[j] in self._sheet.identifiers and j not in self._kept]
         values = columns.read([self._target, *(j for j in offered if j not in declared)])
@@ -143,6 +144,7 @@ class _Roles:
             name=name,
             X=X,
             y=y,
+            source_rows=columns.rows,
             classes=classes,
             target_name=names[self._target],
             groups=None if self._group is None else self._stated_groups(self._group),
@@ -193,7 +195,7 @@ class _Roles:
     def _choose_labelled_rows(self) -> list[str]:
         name, unlabelled = self._names[self._target], self._columns.missing(self._target)
         self._columns.choose_rows(~unlabelled)
-        if (count := len(self._columns.rows)) < MIN_ROWS:
+        if (count := len(self._columns.rows)) < (MIN_ROWS if self._to_hold_out else 1):
             raise InputError(f"it has {count} rows with a label in {name!r}; at least {MIN_ROWS} are needed")
         rows = self._sheet.rows[unlabelled].tolist()
         return [f"left out {cited('row', rows)}: no label in {name!r}"] if rows else []
@@ -201,7 +203,7 @@ class _Roles:
     def _encode_target(self, values: Array, task: Task | None) -> tuple[Array, tuple[str, ...]]:
         name = self._names[self._target]
         y, classes = encode_target(name, values, task or ("classification" if self._target in self._kept else None))
-        if 2 * len(classes) > len(y):
+        if self._to_hold_out and 2 * len(classes) > len(y):
             advice = "; it looks continuous, so use a regressor" if values.dtype == float else ""
             raise InputError(
                 f"target {name!r} has {len(classes)} classes in {len(y)} rows, too few of each to learn from{advice}"
@@ -212,7 +214,7 @@ class _Roles:
         """The columns to leave out, by reason."""
         unfit, header = defaultdict(list), self._header
         for position, column in values.items():
-            if pd.isna(column[0]) and pd.isna(column).all():
+            if position not in self._roles.forced and pd.isna(column[0]) and pd.isna(column).all():
                 unfit[_EMPTY].append(position)
             elif position in self._kept:
                 continue
@@ -232,7 +234,7 @@ class _Roles:
     def _require_features(self, features: Collection[str], left_out: dict[str, list[int]]) -> None:
         if not features:
             refusal = f"no column is left to select from beside {self._names[self._target]!r}"
-            raise InputError("; ".join([refusal, *self._why(left_out)]))
+            raise NoFeatures("; ".join([refusal, *self._why(left_out)]))
 
     def _clues(self, values: dict[int, Array], unused: set[int]) -> tuple[list[Candidate], dict[str, Floats]]:
         """The columns that are no features but may mark subjects, and the dates. Dropping one hides no dependence."""
@@ -241,9 +243,7 @@ class _Roles:
         others, dates = [], {}
         # Dates that a source declares to be categories are features, and put the rows in order all the same.
         nominal = {j for j, column in values.items() if isinstance(column[0], str) and is_date(column[0])}
-        for j in sorted(
-            (unused | nominal | self._dropped | set(columns.dates)) - {self._target, self._group, self._time}
-        ):
+        for j in sorted({*unused, *nominal, *self._dropped, *columns.dates} - {self._target, self._group, self._time}):
             with suppress(InputError):
                 column = values[j] if j in values else columns.read([j])[j]
                 if j in columns.dates or j in nominal:

@@ -7,8 +7,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from fsbench.basics.errors import InputError
-from fsbench.data import encode_features
 from fsbench.data.cleaning.column_types import Columns
+from fsbench.data.in_memory import table_from_arrays
 from fsbench.data.opening import read_source
 
 NAN = np.nan
@@ -83,22 +83,22 @@ def test_dates_are_left_out_unless_kept(load, refusal):
     assert "row 2: write the date '03/01/1970' as year-month-day" in refusal(local, keep=["v"])
 
 
-def test_encode_features():
+def test_the_types_of_a_frame():
     frame = pd.DataFrame(
         {
             "nullable": pd.array([1, None, 3], dtype="Int64"),
-            "text": ["b", None, "a"],
+            "text": ["b", "b", "a"],
             "category": pd.Categorical([10, 2, 10], categories=[10, 5, 2]),
-            "flag": pd.array([True, False, None], dtype="boolean"),
+            "flag": pd.array([True, False, False], dtype="boolean"),
             "objects": [Decimal("1.5"), None, Decimal(2)],
             "date": pd.to_datetime(["1970-01-02", None, "1969-12-31"]),
         }
     )
-    X, categorical = encode_features(frame)
-    assert_array_equal(X, [[1, 1, 1, 1, 1.5, 1], [NAN, NAN, 0, 0, NAN, NAN], [3, 0, 1, NAN, 2, -1]])
-    assert categorical.tolist() == [False, True, True, True, False, False]
-    with pytest.raises(InputError, match="column 'a', row 1: inf"):
-        encode_features(pd.DataFrame({"a": [0, np.inf]}))
+    table = table_from_arrays(frame, [0, 1, 0], force=range(6))
+    assert_array_equal(table.X, [[1, 1, 1, 1, 1.5, 1], [NAN, 1, 0, 0, NAN, NAN], [3, 0, 1, 0, 2, -1]])
+    assert table.categorical.tolist() == [False, True, True, True, False, False]
+    with pytest.raises(InputError, match="column 'a', row 2: inf"):
+        table_from_arrays(pd.DataFrame({"a": [0, np.inf]}), [0, 1])
 
 
 def test_one_word_among_few_numbers_is_a_level(load):

@@ -86,7 +86,7 @@ def test_subjects_become_groups(kind, column):
         assert same_partition(table.groups, rows[column])
         assert any(note.startswith(f"grouped by {column!r}") for note in table.notes)
     assert column not in read.columns
-    assert given.columns == tuple(rows.columns.drop("y"))
+    assert given.columns == read.columns
 
 
 @pytest.mark.parametrize("shops", [10, 40])

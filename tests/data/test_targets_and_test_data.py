@@ -6,7 +6,6 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from fsbench.basics.errors import InputError
-from fsbench.data import encode_features
 from fsbench.data.in_memory import table_from_arrays
 from fsbench.data.user import load_table, with_test_data
 
@@ -44,13 +43,22 @@ def test_a_checksum_tells_tasks_fractions_and_times_apart():
     assert len({table.checksum for table in tables}) == 5
 
 
-def test_arrays_keep_every_column_in_its_place(patients):
-    features = patients.drop(columns="class").assign(id=range(40), seen=pd.date_range("2024-01-01", periods=40))
-    table = table_from_arrays(features, patients["class"])
-    values, categorical = encode_features(features)
-    assert_array_equal(table.X, values)
-    assert_array_equal(table.categorical, categorical)
-    assert (table.columns, table.classes) == (tuple(features), ("sick", "well"))
+@pytest.mark.parametrize("seed", range(5))
+def test_a_frame_gives_one_table_whole_or_as_x_and_y(patients, seed):
+    rng = np.random.default_rng(seed)
+    rows = patients.assign(
+        id=range(40),
+        seen=pd.date_range("2024-01-01", periods=40),
+        mass=[f"{value:.2f} kg" for value in patients.income / 100],
+        price=[f"{value:.1f}".replace(".", ",") for value in patients.income],
+        state=rng.choice(["Open", "open", "shut", "NA"], 40),
+        empty=np.nan,
+    ).sample(frac=1, random_state=seed)
+    rows = rows[[*rng.permutation(rows.columns.drop("class")), "class"]]
+    whole, parts = load_table(rows), table_from_arrays(rows.drop(columns="class"), rows["class"])
+    assert (parts.checksum, parts.levels, parts.notes) == (whole.checksum, whole.levels, whole.notes)
+    assert not {"id", "seen", "empty"} & set(parts.columns)
+    assert parts.X[:, parts.columns.index("mass")] == pytest.approx(rows.income / 100, abs=0.0051)
 
 
 @pytest.mark.parametrize("shape", [(2, 1), (3, 2), (10, 1), (21, 1), (30, 3)])
@@ -65,7 +73,6 @@ def test_tiny_arrays(shape):
         ({"groups": pd.array([1, pd.NA] * 300)}, "groups has a missing value .* in row 1"),
         ({"groups": ["a", pd.NA] * 300}, "groups has a missing value"),
         ({"groups": [1, 2]}, "one value for each of the 600 rows"),
-        ({"time": "when"}, "not a column"),
         ({"time": ["soon"] * 600}, "write the date 'soon' as year-month-day"),
         ({"task": "ranking"}, "task must be"),
     ],

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -17,7 +19,7 @@ from fsbench.basics.errors import InputError
 from fsbench.data.cleaning.identifiers import is_named_identifier
 from fsbench.data.frames import as_text
 from fsbench.data.readers.dates import as_days, compact_dates, is_date, read_dates
-from fsbench.data.readers.numerals import is_missing, is_number, read_numbers, style_of
+from fsbench.data.readers.numerals import is_missing, is_number, read_numbers, style_of, styled_numbers
 from fsbench.data.readers.sheet import Sheet, cited, listed
 
 # Missing values among text too. "None" and "-" are not: they are often a real answer.
@@ -34,10 +36,30 @@ _QUALIFIED_NUMBER = re.compile(
 )  # <5, 12kg, ca. 30, 5-10
 
 
+@dataclass(frozen=True)
+class Style:
+    """How a column of text writes its numbers or dates. A few new rows could not show that by themselves.
+
+    Attributes
+    ----------
+    mark : "." or "," or None
+        The decimal mark.
+    unit : str
+        What stands beside each number, such as kg, % or $.
+    date : str or None
+        One of its dates, if possible one in which only one number can be the day.
+    """
+
+    mark: str | None = None
+    unit: str = ""
+    date: str | None = None
+
+
 class Columns:
     """Reads chosen rows of a sheet's columns. Numbers come as floats, dates as datetime64, categories as objects.
 
-    Columns in `as_written` are spared every correction and every doubt: the user has vouched for them.
+    Columns in `as_written` are spared every correction and every doubt: the user has vouched for them. If
+    `lenient`, numbers with stray text among them are categories. `styles` are those of a table that was read before.
 
     Attributes
     ----------
@@ -45,9 +67,21 @@ class Columns:
         The columns read so far that hold dates.
     codes : list of int
         Those that hold codes such as ticket numbers, some with letters, that differ in most rows.
+    styles : dict of int to Style
+        Of those whose numbers or dates are not written plainly.
     """
 
-    def __init__(self, sheet: Sheet, names: Mapping[int, str], as_written: Collection[int] = ()) -> None:
+    def __init__(
+        self,
+        sheet: Sheet,
+        names: Mapping[int, str],
+        as_written: Collection[int] = (),
+        *,
+        lenient: bool = False,
+        styles: Mapping[int, Style] | None = None,
+    ) -> None:
+        self.styles: dict[int, Style] = {}
+        self._lenient, self._earlier = lenient, styles or {}
         self.rows = sheet.rows
         self.notes: list[str] = []
         self.dates: list[int] = []
@@ -84,12 +118,19 @@ class Columns:
 
         def texts() -> Iterator[int]:
             for position in positions:
-                if position in self._parsed or column(position).type == pa.string():
+                if position in styled:
+                    continue
+                if position in self._parsed and position in self._sheet.stored_numbers:
+                    values[position] = self._parsed[position]
+                elif position in self._parsed or column(position).type == pa.string():
                     yield position
                 else:
                     values[position] = self._typed(position, column(position))
 
-        values |= read_numbers(self._sheet, column, self._parsed, texts(), self._place)
+        styled = self._as_earlier(positions)
+        numbers_in_text = read_numbers(self._sheet, column, self._parsed, texts(), self._place) | styled
+        self._learn_styles(numbers_in_text)
+        values |= numbers_in_text
         values |= {position: self._text(position) for position in positions if position not in values}
         for position, numbers in values.items():
             if numbers.dtype == float and position not in self._as_written and self._are_dates(position, numbers):
@@ -124,6 +165,40 @@ class Columns:
         """The column as names that only need telling apart, so 007 is not 7 and A-12 may stand among numbers."""
         cells = self._cells(position).to_pylist()
         return np.array([unicodedata.normalize("NFC", as_text(cell)) for cell in cells], dtype=object)
+
+    def _as_earlier(self, positions: Sequence[int]) -> dict[int, Floats]:
+        """The numbers, read with the earlier table's decimal marks; none if that fails for any column."""
+        numbers = {}
+        for position in positions:
+            mark = self._earlier[position].mark if position in self._earlier else None
+            if mark and position not in self._sheet.stored_numbers and self._cells(position).type == pa.string():
+                if (values := styled_numbers(self._cells(position), mark)) is None:
+                    return {}
+                numbers[position] = values
+        return numbers
+
+    def _learn_styles(self, numbers: Mapping[int, Floats]) -> None:
+        """Notes each column's decimal mark and unit. A unit must be the earlier table's, or be left off."""
+        whole = []
+        for position, values in numbers.items():
+            if values is self._parsed.get(position) or np.isnan(values).all():
+                whole.append(position)
+                continue
+            cells = self._cells(position)
+            # A cell with a point or a comma shows the mark, by the value that it was given.
+            row = int(np.argmax(~np.isnan(values) * (1 + _has_marks(cells))))
+            cell, as_point = cells[row].as_py(), styled_numbers(cells[row : row + 1], ".")
+            mark = "." if as_point is not None and as_point[0] == values[row] else ","
+            self.styles[position] = Style(mark, unit := "".join(style_of(cell, mark) or ()))
+            whole += [position] * (not re.search("[.,]", cell))
+            if unit and (earlier := self._earlier.get(position, Style()).unit) and unit != earlier:
+                raise InputError(
+                    f"{self._place(position, row)}: {cell!r} is not in {earlier}, as the training rows are"
+                )
+        if any(style.mark == "," for style in self.styles.values()):  # Then 1.200 in a column of counts is 1200.
+            for position in whole:
+                if not (numbers[position] % 1 > 0).any():
+                    self.styles[position] = Style(",", self.styles.get(position, Style()).unit)
 
     def _cells(self, position: int) -> pa.Array:
         cells = self._sheet.column(position)
@@ -185,7 +260,12 @@ class Columns:
 
     def _written_dates(self, position: int, *, order_only: bool = False) -> Array:
         cells = [None if cell is None or is_missing(cell) else cell for cell in self._cells(position).to_pylist()]
-        return read_dates(cells, lambda row: self._place(position, row), order_only=order_only)
+        if position in self._earlier and (example := self._earlier[position].date):
+            with suppress(InputError):  # Beside it, 01/02/2024 reads one way only.
+                return read_dates([*cells, example], str)[:-1]
+        dates = read_dates(cells, lambda row: self._place(position, row), order_only=order_only)
+        self.styles[position] = Style(date=cells[np.nan_to_num(pd.DatetimeIndex(dates).day).argmax()])
+        return dates
 
     def _refuse_broken_numbers(self, position: int, cells: pa.Array, counts: Counter[str]) -> None:
         """Numbers with a few other cells among them are a mistake, unless all are codes, or levels such as 1, 2, 3+."""
@@ -213,6 +293,8 @@ class Columns:
         if codes or (few and (recurring or worded)):
             self.notes.append(f"column {name!r} is categorical, as it has {listed(sorted(others))} among its numbers")
             return
+        if self._lenient:
+            return
         row, cell = next((row, cell) for row, cell in enumerate(cells.to_pylist()) if cell in others)
         raise InputError(
             f"{self._place(position, row)}: {cell!r} does not fit the numbers in that column; mend or empty "
@@ -234,6 +316,20 @@ class Columns:
                 "keep= holds them apart"
             )
         return merged
+
+
+def is_usable(sheet: Sheet, names: Mapping[int, str], position: int) -> bool:
+    """Whether a column reads as numbers or categories, without anyone vouching for it."""
+    columns = Columns(sheet, names)
+    try:
+        columns.read([position])
+    except InputError:
+        return False
+    return not columns.dates
+
+
+def _has_marks(cells: pa.Array) -> Bools:
+    return pc.match_substring_regex(cells, "[.,]").fill_null(False).to_numpy(zero_copy_only=False)
 
 
 def _each_level(cells: pa.Array, convert: Callable[[Any], str | None]) -> Array:

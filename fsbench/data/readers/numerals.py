@@ -89,11 +89,13 @@ def read_numbers(
         if (values := parsed[position] if position in parsed else plain_numbers(column(position))) is not None:
             readings[position] = {".": values}
             plain.add(position)
-        elif found := {mark: values for mark in _STYLES if (values := _styled(column(position), mark)) is not None}:
+        elif found := {
+            mark: values for mark in _STYLES if (values := styled_numbers(column(position), mark)) is not None
+        }:
             readings[position] = found
     if delimiter == ";" or any("," in found for found in readings.values()):
         for position in plain.difference(sheet.stored_numbers):
-            if (values := _styled(column(position), ",")) is not None:
+            if (values := styled_numbers(column(position), ",")) is not None:
                 readings[position][","] = values
 
     certain = {position: next(iter(found)) for position, found in readings.items() if len(found) == 1}
@@ -140,7 +142,7 @@ def plain_numbers(cells: pa.Array) -> Floats | None:
     return None
 
 
-def _styled(cells: pa.Array, mark: str) -> Floats | None:
+def styled_numbers(cells: pa.Array, mark: str) -> Floats | None:
     """The column read with this decimal mark, if every cell fits and all have the same unit."""
     if not all(cell is None or is_missing(cell) or is_number(cell, mark) for cell in cells[:5].to_pylist()):
         return None
