@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from fsbench.basics.errors import InputError
 from fsbench.data.readers.dates import is_date
 from fsbench.data.readers.sheet import Sheet, TextColumns, listed
-from fsbench.data.readers.table_file import TableFile, lines_of
+from fsbench.data.readers.table_file import TableFile
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = re.compile(rf"""{_QUOTED}|%.*|[{{}},]|[^\s,{{}}%'"][^\s,{{}}%]*|['"].*""")
@@ -57,9 +57,7 @@ class _Attribute:
 
 
 def read_arff(file: TableFile) -> list[Sheet]:
-    declared = sum(line.lstrip()[:10].lower() == "@attribute" for line in file.first_lines)
-    file.check_shape(file.height - len(file.first_lines), declared)
-    lines = (line for line in map(str.strip, lines_of(file.utf8())) if line and not line.startswith("%"))
+    lines = (line for line in map(str.strip, file.lines()) if line and not line.startswith("%"))
     attributes = list(_header(lines))
     width = len(attributes)
     file.check_shape(file.height - width, width)

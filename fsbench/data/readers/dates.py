@@ -2,8 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -16,9 +15,9 @@ _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 _YEAR = r"(?:19|20)\d\d"
 _DATE = re.compile(
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
-    r"(?:(?P<year_first>\d{4}[-/.]\d\d?[-/.]\d\d?)"
-    r"|(?P<year_last>\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d[-.]\d\d[-.]\d\d)"
-    rf"|(?P<worded>{_DAY}[ /-]{_MONTH},?[ /-]\d{{2,4}}|\d\d{_MONTH}{_YEAR}|{_MONTH}[ -]{_DAY},?[ -]\d{{4}}"
+    r"(?:(?P<year_last>\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d[-.]\d\d[-.]\d\d)"
+    rf"|(?P<plain>\d{{4}}[-/.]\d\d?[-/.]\d\d?"
+    rf"|{_DAY}[ /-]{_MONTH},?[ /-]\d{{2,4}}|\d\d{_MONTH}{_YEAR}|{_MONTH}[ -]{_DAY},?[ -]\d{{4}}"
     rf"|{_YEAR}[ -]{_MONTH}[ -]\d\d?|{_MONTH}[ -]{_YEAR}|{_YEAR}-(?:0[1-9]|1[0-2])))"
     r"(?:,?[ T:](?P<time>\d\d?:\d\d.*))?",
     re.IGNORECASE,
@@ -58,12 +57,13 @@ def read_dates(cells: Sequence[str | None], place: Callable[[int], str], *, orde
     known = written.notna().to_numpy()
     first = next((cell for cell in cells if cell is not None), "")
     if re.match(r"\d{4}-\d\d-\d\d", first):
-        dates = pd.to_datetime(written, format="ISO8601", errors="coerce", utc=True)
-        if not dates[known].hasnans:
-            return dates.dt.tz_localize(None).to_numpy().astype("datetime64[us]")
+        dates = parsed(written, "ISO8601")
+        if not np.isnat(dates[known]).any():
+            return dates
     codes, distinct = pd.factorize(written)
-    parts = [_DATE.fullmatch(cell) for cell in distinct]
-    by_day, by_month = (np.array([*_read(parts, day_first), _NO_DATE])[codes] for day_first in (True, False))
+    by_day, by_month = (
+        np.append(dates, _NO_DATE)[codes] for dates in _both_readings(pd.Series(distinct, dtype=object))
+    )
     unread = [np.isnat(dates) & known for dates in (by_day, by_month)]
     if all(rows.any() for rows in unread):
         row = int(min(unread, key=np.sum).argmax())
@@ -83,38 +83,19 @@ def read_dates(cells: Sequence[str | None], place: Callable[[int], str], *, orde
     raise InputError(f"{place(row)}: write the date {cells[row]!r} as year-month-day; either number could be the day")
 
 
-def _read(parts: list[re.Match[str] | None], day_first: bool) -> list[np.datetime64]:
-    """Days and times of day are parsed apart, as each repeats far more often than the two together."""
-
-    @cache
-    def midnight(text: str, numeric: bool) -> np.datetime64:
-        if not numeric:
-            return _moment(text.replace(". ", " "))
-        first, second, year = map(int, re.split(r"[-/.]", text))
-        day, month = (first, second) if day_first else (second, first)
-        year += 0 if year > 99 else 2000 if year < 69 else 1900  # As strptime reads a year of two digits.
-        try:
-            return np.datetime64(f"{year:04}-{month:02}-{day:02}", "us")
-        except ValueError:
-            return _NO_DATE
-
-    @cache
-    def time(text: str | None) -> np.timedelta64:
-        return _moment(f"1970-01-01 {text or ''}") - np.datetime64(0, "us")
-
-    return [
-        midnight(part["year_first"] or part["year_last"] or part["worded"], bool(part["year_last"]))
-        + time(part["time"])
-        if part
-        else _NO_DATE
-        for part in parts
-    ]
+def parsed(cells: pd.Series, form: str = "mixed") -> Array:
+    """What pandas makes of each cell, as datetime64 in UTC; NaT where it fails."""
+    codes, distinct = pd.factorize(cells)
+    with warnings.catch_warnings(action="ignore"):
+        dates = pd.to_datetime(distinct, format=form, errors="coerce", utc=True)
+    return np.append(dates.tz_localize(None).to_numpy().astype("datetime64[us]"), _NO_DATE)[codes]
 
 
-def _moment(text: str) -> np.datetime64:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            moment = pd.Timestamp(text)
-    except (ValueError, OverflowError):
-        return _NO_DATE
-    return moment.to_datetime64().astype("datetime64[us]")
+def _both_readings(cells: pd.Series) -> Iterator[Array]:
+    """Day first, then month first. Days and times are parsed apart, as each repeats more often than the two do."""
+    parts = cells.str.extract(re.compile(f"^{_DATE.pattern}$", _DATE.flags))
+    time = parsed("1970-01-01 " + parts["time"].fillna("")) - np.datetime64(0, "us")
+    plain = parsed(parts["plain"].str.replace(". ", " "))
+    numeric = parts["year_last"].str.replace("[-.]", "/", regex=True)
+    for form in ("%d/%m/", "%m/%d/"):
+        yield np.fmin.reduce([plain, parsed(numeric, form + "%Y"), parsed(numeric, form + "%y")]) + time

@@ -2,11 +2,10 @@
 
 import csv
 from bisect import bisect
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import accumulate, islice
+from itertools import accumulate
 
 import clevercsv
 
@@ -14,71 +13,40 @@ from fsbench.basics.errors import InputError
 from fsbench.data.readers.locate_table import Row, find_table
 from fsbench.data.readers.regular_rows import read_regular_rows
 from fsbench.data.readers.sheet import Sheet
-from fsbench.data.readers.table_file import TableFile, lines_of
+from fsbench.data.readers.table_file import TableFile
 
-_SAMPLE_LINES = 50
 _SAMPLE_CHARACTERS = 5_000
-_LONG_LINE = 2_000
-_LONG_SAMPLE_CHARACTERS = 300_000
-# Where several divide the lines evenly, a comma may be a decimal mark and a space part of a text.
-_WEIGHTS = {",": 1.0, ";": 1.5, "\t": 1.5, "|": 1.5, " ": 0.1}
 
 
 def read_delimited(file: TableFile) -> list[Sheet]:
-    delimiters = [mark for mark in _WEIGHTS if mark != " " or file.ending not in (".csv", ".tsv")]
-    height = file.height
-    if height * max(map(len, file.first_lines), default=0) > 10**7:  # Large enough to measure before it is loaded.
-        file.check_shape(height - 1, _most_even(file.first_lines[:_SAMPLE_LINES], delimiters)[2])
-    text = file.utf8()
-    delimiter, quote = _dialect(lines_of(text), delimiters)
+    delimiter, quote = _dialect(file.first_lines, ",;\t|" if file.ending in (".csv", ".tsv") else ",;\t| ")
     sheet = find_table(
-        _rows(lines_of(text), delimiter, quote),
-        height=height,
+        _rows(file.lines(), delimiter, quote),
+        height=file.height,
         expect_header=file.ending != ".data",
-        read_regular=partial(read_regular_rows, text, height, delimiter, quote),
+        check_shape=file.check_shape,
+        read_regular=partial(read_regular_rows, file.utf8, file.height, delimiter, quote),
     )
     return [replace(sheet, delimiter=delimiter)]
 
 
-def _dialect(lines: Iterable[str], delimiters: list[str]) -> tuple[str, str]:
+def _dialect(lines: list[str], delimiters: str) -> tuple[str, str]:
     """The delimiter and the quotation mark."""
-    head = list(islice(filter(str.strip, lines), _SAMPLE_LINES))
-    if not head:
+    if not lines:
         raise InputError("it is empty")
-    sample = _first(head, _SAMPLE_CHARACTERS)
-    if max(map(len, sample)) > _LONG_LINE:  # CleverCSV's time grows with the square of a cell's length.
-        delimiter, quote, _ = _most_even(head, delimiters)
-    else:
-        found = clevercsv.Detector().detect("".join(sample), delimiters=delimiters)
-        delimiter, quote = (found.delimiter or "", found.quotechar or "") if found else ("", "")
-    if not delimiter:
+    sample = map(_shortened, lines[: 3 + bisect(list(accumulate(map(len, lines))), _SAMPLE_CHARACTERS)])
+    found = clevercsv.Detector().detect("".join(sample), delimiters=list(delimiters))
+    if not (found and found.delimiter):
         raise InputError("no one separator divides its rows into columns; use commas, semicolons or tabs")
-    return delimiter, quote or '"'
+    return found.delimiter, found.quotechar or '"'
 
 
-def _first(lines: list[str], characters: int) -> list[str]:
-    return lines[: 3 + bisect(list(accumulate(map(len, lines))), characters)]
-
-
-def _most_even(lines: list[str], delimiters: list[str]) -> tuple[str, str, int]:
-    """The delimiter and quotation mark that give the most lines one number of cells, and that number."""
-    lines = _first(lines, _LONG_SAMPLE_CHARACTERS)
-    best, best_score = ("", "", 1), (0, 0.0)
-    for delimiter in delimiters:
-        for quote in "\"'":
-            widths = Counter(_width(line, delimiter, quote) for line in lines if delimiter in line)
-            for width, count in widths.items():
-                quoted = sum(line.count(delimiter + quote) for line in lines) > len(lines) / 2
-                score = (count, width * _WEIGHTS[delimiter] + quoted / 100)
-                if width > 1 and score > best_score:
-                    best, best_score = (delimiter, quote, width), score
-    return best
-
-
-def _width(line: str, delimiter: str, quote: str) -> int:
-    """Counts the cells without making them."""
-    outside = "x".join(line.split(quote)[::2]) if delimiter + quote in line or line.startswith(quote) else line
-    return len(outside.split()) if delimiter == " " else outside.count(delimiter) + 1
+def _shortened(line: str) -> str:
+    """CleverCSV's time grows with the square of a line's length."""
+    if len(line) <= _SAMPLE_CHARACTERS:
+        return line
+    start = line[:_SAMPLE_CHARACTERS]
+    return start + '"' * (start.count('"') % 2) + "\n"
 
 
 def _rows(lines: Iterable[str], delimiter: str, quote: str) -> Iterator[Row]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from fsbench.basics.errors import InputError
@@ -51,17 +52,17 @@ def read_sheets(path: Path, encoding: str | None = None, target: str | None = No
 
 def _reader(file: TableFile) -> Reader:
     """By the file's ending, but for two layouts that are published as .txt or under any name."""
-    reader = READERS.get(file.ending)
-    if reader in (read_delimited, None):
+    reader = READERS.get(file.ending, read_delimited)
+    if reader is not read_delimited:
+        return reader
+    with nullcontext() if file.ending in READERS else suppress(InputError, UnicodeError):
         if is_series_matrix(file.first_lines):
             return read_series_matrix
         if is_libsvm(file.first_lines):
             return read_libsvm
-    if reader is None and file.compressed and not file.ending:
+    if file.ending in READERS or (file.compressed and not file.ending):
         return read_delimited
-    if reader is None:
-        raise InputError(f"its ending must be one of {', '.join(READERS)}, alone or before {', '.join(COMPRESSED)}")
-    return reader
+    raise InputError(f"its ending must be one of {', '.join(READERS)}, alone or before {', '.join(COMPRESSED)}")
 
 
 def find_copies(data_dir: Path | None, stems: Iterable[str]) -> list[Path]:

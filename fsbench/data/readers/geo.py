@@ -10,7 +10,7 @@ import pyarrow as pa
 from fsbench.basics.errors import InputError
 from fsbench.data.readers.locate_table import find_table
 from fsbench.data.readers.sheet import Sheet, trimmed
-from fsbench.data.readers.table_file import TableFile, lines_of
+from fsbench.data.readers.table_file import TableFile
 from fsbench.data.readers.transposing import transposed
 
 _BEGIN, _END = "!series_matrix_table_begin", "!series_matrix_table_end"
@@ -23,8 +23,8 @@ def is_series_matrix(lines: list[str]) -> bool:
 
 def read_series_matrix(file: TableFile) -> list[Sheet]:
     """A row for each sample. Its characteristics, such as `status: case`, are columns, and features only if kept."""
-    file.check_shape(file.height, file.first_lines[-1].count("\t"))
-    rows = enumerate(csv.reader((line.strip(" \n") for line in lines_of(file.utf8())), delimiter="\t"), 1)
+    file.check_shape(file.height, max(line.count("\t") for line in file.lines()))
+    rows = enumerate(csv.reader((line.strip(" \n") for line in file.lines()), delimiter="\t"), 1)
     about = _characteristics(cells for _, cells in rows)
     table = [(number, cells) for number, cells in rows if any(cells)]
     if not table or table[-1][1][0].lower() != _END:

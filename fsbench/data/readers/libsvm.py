@@ -14,7 +14,7 @@ _START = re.compile(r"\s*[^\s:]+(\s+qid:\d+)?(?P<pairs>(\s+\d+:[-+.\deE]+(?!\S))
 
 
 def is_libsvm(lines: list[str]) -> bool:
-    starts = [_START.match(line[:1000].partition("#")[0].rstrip()) for line in lines[:50] if not line.startswith("#")]
+    starts = [_START.match(line[:1000].partition("#")[0].rstrip()) for line in lines if not line.startswith("#")]
     fitting = [start for start in starts if start and (not start["rest"] or start["pairs"].count(":") == 20)]
     return 10 * len(fitting) >= 9 * len(starts) and any(start["pairs"] for start in fitting)
 
@@ -24,9 +24,7 @@ def read_libsvm(file: TableFile) -> list[Sheet]:
 
     file.check_shape(file.height, max((line.count(":") for line in file.first_lines[-1:]), default=0))
     try:
-        X, y, queries = load_svmlight_file(
-            io.BytesIO(file.utf8()[:].replace(b"\r", b"\n")), zero_based=True, query_id=True
-        )
+        X, y, queries = load_svmlight_file(io.BytesIO(file.utf8.replace(b"\r", b"\n")), zero_based=True, query_id=True)
     except InputError:
         raise
     except (ValueError, OverflowError) as error:

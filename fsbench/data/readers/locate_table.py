@@ -28,6 +28,7 @@ def find_table(
     *,
     height: int,
     expect_header: bool = True,
+    check_shape: Callable[[int, int], None] = check_cells,
     read_regular: Callable[[list[Row]], Sheet | None] | None = None,
 ) -> Sheet:
     """The table in about `height` rows. `expect_header` decides only where the first row could be either.
@@ -39,6 +40,7 @@ def find_table(
     head = _head(filled)
     if not head:
         raise InputError("it is empty")
+    check_shape(1, len(head[0][1]))
     start, has_header = _find_start([cells for _, cells in head], expect_header)
     notes = [f"skipped {cited('row', [number for number, _ in head[:start]])} above the table"] if start else []
     body = head[start + has_header :]
@@ -55,7 +57,7 @@ def find_table(
         if _lacks_name_for_row_names(names, [cells for _, cells in body]):
             names.insert(0, "")
         needed, width = _extent(names), len(names)
-    check_cells(height - start - has_header, width)
+    check_shape(height - start - has_header, width)
     above = [cells for _, cells in head[:start] if len(cells) == width and _filled(cells) > width / 2]
 
     if read_regular and len(body[0][1]) == width and (sheet := read_regular(body)):

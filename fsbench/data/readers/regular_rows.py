@@ -17,7 +17,6 @@ import pyarrow.csv as arrow_csv
 from fsbench.basics.arrays import Floats
 from fsbench.data.readers.locate_table import Row, may_be_footer
 from fsbench.data.readers.sheet import Sheet, trimmed
-from fsbench.data.readers.table_file import Text
 
 _LINE_END = re.compile(rb"\r\n?|\n")
 _PLAIN_NUMBER = re.compile(r"-?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
@@ -27,7 +26,7 @@ _BLOCK_BYTES = 1 << 20
 _BLOCK_ROWS = 500  # Each block costs time for every column, which tells in a wide table.
 
 
-def read_regular_rows(text: Text, height: int, delimiter: str, quote: str, head: list[Row]) -> Sheet | None:
+def read_regular_rows(text: bytes, height: int, delimiter: str, quote: str, head: list[Row]) -> Sheet | None:
     """The rows of `text`, which has `height` lines, from the first of `head` on. None if they are not all regular."""
     first, width = head[0][0], len(head[0][1])
     start = next(islice(_LINE_END.finditer(text), first - 2, None)).end() if first > 1 else 0

@@ -5,18 +5,15 @@ import codecs
 import gzip
 import io
 import lzma
-import mmap
-import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 from zipfile import ZipFile
 
 import chardet
-import numpy as np
-import pyarrow as pa
 
 from fsbench.basics.errors import InputError
 from fsbench.data.readers import limits
@@ -25,11 +22,9 @@ from fsbench.data.readers.sheet import listed
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 COMPRESSED = (*_OPENERS, ".zip")
 # Among all the encodings there are, a few accents in a small file fit many.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _CHUNK_BYTES = 1 << 20
-_MAP_FROM_BYTES = 1 << 24
-
-Text = bytes | mmap.mmap
+_FIRST_LINES = 50
 
 
 def unpacked_name(path: Path) -> Path:
@@ -54,7 +49,6 @@ class TableFile:
         self.path, self.encoding, self.target = path, encoding, target
         self.size = path.stat().st_size
         self.notes: list[str] = []
-        self._telling_bytes = 10_000  # What follows is ASCII, which says nothing of the encoding.
         self.compressed = path.suffix.lower() in COMPRESSED
         self._member = self._choose_member(endings) if path.suffix.lower() == ".zip" else None
         self.ending = (PurePosixPath(self._member) if self._member else unpacked_name(path)).suffix.lower()
@@ -70,88 +64,64 @@ class TableFile:
 
     def seekable(self) -> IO[bytes]:
         """For the formats that are not read from start to end."""
-        if not self.compressed:
-            return self.path.open("rb")
-        for _ in self._chunks():
-            pass
-        with self.open() as stream:
-            return io.BytesIO(stream.read())
+        return io.BytesIO(self._bytes()) if self.compressed else self.path.open("rb")
+
+    @cached_property
+    def utf8(self) -> bytes:
+        """All its text, without a byte order mark or the NULs with which fixed-width exports pad their cells."""
+        raw = self._bytes()
+        name = self.encoding or chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) + 1)["encoding"]
+        if name is None:
+            raise InputError(
+                "it is not text in UTF-8, UTF-16 or Windows-1252; give it the ending of its real format, "
+                "or name its encoding, as in encoding=cp1250"
+            )
+        try:
+            codec = codecs.lookup(name).name
+        except LookupError:
+            raise InputError(f"encoding={name!r} is not known; give one such as utf-8, cp1250 or gbk") from None
+        if codec == "cp1252" and not (self.encoding or raw.isascii()):
+            self.notes.append(
+                "assumed the encoding Windows-1252 (cp1252), as the file is not UTF-8; "
+                "if names look wrong, give the right one, as in encoding=cp1250"
+            )
+        text = raw if codec in ("ascii", "utf-8") else raw.decode(codec).encode()
+        return text.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"")
+
+    def lines(self) -> Iterator[str]:
+        """Its lines, each ending in a line feed whatever it was saved with."""
+        return io.TextIOWrapper(io.BytesIO(self.utf8), encoding="utf-8")
 
     @cached_property
     def first_lines(self) -> list[str]:
-        """The first lines that are not blank, good enough to tell the layout by: only their ASCII is right."""
-        with self.open() as stream:
-            start = stream.read(_CHUNK_BYTES // 4)
-            while (
-                len(start.splitlines()) < 4 and len(start) < limits.MAX_LINE_BYTES and (more := stream.read(len(start)))
-            ):
-                start += more
-            whole = not stream.read(1)
-        lines = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").splitlines()
-        return [line.decode("latin-1") for line in (lines if whole else lines[:-1] or lines) if line.strip()]
+        """The first lines that are not blank, to tell the layout by."""
+        return list(islice(filter(str.strip, self.lines()), _FIRST_LINES))
 
     @cached_property
     def height(self) -> int:
-        """How many lines it has, counted without holding them."""
-        feeds = returns = unbroken = seen = 0
-        chunk = b""
-        for chunk in self._chunks():
-            seen += len(chunk)
-            if not chunk.isascii():
-                self._telling_bytes = seen
-            found = int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
-            feeds += found
-            returns += 0 if found else chunk.count(b"\r")
-            unbroken = 0 if found or b"\r" in chunk else unbroken + len(chunk)
-            if unbroken > limits.MAX_LINE_BYTES:
-                raise InputError(f"it has a line past the limit of {limits.MAX_LINE_BYTES:,} bytes")
-            if feeds + returns > limits.MAX_CELLS:
-                raise InputError(f"its lines alone are past the limit of {limits.MAX_CELLS:,} cells in a table")
-        return (feeds or returns) + (not chunk.rstrip(b"\0").endswith((b"\n", b"\r")))
+        """How many lines it has."""
+        ends = self.utf8.count(b"\n") or self.utf8.count(b"\r")
+        return ends + (not self.utf8.endswith((b"\n", b"\r")))
 
     def check_shape(self, rows: int, columns: int) -> None:
         limits.check_cells(rows, columns)
         limits.check_expansion(self.size, f"{rows:,} rows × {columns:,} columns", rows=rows, columns=columns)
 
-    def utf8(self) -> Text:
-        """All its text, without a byte order mark or the NULs with which fixed-width exports pad their cells."""
-        _ = self.height  # Checks the limits.
-        # Copying a large file takes a sixth of the time to read it. On Windows a mapped file cannot be saved again.
-        mapped = os.name == "posix" and not self.compressed and self.size > _MAP_FROM_BYTES
-        with self.open() as stream:
-            raw: Text = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) if mapped else stream.read()
-        encoding = self.encoding
-        if encoding is None:
-            telling = raw[: self._telling_bytes]
-            encoding = chardet.detect(telling, include_encodings=_ENCODINGS, max_bytes=len(telling) + 1)["encoding"]
-            if encoding is None:
-                raise InputError(
-                    "it is not text in UTF-8, UTF-16 or Windows-1252; give it the ending of its real format, "
-                    "or name its encoding, as in encoding=cp1250"
-                )
-            if codecs.lookup(encoding).name == "cp1252" and not telling.isascii():
-                self.notes.append(
-                    "assumed the encoding Windows-1252 (cp1252), as the file is not UTF-8; "
-                    "if names look wrong, give the right one, as in encoding=cp1250"
-                )
-        try:
-            if codecs.lookup(encoding).name not in ("utf-8", "utf-8-sig"):
-                raw = str(raw, encoding).encode()
-        except LookupError:
-            raise InputError(f"encoding={encoding!r} is not known; give one such as utf-8, cp1250 or gbk") from None
-        raw = raw[3:] if raw[:3] == codecs.BOM_UTF8 else raw
-        return raw[:].replace(b"\0", b"") if raw.find(b"\0") >= 0 else raw
-
-    def _chunks(self) -> Iterator[bytes]:
+    def _bytes(self) -> bytes:
+        """Unpacked, and measured on the way so that a file past a limit is never held."""
         what = "an unpacked file" if self.compressed else "a text file; save the table as parquet"
         limits.check_bytes(self.size, what)
-        total = 0
+        total = unbroken = 0
         with self.open() as stream:
             while chunk := stream.read(_CHUNK_BYTES):
                 total += len(chunk)
+                unbroken = 0 if b"\n" in chunk or b"\r" in chunk else unbroken + len(chunk)
+                if unbroken > limits.MAX_LINE_BYTES:
+                    raise InputError(f"it has a line past the limit of {limits.MAX_LINE_BYTES:,} bytes")
                 limits.check_bytes(total, what)
                 limits.check_expansion(self.size, "unpacked, it", text=total)
-                yield chunk
+        with self.open() as stream:
+            return stream.read()
 
     def _choose_member(self, endings: Collection[str]) -> str:
         with ZipFile(self.path) as archive:
@@ -164,8 +134,3 @@ class TableFile:
         if len(members) > 1:
             self.notes.append(f"read {str(tables[0])!r}, the only table in the archive")
         return str(tables[0])
-
-
-def lines_of(utf8: Text) -> Iterator[str]:
-    """The lines, each ending in a line feed whatever it was saved with."""
-    return io.TextIOWrapper(pa.BufferReader(pa.py_buffer(utf8)), encoding="utf-8")

@@ -253,6 +253,6 @@ def test_small_files_that_would_unpack_past_a_limit(load, refusal, patients, mon
 
 
 def test_the_manual_states_the_limits_and_endings():
-    page = (Path(__file__).parents[2] / "docs/file-formats.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/file-formats.md").read_text(encoding="utf-8")
     for fact in (f"{limits.MAX_CELLS:,}", f"{limits.MAX_BYTES:,}", *(f"`{ending}`" for ending in READERS)):
         assert fact in page

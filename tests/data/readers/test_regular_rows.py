@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from fsbench.basics.errors import InputError
-from fsbench.data.readers import delimited, table_file
+from fsbench.data.readers import delimited
 
 CELLS = [
     *("", "?", "NA", "nan", "NAN", "null", "None", "-", " ", "\xa0", "inf", "1e999", "0x1F", "1_0", "+3", "007", "-0"),
@@ -50,7 +50,6 @@ def test_both_readings_agree_on_files_with_odd_cells_and_rows(load, monkeypatch)
         end = rng.choice(["\n", "\r\n", "\r"])
         text = end.join(lines) + end * int(rng.integers(3))
         settings = [{}, {"groups": "b"}, {"keep": ["class", "a"]}][seed % 3]
-        monkeypatch.setattr(table_file, "_MAP_FROM_BYTES", seed % 2 * 10**9)
         monkeypatch.setattr(delimited, "read_regular_rows", lambda *given: taken.append(read(*given)) or taken[-1])
         by_arrow = outcome(load, text, settings)
         monkeypatch.setattr(delimited, "read_regular_rows", lambda *given: None)
@@ -70,8 +69,6 @@ def test_long_lines(load, sep):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_a_large_file_with_one_late_accent(load, monkeypatch, encoding):
-    monkeypatch.setattr(table_file, "_MAP_FROM_BYTES", 0)
-    monkeypatch.setattr(table_file, "_CHUNK_BYTES", 4096)
+def test_a_large_file_with_one_late_accent(load, encoding):
     rows = "1.5,a\n2.5,b\n" * 2_000
     assert load(f"x,class\n{rows}1.5,é\n{rows}".encode(encoding)).classes == ("a", "b", "é")
