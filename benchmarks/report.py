@@ -40,7 +40,7 @@ def fill(store: Store) -> None:
         for repeat in range(REPEATS):
             chosen = np.flatnonzero(rng.random(FEATURES) < 0.5)
             times = np.sort(rng.choice(2400, IMPROVEMENTS, replace=False)) + 1
-            scores = ("fitness", "search_accuracy", "test_accuracy", "all_features_test_accuracy", "seconds")
+            scores = ("fitness", "search_score", "test_score", "all_features_test_score", "seconds")
             row = dict(zip(scores, rng.random(len(scores)), strict=True))
             row |= {"selected": [f"column{j}" for j in chosen], "selected_index": chosen, "n_selected": len(chosen)}
             row |= {"curve_evaluation": times, "curve_iteration": times // 24, "curve_fitness": 1 / times}

@@ -5,10 +5,6 @@ import os
 import re
 import shlex
 from contextlib import suppress
-from typing import Any
-
-from hydra._internal.core_plugins.bash_completion import BashCompletion
-from hydra._internal.core_plugins.fish_completion import FishCompletion
 
 from fsbench.basics.errors import InputError
 from fsbench.configs import catalog
@@ -17,26 +13,18 @@ from fsbench.planning.interpolation import cell_config
 from fsbench.planning.request import Request
 from fsbench.planning.resolve import optimizer_definition
 
-_COMMAND = "fsbench"
-
-
-class _Bash(BashCompletion):
-    @staticmethod
-    def _get_exec() -> str:
-        return _COMMAND
-
-
-class _Fish(FishCompletion):
-    @staticmethod
-    def _get_exec() -> list[tuple[str, str]]:
-        return [(_COMMAND, "")]
-
-    @staticmethod
-    def _get_uninstall_exec() -> str:
-        return _COMMAND
-
-
-_SHELLS: dict[str, Any] = {"bash": _Bash, "zsh": _Bash, "fish": _Fish}  # Zsh takes Bash's after `bashcompinit`.
+_BASH = {
+    "install": """\
+_fsbench() { COMPREPLY=($(COMP_LINE=$COMP_LINE fsbench -sc query=bash)); }
+COMP_WORDBREAKS=${COMP_WORDBREAKS//=}
+complete -o nospace -o default -F _fsbench fsbench""",
+    "uninstall": "complete -r fsbench",
+}
+_FISH = {
+    "install": "complete -c fsbench -x -a '(env COMP_LINE=(commandline -cp) fsbench -sc query=fish)'",
+    "uninstall": "complete -e -c fsbench",
+}
+_SHELLS = {"bash": _BASH, "zsh": _BASH, "fish": _FISH}  # Zsh takes Bash's after `bashcompinit`.
 
 
 def complete(words: list[str]) -> None:
@@ -47,7 +35,7 @@ def complete(words: list[str]) -> None:
     if action == "query":
         print(*candidates(os.environ.get("COMP_LINE", "")), sep="\n" if shell == "fish" else " ")
     else:
-        getattr(_SHELLS[shell](None), action)()
+        print(_SHELLS[shell][action])
 
 
 def candidates(line: str) -> list[str]:

@@ -32,17 +32,15 @@ _MEASURES = {
     "n_selected": ("features selected", "features\nselected", ".1f"),
     "seconds": ("CPU seconds per run", "CPU\nseconds", ".3f"),
 }
-# Runs stored in format 1 have only the accuracy columns.
-_OLDER = {name: name.replace("score", "accuracy") for name in _MEASURES if name.endswith("score")}
 # A table that is too wide first loses these deviations, in this order.
 _DISPENSABLE = ("seconds", "all_features_test_score", "n_selected", "search_score", "fitness", "test_score")
 
 
 def print_summary(plan: Plan, store: Store) -> None:
     runs: dict[str, Runs] = defaultdict(list)
-    columns = [*_MEASURES, *_OLDER.values(), "n_features", "metric", "model", "extras"]
+    columns = [*_MEASURES, "n_features", "metric", "model", "extras"]
     for run in store.read(plan.cells, columns).runs.to_pylist():
-        runs[run["key"]].append(run | {name: run[old] for name, old in _OLDER.items() if run[name] is None})
+        runs[run["key"]].append(run)
     everything = [run for own in runs.values() for run in own]
     if not everything:
         return

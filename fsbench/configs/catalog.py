@@ -13,7 +13,6 @@ from typing import Any, cast
 
 import yaml
 from omegaconf import OmegaConf
-from omegaconf._utils import get_yaml_loader
 from omegaconf.errors import OmegaConfBaseException
 
 from fsbench.basics.errors import InputError, unknown
@@ -21,6 +20,8 @@ from fsbench.basics.errors import InputError, unknown
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder as `fsbench.conf`; a checkout has it at the top level.
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
+# A study reads dozens of built-in files, and OmegaConf is slow. They are written so that both read them alike.
+_QUICK_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 _user_folders: tuple[Path, ...] = ()
 
@@ -83,7 +84,7 @@ def read_yaml(file: Path) -> dict[str, Any]:
     """The file's keys and values, with interpolations as they are written."""
     try:
         if file.is_relative_to(CONF):
-            config = yaml.load(file.read_bytes(), _quick_loader()) or {}
+            config = yaml.load(file.read_bytes(), _QUICK_LOADER) or {}
         else:
             config = OmegaConf.to_container(OmegaConf.load(file))
     except (OSError, ValueError, yaml.YAMLError, OmegaConfBaseException) as error:
@@ -123,13 +124,6 @@ def resolved(config: dict[str, Any]) -> dict[str, Any]:
     except (OmegaConfBaseException, RecursionError) as error:
         where = getattr(error, "full_key", None) or "an interpolation"
         raise InputError(f"{where} cannot be resolved: {str(error).splitlines()[0]}") from error
-
-
-@cache
-def _quick_loader() -> Any:
-    """OmegaConf's reading of scalars, such as 1e-5, on libyaml. A study reads dozens of files before it starts."""
-    base = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
-    return type("Loader", (base,), {"yaml_implicit_resolvers": get_yaml_loader().yaml_implicit_resolvers})
 
 
 def _search(user_folders: tuple[Path, ...]) -> None:

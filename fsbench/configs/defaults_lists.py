@@ -1,7 +1,7 @@
 """Hydra's defaults lists: which YAML files make up a config, in which order, and under which key each is merged.
 
-Hydra's own `compose` returns only the merged values. The files are kept apart here, because a value that the user
-stated is treated differently from an equal one that is a default.
+This is the only file that uses Hydra's private names. Its public `compose` returns only the merged values, and a value
+that the user stated must be told from an equal default. It also needs the global state that a user's own app may hold.
 """
 
 import warnings

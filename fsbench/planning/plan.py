@@ -15,7 +15,6 @@ from fsbench.planning.resolve import resolve
 from fsbench.planning.sources import Sources
 from fsbench.planning.sweeps import Sweep
 from fsbench.store.cells import Cell, Study
-from fsbench.store.identity import code_of
 
 __all__ = ["Plan", "make_plan", "split_command"]
 
@@ -112,7 +111,7 @@ def _sweep_plan(command: keys.Command, asked: Mapping[Cell, dict[str, Any]], sou
         asked = {renamed[cell]: row for cell, row in asked.items()}
     plan = Plan(command, _distinct(list(asked)), sources.tables, asked={cell.key: row for cell, row in asked.items()})
     for cell in plan.cells if recommend and not compares else ():
-        plan.last_searches[cell.key] = _on_all_rows(cell)
+        plan.last_searches[cell.key] = replace(cell.with_protocol(test_fraction=0.0), repeats=1)
         if (own := sources.origins[cell]).test_data is not None:
             from fsbench.data.user import with_test_data
 
@@ -135,8 +134,3 @@ def _distinct(cells: list[Cell]) -> list[Cell]:
     if (runs := sum(cell.repeats for cell in found.values())) > keys.MAX_RUNS:
         raise InputError(f"this command has {runs:,} runs, and the limit is {keys.MAX_RUNS:,}; split it")
     return list(found.values())
-
-
-def _on_all_rows(cell: Cell) -> Cell:
-    settings = cell.settings | {"protocol": cell.settings["protocol"] | {"test_fraction": 0.0}}
-    return replace(cell, settings=settings, code=code_of(settings, cell.plugin), repeats=1)

@@ -15,48 +15,39 @@ from fsbench.planning import keys, own_tables
 from fsbench.planning.interpolation import interpolated
 from fsbench.planning.own_optimizers import Configured
 from fsbench.planning.request import Request
-from fsbench.planning.scoring import resolve_scoring
+from fsbench.planning.scoring import resolve_conditions
 from fsbench.planning.sources import Sources
 from fsbench.store.cells import Cell
 from fsbench.store.identity import code_of
-from fsbench.trials.conditions import Conditions
 
 _SUBSET_KEYS = ("protocol", "fitness", "classifier", "max_features", "max_rows")
-# `resolve_scoring` puts these in the settings only where they are used, so that they change no other run's key.
-_SCORING_KEYS = ("force", "n_features_to_select")
 
 
 def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
     """Settings are checked before any data is fetched."""
     name, brought = optimizer_definition(request, plugin)
-    method = brought["method"]
     with plugins.blamed(plugin):
         request = interpolated(request, brought, plugin)
         brought |= request.interpolated.get(("optimizer", name), {})
-        run = keys.RunKeys.build({key: request.get(key) for key in keys.RunKeys.names()}).as_dict()
-        optimizer = _optimizer(request, name, brought, plugin, run["budget"])
-    repeats = run.pop("repeats")
-    settings: dict[str, Any] = dict.fromkeys(["dataset", *_SUBSET_KEYS])
-    settings |= {key: value for key, value in run.items() if key not in _SCORING_KEYS}
-    settings |= registry.to_settings(method, optimizer)
+        run = keys.RunKeys.build({key: request.get(key) for key in keys.RunKeys.names()})
+        optimizer = _optimizer(request, name, brought, plugin, run.budget)
+    settings: dict[str, Any] = dict.fromkeys(["dataset", *_SUBSET_KEYS]) | {"seed": run.seed, "budget": run.budget}
+    settings |= registry.to_settings(brought["method"], optimizer)
     for group in plugins.classes_named(settings):
         _require_plain(group, settings[group])
 
-    own, dataset, estimator = _table_keys(request), request.option("dataset"), {}
+    own, dataset, conditions, checksum = _table_keys(request), request.option("dataset"), None, ""
     if own.data is None and "function" in catalog.values("dataset", dataset):
-        settings |= _function_settings(request, dataset, name, optimizer, run["budget"])
-        checksum = ""
+        settings["dataset"] = _function(request, dataset, name, optimizer, run.budget).as_dict()
     else:
         if any(key.startswith("dataset.") for key in request.given):
             request.refuse("dataset", "only CEC 2022 functions have settings")
-        scoring, table = resolve_scoring(request, sources, own, brought, run)
-        if "estimator_object" in scoring:
-            estimator["estimator"] = scoring.pop("estimator_object")
-        settings |= scoring
+        conditions, table = resolve_conditions(request, sources, own, brought, run)
+        settings |= conditions.as_settings()
         if table:
-            dim, room = Conditions.of(settings, table, estimator.get("estimator")).search_space(table)
+            dim, room = conditions.search_space(table)
             if room:
-                optimizer.require_fit(dim, room, run["budget"])
+                optimizer.require_fit(dim, room, run.budget)
             dataset, checksum = table.name, table.checksum
         else:
             checksum = catalog.values("dataset", dataset)["checksum"]
@@ -68,10 +59,10 @@ def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
         settings=settings,
         data_checksum=checksum,
         code=code_of(settings, used),
-        repeats=repeats,
+        repeats=run.repeats,
         plugin=used,
+        conditions=conditions,
         detailed=own.data is not None and not request.in_study,
-        **estimator,
     )
     if own.data is not None:
         sources.origins[cell] = own
@@ -157,10 +148,8 @@ def _require_plain(group: str, values: dict[str, Any]) -> None:
             ) from error
 
 
-def _function_settings(
-    request: Request, dataset: str, name: str, optimizer: Optimizer, budget: int | None
-) -> dict[str, Any]:
-    for key in (*_SUBSET_KEYS, *_SCORING_KEYS, "regressor", "transfer"):
+def _function(request: Request, dataset: str, name: str, optimizer: Optimizer, budget: int | None) -> Cec2022:
+    for key in (*_SUBSET_KEYS, "force", "n_features_to_select", "regressor", "transfer"):
         request.refuse(key, f"{dataset} is a function and not a table")
     if not optimizer.continuous:
         raise InputError(f"optimizer {name} chooses subsets and cannot run on {dataset}; try a continuous one, as pso")
@@ -169,4 +158,4 @@ def _function_settings(
     task = request.build(Cec2022, request.values("dataset", dataset))
     task.require_library()
     optimizer.require_fit(task.dimension, task.dimension, budget)
-    return {"dataset": task.as_dict(), "max_features": None, "max_rows": None}
+    return task

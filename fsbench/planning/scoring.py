@@ -22,18 +22,16 @@ from fsbench.evaluation.splitting.protocols import Protocol
 from fsbench.planning import keys
 from fsbench.planning.request import Request
 from fsbench.planning.sources import Sources
+from fsbench.store.identity import estimator_code
 from fsbench.trials.conditions import Conditions, default_model, with_default_metric
 
 _PAPERS_PROTOCOLS = ("cbda_as_run", "cbda_stated", "cdmo", "cmpa", "emary", "nbba")
 
 
-def resolve_scoring(
-    request: Request, sources: Sources, own: keys.TableKeys, brought: Mapping[str, Any], run: Mapping[str, Any]
-) -> tuple[dict[str, Any], Table | None]:
-    """The cell's settings for scoring, and its table unless that is a named set which need not be loaded.
-
-    An estimator that was given as an object comes under `estimator_object`, which is no setting.
-    """
+def resolve_conditions(
+    request: Request, sources: Sources, own: keys.TableKeys, brought: Mapping[str, Any], run: keys.RunKeys
+) -> tuple[Conditions, Table | None]:
+    """The cell's conditions, and its table unless that is a named set which need not be loaded."""
     protocol_name, is_own = request.option("protocol"), own.data is not None
     benchmark = not is_own or request.in_study or protocol_name in _PAPERS_PROTOCOLS
     values = request.values("protocol", protocol_name)
@@ -44,39 +42,34 @@ def resolve_scoring(
     table: Table | None
     if is_own:
         table = sources.own(own, task=_stated_task(request), infer=protocol_name not in _PAPERS_PROTOCOLS)
-        task = table.target.task
+        target = table.target
     else:
-        task = _recorded_task(request)
+        kind = KINDS[_recorded_task(request)]
         # A command whose runs are all stored needs no table, unless its settings depend on one.
-        needed = run["force"] or any(name.endswith("class_weight") for name in request.settings("classifier"))
+        needed = run.force or any(name.endswith("class_weight") for name in request.settings("classifier"))
         table = sources.named(request.option("dataset"), needed=bool(needed))
+        target = table.target if table else kind(np.empty(0))
 
-    group = KINDS[task].group
-    model = _model(request, group, default_model(table) if table and not benchmark else "knn", run["seed"], neighbours)
+    default = default_model(table) if table and not benchmark else "knn"
+    model = _model(request, target.group, default, run.seed, neighbours)
+    model = model.for_table(target, table.categorical if table else np.zeros(0, bool))
     if table:
-        model = model.for_table(table.target, table.categorical)
         model.check()
-    fitness = _fitness(request, weights, table, task, model, benchmark)
+    # `fitness.metric=auto` asks for the default of the user's own table, also in a study.
+    fitness = request.build(Fitness, {"metric": target.benchmark_metric if benchmark else "auto"} | weights)
     conditions = Conditions(
         protocol=protocol,
-        fitness=fitness,
+        fitness=with_default_metric(fitness, target, model),
         model=model,
-        force=_forced(run["force"], table) if table else [],
-        **{key: run[key] for key in ("budget", "max_features", "max_rows", "n_features_to_select")},
+        force=_forced(run.force, table) if table else [],
+        budget=run.budget,
+        max_features=run.max_features,
+        max_rows=run.max_rows,
+        n_features_to_select=run.n_features_to_select,
     )
     if table:
         _require_fit(conditions, table)
-    stated = {
-        "force": conditions.force,
-        "n_features_to_select": conditions.n_features_to_select,
-        "estimator_object": model.given,
-    }
-    settings = {
-        "protocol": protocol.as_dict(),
-        "fitness": {key: value for key, value in fitness.as_dict().items() if value or key != "search_metric"},
-        group: model.as_dict(),
-    }
-    return settings | {key: value for key, value in stated.items() if value is not None and value != []}, table
+    return conditions, table
 
 
 def _recorded_task(request: Request) -> Task:
@@ -118,23 +111,13 @@ def _model(request: Request, group: str, default: str, seed: int, neighbours: in
 
 def _model_of_object(estimator: Any, arguments: Mapping[str, Any], group: str, seed: int) -> Model:
     from fsbench.evaluation.models.estimators import seeded
-    from fsbench.store.code_digest import of_estimator
 
     if isinstance(estimator, type) or not hasattr(estimator, "get_params"):
         raise InputError(f"{group} must be a name, or a scikit-learn estimator such as SVC(), not {estimator!r}")
     for name in arguments.keys() - estimator.get_params().keys():
         raise unknown("key", f"{group}.{name}", (f"{group}.{other}" for other in estimator.get_params()))
     estimator = seeded(estimator, seed).set_params(**arguments)
-    return make_model({"estimator": type(estimator).__name__, "digest": of_estimator(estimator)}, estimator, group)
-
-
-def _fitness(
-    request: Request, weights: dict[str, Any], table: Table | None, task: Task, model: Model, benchmark: bool
-) -> Fitness:
-    """`fitness.metric=auto` asks for the default of the user's own table, also in a study."""
-    convention = KINDS[task].benchmark_metric
-    fitness = request.build(Fitness, {"metric": convention if benchmark else "auto"} | weights)
-    return with_default_metric(fitness, table.target if table else KINDS[task](np.empty(0)), model)
+    return make_model({"estimator": type(estimator).__name__, "digest": estimator_code(estimator)}, estimator, group)
 
 
 def _forced(names: list[str], table: Table) -> list[str]:

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -51,8 +51,7 @@ def _agrees(value: Any, row: Row, name: str) -> bool:
 
 
 def _rescore(cell: Cell, row: Row, table: Table) -> str:
-    protocol = cell.settings["protocol"] | {"second_opinions": False}
-    trial = make_trial(replace(cell, settings=cell.settings | {"protocol": protocol}), row["repeat"], table)
+    trial = make_trial(cell.with_protocol(second_opinions=False), row["repeat"], table)
     mask = np.isin(np.arange(trial.problem.dim), row["selected_index"])
     if trial.problem.noisy:
         # Empty candidates draw no hold-out, so the run's own is among those drawn up to its last improvement.

@@ -1,156 +1,126 @@
 """How long runs will take: a rough weight for the progress bar, and a measured estimate where the wait may be long."""
 
-import math
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from fsbench.basics.arrays import Bools, Floats, Split
 from fsbench.data.table import Table
-from fsbench.evaluation.metrics import ACCURACIES
+from fsbench.evaluation.models.backends import BACKENDS
 from fsbench.evaluation.models.evaluator import Rows
-from fsbench.running.run import run
+from fsbench.optimizers import registry
+from fsbench.optimizers.anneal.optimizer import Anneal
+from fsbench.optimizers.auto import Auto, anneals
+from fsbench.optimizers.screen.optimizer import Screen
+from fsbench.running.run import make_trial, run
 from fsbench.running.runner import Task
 from fsbench.running.stopwatch import Stopwatch
-from fsbench.trials.conditions import Conditions
+from fsbench.store.cells import Cell
 from fsbench.trials.trial import Trial
 
 _WORTH_MEASURING = 40  # Seconds by the rough weights.
-_TESTED_ROWS = 2000  # Of a k-NN evaluation that is timed.
-_FITTED_ROWS = 600  # Of a refit that is timed.
-_SEARCHED_CELLS = 200_000  # Of a whole search that is timed.
-_AUTO_REFITS = 24  # Subsets for which `auto` refits a model.
+_FIRST_SAMPLE = 400  # Rows.
+_LONG_ENOUGH = 0.3  # Seconds of work on a sample, from which its time is scaled up.
+_BATCH = 24  # The subsets that `screen` scores, and that `anneal` scores in an iteration.
 
 
 def weight(task: Task) -> float:
-    """Roughly the run's microseconds."""
-    if task.table is None:
-        return _evaluations(task) * 15.0
-    rows, columns, backend = _search_rows(task), task.table.X.shape[1], _backend(task)
-    if backend == "refit":
-        return _evaluations(task) * (50_000 + 100 * rows)
-    if _screens(task):
-        return 50_000 + 20 * rows * (columns + 10)
-    if backend == "knn":
-        return _evaluations(task) * (20 + rows**2 * (columns + 50) / 1e6)
-    size = _subset_size(task)
-    return _evaluations(task) * (20 + rows * size * (1 + min(size, rows) / 10) * max(len(task.table.classes), 1) / 100)
+    """Roughly the run's seconds."""
+    return _Work(task.cell, task.table).rough() if task.table else _evaluations(task.cell, 0) * 15e-6
 
 
 def measured_seconds(tasks: Sequence[Task]) -> float:
-    """CPU seconds of all the runs. Those that may take long are timed on a sample, and scaled up."""
-    kinds: dict[str, list[Task]] = defaultdict(list)
-    for task in tasks:
-        shared = ("classifier", "regressor", "protocol", "max_rows", "max_features", "n_features_to_select")
-        kinds[repr([task.cell.data_checksum, _screens(task), *map(task.cell.settings.get, shared)])].append(task)
-    return sum(map(_seconds_of_kind, kinds.values()))
+    """CPU seconds of all the runs. Those that may take long are timed on a sample, once for each kind of work."""
+    total, kinds = sum(weight(task) for task in tasks if not task.table), defaultdict(list)
+    for (cell, table), runs in Counter((task.cell, task.table) for task in tasks if task.table).items():
+        work = _Work(cell, table)
+        kinds[repr([cell.data_checksum, work.screens, replace(work.conditions, budget=None)])] += [work] * runs
+    for works in kinds.values():
+        seconds = sum(work.rough() for work in works)
+        # A refit's time differs a thousandfold between estimators, so its rough weight says little.
+        if seconds >= _WORTH_MEASURING / (20 if works[0].refits else 1):
+            evaluation, test = works[0].measured()
+            seconds = sum(work.evaluations * evaluation + test for work in works)
+        total += seconds
+    return float(total)
 
 
-def _backend(task: Task) -> str:
-    assert task.table
-    settings = task.cell.settings[task.table.target.group]
-    return str(settings.get("backend", "knn" if "k" in settings else "refit")).partition("@")[0]
+def _evaluations(cell: Cell, columns: int) -> int:
+    own, budget = cell.settings["optimizer"], cell.settings["budget"]
+    if "iterations" in own or not columns:
+        each = _BATCH if issubclass(registry.method_class(own["method"], cell.plugin), Anneal) else 1
+        return int(budget or (own.get("population") or each) * (own.get("iterations") or 1))
+    if "prefixes" in own or cell.settings.get("n_features_to_select"):  # A ranking, which is cut at some sizes.
+        return 1 if cell.settings.get("n_features_to_select") else min(own["prefixes"], columns)
+    return int(budget or own.get("evaluations", columns))
 
 
-def _screens(task: Task) -> bool:
-    """Whether the run is `auto`'s search for a user's table, which scores few subsets and screens the columns."""
-    if task.table is None or task.cell.settings["optimizer"]["method"] != "auto.Auto":
-        return False
-    return _backend(task) != "knn" or task.cell.settings["fitness"]["metric"] not in ACCURACIES
+class _Work:
+    """One run on a table, as a number of evaluations and a final test. A compiled screening counts as one."""
 
+    def __init__(self, cell: Cell, table: Table) -> None:
+        assert cell.conditions
+        self.cell, self.table, self.conditions = cell, table, cell.conditions
+        model, fitness, columns = self.conditions.model, self.conditions.fitness, table.X.shape[1]
+        self.backend = None if model.is_open else model.backend
+        self.refits = not (model.is_open or model.backend.compiled)
+        method = registry.method_class(cell.settings["optimizer"]["method"], cell.plugin)
+        self.screens = issubclass(method, Screen) or (
+            issubclass(method, Auto) and not anneals(self.backend, fitness.search_metric or fitness.metric)
+        )
+        self.evaluations = (_BATCH if self.refits else 1) if self.screens else _evaluations(cell, columns) + 1
+        self.subset_size = min(
+            (columns + 1) // 2, self.conditions.search_space(table)[1], 10 if self.screens else columns
+        )
 
-def _evaluations(task: Task) -> int:
-    settings = task.cell.settings
-    own = settings["optimizer"]
-    if _screens(task) and _backend(task) == "refit":
-        return min(settings["budget"] or _AUTO_REFITS, _AUTO_REFITS)
-    if "iterations" not in own and settings.get("n_features_to_select") and "evaluations" not in own:
-        return 1  # A ranking, which is cut at that size.
-    if "iterations" not in own and task.table:
-        most = own.get("evaluations", min(task.table.X.shape[1], own.get("prefixes", 2**62)))
-        return most if settings["budget"] is None else min(settings["budget"], most if "prefixes" in own else 2**62)
-    each = 24 if own["method"] == "auto.Auto" else own.get("population") or 1
-    return settings["budget"] or each * (own.get("iterations") or 1)
+    def rough(self) -> float:
+        rows, columns = self._searched(len(self.table.y)), self.table.X.shape[1]
+        if self.screens and not self.refits:
+            return 0.05 + 2e-5 * rows * (columns + 10)
+        backends = [self.backend] if self.backend else [other for other in BACKENDS.values() if other.linear]
+        cost = max(backend.cost(rows, self.subset_size, len(self.table.classes) or 1) for backend in backends)
+        return self.evaluations * (2e-5 + 2e-8 * rows * cost)
 
+    def measured(self) -> Floats:
+        """The seconds of an evaluation and of the test. The sample doubles until it is slow, or is the whole table."""
+        table, protocol = self.table, self.conditions.protocol
+        order = np.random.default_rng(0).permutation(len(table.y))
+        size, half = max(_FIRST_SAMPLE, 3 * protocol.folds), None
+        while size < len(order):
+            some = order[:size]
+            with (watch := Stopwatch(1)).running():
+                whole = self._timed(replace(table, X=table.X[some], y=table.y[some], groups=None, time=None))
+            if half is not None and watch.seconds > _LONG_ENOUGH:
+                # `max_rows` shortens the search, but not the test. Some models take the square of the rows.
+                growth = np.array([self._searched(len(order)) / self._searched(size), len(order) / size])
+                power = np.log2(np.clip(whole / np.maximum(half, 1e-9), 2, 4))
+                return whole + 2 * np.clip(whole - half, whole / 20, whole / 2) * (growth**power - 1)
+            size, half = 2 * size, whole
+        return self._timed(table)
 
-def _subset_size(task: Task) -> int:
-    """Of a typical subset that the search scores."""
-    assert task.table
-    limits = (task.cell.settings.get(key) for key in ("max_features", "n_features_to_select"))
-    return min((task.table.X.shape[1] + 1) // 2, *filter(None, limits), 10 if _screens(task) else 2**62)
+    def _searched(self, rows: int) -> int:
+        return min(int(rows * (1 - self.conditions.protocol.test_fraction)), self.conditions.max_rows or rows)
 
-
-def _search_rows(task: Task) -> int:
-    assert task.table
-    settings = task.cell.settings
-    return min(int(len(task.table.y) * (1 - settings["protocol"]["test_fraction"])), settings["max_rows"] or 2**62)
-
-
-def _seconds_of_kind(tasks: list[Task]) -> float:
-    task, rough = tasks[0], sum(map(weight, tasks)) / 1e6
-    # A refit's time differs a thousandfold between estimators, so its rough weight says little.
-    if task.table is None or rough < _WORTH_MEASURING / (20 if _backend(task) == "refit" else 1):
-        return rough
-    backend = _backend(task)
-    if _screens(task) and backend != "refit":
-        rows = max(_SEARCHED_CELLS // task.table.X.shape[1], _FITTED_ROWS)
-        return len(tasks) * _scaled_up(task, rows, lambda table: [run(task.cell, 0, table)["seconds"]]).item()
-    if backend == "knn":  # A small table would flatter: k-NN shares more work on one.
-        evaluation, test = _probe(task, task.table)
-    else:
-        evaluation, test = _scaled_up(task, _FITTED_ROWS, lambda table: _probe(task, table))
-    # Each run scores its result once more, for its other measures.
-    return float(sum((_evaluations(task) + 1) * evaluation + test for task in tasks))
-
-
-def _scaled_up(task: Task, rows: int, timed: Callable[[Table], list[float]]) -> Floats:
-    """The seconds of the search's work, and of any test, from those on a sample of `rows` rows and on half of it."""
-    table, protocol = task.table, task.cell.settings["protocol"]
-    assert table
-    size = math.ceil(max(rows, 3 * protocol.get("folds", 0)) / (1 - protocol["test_fraction"]))
-    if size >= len(table.y):
-        return np.array(timed(table))
-    some = np.random.default_rng(0).choice(len(table.y), size, replace=False)
-    half, whole = (
-        np.array(timed(replace(table, X=table.X[s], y=table.y[s], groups=None, time=None))) for s in (some[::2], some)
-    )
-    # `max_rows` shortens the search, but not the test.
-    searched = min(size * (1 - protocol["test_fraction"]), _search_rows(task))
-    growth = np.array([_search_rows(task) / searched, len(table.y) / size])[: len(whole)]
-    if whole[0] > 2 * half[0]:  # Some models take the square of the rows.
-        return whole * growth ** min(math.log2(whole[0] / half[0]), 2)
-    return whole + 2 * np.maximum(whole - half, whole / 20) * (growth - 1)
-
-
-def _probe(task: Task, table: Table) -> list[float]:
-    """The seconds of one evaluation, and of the final test of a subset and of all columns."""
-    rng, dim = np.random.default_rng(0), table.X.shape[1]
-    conditions = Conditions.of(task.cell.settings, table, task.cell.estimator)
-    conditions.model.prepare()
-    trial = Trial(table, conditions, rng)
-    subset = rng.permutation(dim) < _subset_size(task)
-    evaluation, layout = _seconds(trial, trial.rows, trial.splits, [subset]), trial.layout
-    if layout.final is None:
-        return [evaluation, 0]
-    rows = Rows(layout.X, layout.y, layout.categorical)
-    return [evaluation, _seconds(trial, rows, [layout.final], [subset, np.ones_like(subset)])]
+    def _timed(self, table: Table) -> Floats:
+        if self.screens and not self.refits:
+            return np.array([run(self.cell, 0, table)["seconds"], 0])
+        self.conditions.model.prepare()
+        trial, subset = make_trial(self.cell, 0, table), np.arange(table.X.shape[1]) < max(self.subset_size, 1)
+        layout, splits = trial.layout, trial.splits[:1] if self.refits else trial.splits
+        evaluation = _seconds(trial, trial.rows, splits, [subset]) * len(trial.splits) / len(splits)
+        rows = Rows(layout.X, layout.y, layout.categorical)
+        return np.array(
+            [evaluation, _seconds(trial, rows, [layout.final], [subset, subset | True]) if layout.final else 0]
+        )
 
 
 def _seconds(trial: Trial, rows: Rows, splits: list[Split], masks: list[Bools]) -> float:
-    """Times a part of the work: one split of a refit, or some of k-NN's test rows against all train rows."""
-    tested = np.unique(np.concatenate([test for _, test in splits]))
-    if trial.model.id == "refit":
-        part, times = splits[:1], float(len(splits))
-    else:
-        timed = tested[:: 1 + len(tested) // _TESTED_ROWS] if trial.model.id == "knn" else tested
-        part = [(train, kept) for train, test in splits if len(kept := np.intersect1d(test, timed))]
-        times = len(tested) / len(timed)
-    evaluator, watches = trial.evaluator_for(rows, part, trial.search_metric), [Stopwatch(1), Stopwatch(1)]
-    for watch in watches:  # Twice, since the first call also pays for new memory.
-        with watch.running():
+    evaluator = trial.evaluator_for(rows, splits, trial.search_metric)
+    for _ in range(2):  # A quick first call mostly pays for new memory.
+        with (watch := Stopwatch(1)).running():
             evaluator.errors(np.array(masks))
-        if watch.seconds > 0.2:
+        if watch.seconds > _LONG_ENOUGH:
             break
-    return watch.seconds * times
+    return watch.seconds

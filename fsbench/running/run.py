@@ -25,7 +25,6 @@ from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.base import Optimizer
 from fsbench.running.stopwatch import Stopwatch
 from fsbench.store.cells import EVALUATION_VERSION, Cell
-from fsbench.trials.conditions import Conditions
 from fsbench.trials.measurement import measure
 from fsbench.trials.trial import Trial
 
@@ -93,7 +92,8 @@ def run(cell: Cell, repeat: int, table: Table | None, threads: int = 1) -> dict[
 def make_trial(cell: Cell, repeat: int, table: Table, threads: int = 1) -> Trial:
     # No optimizer, so that all meet the same splits; no name, so that renaming a file changes nothing.
     rng = generator("splits", cell.settings["seed"], repeat)
-    return Trial(table, Conditions.of(cell.settings, table, cell.estimator), rng, threads=threads)
+    assert cell.conditions
+    return Trial(table, cell.conditions.for_table(table), rng, threads=threads)
 
 
 def _search(trial: Trial, optimizer: Optimizer, rng: np.random.Generator, watch: Stopwatch, *, is_plugin: bool) -> None:

@@ -1,12 +1,13 @@
 """Plain descriptions of work, made by planning and read by the runner and the reports."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from fsbench.optimizers.plugins import Plugin as Plugin
-from fsbench.store.identity import key_of, significant
+from fsbench.store.identity import code_of, key_of, significant
+from fsbench.trials.conditions import Conditions
 
 # Raise this whenever splits, preprocessing, scoring, seeds or the problem's rules give other numbers.
 # The golden tests fail until it is raised.
@@ -18,13 +19,12 @@ class Cell:
     """One optimizer on one data set under one set of settings: the runs whose results may be averaged.
 
     Attributes:
-        settings: Everything that affects a result. `optimizer`, `chaotic_map`, `transfer`, `protocol`, `fitness`,
-            `classifier`, `regressor` and `dataset` (a CEC function's) each hold a mapping, or None where they do not
-            apply. The other keys, such as `seed` and `budget`, hold plain values.
+        conditions: How subsets are scored. A CEC function has none.
+        settings: Everything that affects a result, as it is stored: the conditions, the optimizer and the seed. Each
+            config group holds a mapping, or None where it does not apply.
         code: The optimizer's revision, or a hash of a plugin's code; see `identity.code_of`.
         repeats: The runs wanted are those numbered from 0 up to this.
         plugin: The user's code that the runs need.
-        estimator: A model that was given as an object. The key knows it by its digest in `settings`.
         detailed: Whether its runs store each held-out prediction, as a recommendation needs. This changes no result.
     """
 
@@ -35,13 +35,19 @@ class Cell:
     code: str
     repeats: int
     plugin: Plugin | None = None
-    estimator: Any = None
+    conditions: Conditions | None = None
     detailed: bool = False
 
     @cached_property
     def key(self) -> str:
         settings = significant(self.settings)
         return key_of(self.dataset, self.optimizer, settings, self.data_checksum, self.code, EVALUATION_VERSION)
+
+    def with_protocol(self, **changes: Any) -> Self:
+        assert self.conditions
+        conditions = replace(self.conditions, protocol=replace(self.conditions.protocol, **changes))
+        settings = self.settings | conditions.as_settings()
+        return replace(self, conditions=conditions, settings=settings, code=code_of(settings, self.plugin))
 
 
 @dataclass(frozen=True, kw_only=True)

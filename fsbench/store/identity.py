@@ -14,6 +14,7 @@ from fsbench.evaluation.splitting.protocols import Protocol
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.methods import METHODS
 from fsbench.optimizers.plugins.from_files import PluginFile
+from fsbench.optimizers.plugins.from_objects import digest_of
 from fsbench.optimizers.plugins.syntax import imports, outline
 from fsbench.store import format_1
 
@@ -49,24 +50,26 @@ def code_of(settings: Mapping[str, Any], plugin: plugins.Plugin | None = None) -
     return codes[0] if len(codes) == 1 else _hash("\n".join(codes))
 
 
+def estimator_code(estimator: Any) -> str:
+    """A hash of its class and parameters, with the user's own code among them. What it has learnt does not count."""
+    from sklearn.base import clone
+
+    return digest_of(clone(estimator))
+
+
 def _revision_code(method: str, settings: Mapping[str, Any]) -> str:
     revision = registry.method_class(method).revision_for(settings)
-    if revision == 1 and method in format_1.record()["methods"]:
-        return str(format_1.record()["methods"][method]["code"])
-    return f"{method}@{revision}"
+    return format_1.code(method, revision) or f"{method}@{revision}"
 
 
 def _later_defaults(group: str, values: Mapping[str, Any]) -> list[tuple[str, Any]]:
     kind: type[Settings]
+    first = format_1.settings(group, values.get("method"))
+    if values.keys() <= {"kind", "method", *first} or (group == "optimizer" and values.get("method") not in METHODS):
+        return []
     if group == "optimizer":
-        if values.get("method") not in METHODS:
-            return []
         kind = registry.method_class(values["method"])
-        first = format_1.record()["methods"].get(values["method"], {}).get("settings", [])
     else:
-        first = format_1.record()["groups"][group]
-        if values.keys() <= {"kind", *first}:
-            return []
         kind = {"protocol": Protocol, "fitness": Fitness}.get(group) or registry.part_class(group, dict(values))
     later = [(declared.name, declared.default) for declared in fields(kind) if declared.name not in first]
     # Settings that were read back from JSON have lists for tuples.
@@ -82,8 +85,8 @@ def _file_code(file: PluginFile) -> str:
     while waiting:
         for name in {name.removeprefix(_OPTIMIZERS) for name in imports(waiting.pop()) if name.startswith(_OPTIMIZERS)}:
             path = Path(registry.__file__).parent / f"{name.replace('.', '/')}.py"
-            if name in format_1.record()["modules"]:
-                built_in[name] = format_1.record()["modules"][name]
+            if public := format_1.outline(name):
+                built_in[name] = public
             elif name not in built_in and path.is_file():
                 waiting.append(path.read_text(encoding="utf-8"))
                 built_in[name] = outline(waiting[-1])

@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Sequence, Set
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,6 @@ from fsbench.store.schema import SCHEMA
 FORMAT_VERSION = 2
 
 _LABEL, _DIGITS = b"fsbench-crc32:", 8
-_KEY_COLUMNS = ("dataset", "optimizer", "settings", "data_checksum", "code", "evaluation_version")
 
 
 class Damaged(Exception):
@@ -60,8 +60,8 @@ class RunFile:
         except (pa.ArrowException, OSError, ValueError) as error:
             raise Damaged("not a whole parquet file") from error
         intact = _checksum_matches(content)
-        if intact is None and (published := format_1.record()["archives"].get(f"{path.parent.name}:{len(content)}")):
-            intact = published == f"{zlib.crc32(content):08x}"
+        if intact is None:
+            intact = format_1.archive_is_intact(path, content)
         self._verified = intact is not None
         if intact is False:
             raise Damaged("its checksum does not match")
@@ -70,14 +70,14 @@ class RunFile:
 
     def read(self, schema: pa.Schema, rows: Sequence[bool] | None = None) -> pa.Table:
         """The columns of `schema`, null where the file is older than they are. `rows` chooses among the runs."""
-        runs = self._columns(schema if self._verified else SCHEMA)
+        sources = [SCHEMA.field(old) for new, old in format_1.SCORES.items() if new in schema.names]
+        runs = self._columns(pa.schema(dict.fromkeys([*schema, *sources])) if self._verified else SCHEMA)
         runs = runs if rows is None else runs.filter(rows)
         self._require_known_format(runs)
-        if not self._verified:
-            if not self._names <= set(SCHEMA.names):  # The column whose name is damaged would pass for a later one.
-                raise Damaged("not a run of fsbench")
-            _check_format_1(runs)
-        return runs.select(schema.names)
+        # A column whose name is damaged would pass for a later one.
+        if not (self._verified or (self._names <= set(SCHEMA.names) and _are_consistent(runs))):
+            raise Damaged("its columns contradict each other")
+        return format_1.with_scores(runs).select(schema.names)
 
     def rows_of(self, wanted: Set[tuple[str, int]]) -> list[bool]:
         """For each run, whether its key and repeat are `wanted`; an empty list if none is."""
@@ -137,12 +137,12 @@ def _checksum(content: bytes, start: int) -> bytes:
     return b"%08x" % zlib.crc32(view[start + _DIGITS :], zlib.crc32(view[:start]))
 
 
-def _check_format_1(runs: pa.Table) -> None:
-    try:
-        for run in (run for batch in runs.to_batches(1024) for run in batch.to_pylist()):
-            dataset, optimizer, settings, checksum, code, version = (run[name] for name in _KEY_COLUMNS)
-            key = key_of(dataset, optimizer, json.loads(settings), checksum, code, version)
-            if run["format_version"] != 1 or key != run["key"] or not format_1.is_consistent(run):
-                raise Damaged("its columns contradict each other")
-    except (ValueError, TypeError, OverflowError) as error:
-        raise Damaged("its columns contradict each other") from error
+def _are_consistent(runs: pa.Table) -> bool:
+    with suppress(ValueError, TypeError, OverflowError):
+        rows = (run for batch in runs.to_batches(1024) for run in batch.to_pylist())
+        return all(format_1.is_consistent(run) and run["key"] == _key(**run) for run in rows)
+    return False
+
+
+def _key(dataset: str, optimizer: str, settings: str, data_checksum: str, code: str, **run: Any) -> str:
+    return key_of(dataset, optimizer, json.loads(settings), data_checksum, code, run["evaluation_version"])

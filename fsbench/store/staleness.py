@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from fsbench.configs import catalog
-from fsbench.evaluation.models.backends import BACKENDS, CHOICE_REVISION
+from fsbench.evaluation.models.backends import BACKENDS, CHOICE_REVISION, stored_backend
 from fsbench.optimizers import plugins
 from fsbench.optimizers.methods import METHODS
 from fsbench.store.cells import EVALUATION_VERSION
@@ -65,11 +65,11 @@ def _outdated(cell: dict[str, Any]) -> str | None:
 
 
 def _backend_has_changed(model: dict[str, Any] | None) -> bool:
-    """A model's `backend` lists `id@revision`. Without it, the run used revision 1 of k-NN or of refitting."""
-    if not model:
-        return False
+    """A model's `backend` lists `id@revision`. Without that entry, the run used its backend's first revision."""
+    if model and "backend" not in model:
+        return getattr(stored_backend(model), "revision", None) != 1
     current = {f"{name}@{backend.revision}" for name, backend in BACKENDS.items()} | {f"auto@{CHOICE_REVISION}"}
-    return not current.issuperset(model.get("backend", "refit@1" if "estimator" in model else "knn@1").split())
+    return bool(model and not current.issuperset(model["backend"].split()))
 
 
 def _replaced_code(cells: list[dict[str, Any]], uses_of: dict[tuple[str, str], list[Use]]) -> list[str]:

@@ -1,6 +1,6 @@
 """All that is decided about a search before its optimizer starts, and is the same for every optimizer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -11,7 +11,7 @@ from fsbench.basics.errors import InputError
 from fsbench.data.table import Table
 from fsbench.data.target import Target
 from fsbench.evaluation.metrics import METRICS
-from fsbench.evaluation.models.model import Model, make_model
+from fsbench.evaluation.models.model import Model
 from fsbench.evaluation.problems.fitness import Fitness
 from fsbench.evaluation.splitting.protocols import Protocol
 
@@ -33,17 +33,22 @@ class Conditions:
     force: Sequence[str] = ()
     n_features_to_select: int | None = None
 
-    @classmethod
-    def of(cls, settings: Mapping[str, Any], table: Table, estimator: Any = None) -> Self:
-        """From a cell's settings. `estimator` is the object that they describe, if the user gave one."""
-        group = table.target.group
-        return cls(
-            protocol=Protocol(**settings["protocol"]),
-            fitness=Fitness(**settings["fitness"]),
-            model=make_model(settings[group], estimator, group).for_table(table.target, table.categorical),
-            force=settings.get("force") or (),
-            **{key: settings.get(key) for key in ("budget", "max_features", "max_rows", "n_features_to_select")},
-        )
+    def as_settings(self) -> dict[str, Any]:
+        """The form in which they are stored. What is rarely used is left out unless it is set."""
+        fitness = {key: value for key, value in self.fitness.as_dict().items() if value or key != "search_metric"}
+        rare = {"force": list(self.force), "n_features_to_select": self.n_features_to_select}
+        return {
+            "protocol": self.protocol.as_dict(),
+            "fitness": fitness,
+            self.model.target.group: self.model.as_dict(),
+            "budget": self.budget,
+            "max_features": self.max_features,
+            "max_rows": self.max_rows,
+        } | {key: value for key, value in rare.items() if value}
+
+    def for_table(self, table: Table, model: Model | None = None) -> Self:
+        """With the model set up for this table. `model` replaces their own."""
+        return replace(self, model=(model or self.model).for_table(table.target, table.categorical))
 
     def forced(self, table: Table) -> Bools:
         names = set(self.force)

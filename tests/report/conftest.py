@@ -6,6 +6,7 @@ import pytest
 
 from fsbench.configs import catalog
 from fsbench.store.cells import EVALUATION_VERSION, Cell
+from fsbench.store.format_1 import SCORES
 from fsbench.store.identity import code_of
 from fsbench.store.runs import Store
 
@@ -38,7 +39,8 @@ class Bench:
             values |= {"curve_evaluation": [1, 5], "curve_iteration": [1, 2], "curve_fitness": [1.0, value]}
             values |= {"evaluations": 10, "iterations": 3, "evaluation_version": EVALUATION_VERSION}
             values["finished_at"] = datetime(2026, 1, 1, tzinfo=UTC)
-            self.store.write(cell, values | {k: v[repeat] if isinstance(v, tuple) else v for k, v in row.items()})
+            values |= {k: v[repeat] if isinstance(v, tuple) else v for k, v in row.items()}
+            self.store.write(cell, {score: values.get(accuracy) for score, accuracy in SCORES.items()} | values)
         return cell
 
     def table(self, name):

@@ -31,12 +31,16 @@ def old(tmp_path):
     return tmp_path / "runs"
 
 
-def test_format_1_opens_whole_with_later_columns_null():
+def test_format_1_opens_whole_with_its_accuracies_as_scores_and_other_later_columns_null():
     written = [pq.read_table(path).to_pylist()[0] for path in sorted(FORMAT_1.glob("runs/*/*/*.parquet"))]
     store = Store(FORMAT_1 / "runs")
     stored = store.read()
     assert len(written) == 11 and not stored.damaged
+    for run in written:
+        run |= {f"{name}_score": run[f"{name}_accuracy"] for name in ("search", "test", "all_features_test")}
+        run["chance_test_score"] = run["majority_test_accuracy"]
     assert stored.runs.to_pylist() == [dict.fromkeys(SCHEMA.names) | run for run in written]
+    assert store.read(columns=["test_score"]).runs["test_score"].to_pylist() == [r["test_accuracy"] for r in written]
     assert not store.stale(stored.runs)
 
 

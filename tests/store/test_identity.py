@@ -18,7 +18,7 @@ from fsbench.optimizers.methods import METHODS
 from fsbench.optimizers.swarm import particles
 from fsbench.store import identity
 from fsbench.store.cells import Cell
-from fsbench.store.code_digest import of_estimator
+from fsbench.store.identity import estimator_code
 from fsbench.store.runs import Store
 
 RUNS = Path(__file__).with_name("format_1") / "runs"
@@ -91,7 +91,7 @@ class Mine(ClassifierMixin, BaseEstimator):
 def notebook_digest(source):
     scope = {"__name__": "__main__"}
     exec(source, scope)
-    return of_estimator(make_pipeline(FunctionTransformer(lambda X: X), scope["Mine"]()))
+    return estimator_code(make_pipeline(FunctionTransformer(lambda X: X), scope["Mine"]()))
 
 
 @pytest.mark.parametrize(
@@ -105,12 +105,14 @@ def test_an_estimators_digest_follows_the_code_and_data_that_it_uses(old, new):
 def test_it_ignores_comments_other_cells_and_what_was_learnt():
     edited = "UNUSED = 1\n" + NOTEBOOK.replace("y):\n", 'y):\n        """Fit."""\n        # A remark.\n')
     assert notebook_digest(NOTEBOOK) == notebook_digest(edited)
-    assert of_estimator(LogisticRegression().fit([[0], [1]], [0, 1])) == of_estimator(LogisticRegression())
-    assert of_estimator(SelectKBest(k=2)) != of_estimator(SelectKBest(k=3))
+    assert estimator_code(LogisticRegression().fit([[0], [1]], [0, 1])) == estimator_code(LogisticRegression())
+    assert estimator_code(SelectKBest(k=2)) != estimator_code(SelectKBest(k=3))
 
 
 def test_it_is_the_same_in_another_process():
-    program = f"{NOTEBOOK}\nfrom fsbench.store.code_digest import of_estimator\nprint(of_estimator(Mine()))"
+    program = f"{NOTEBOOK}\nfrom fsbench.store.identity import estimator_code\nprint(estimator_code(Mine()))"
     scope = {"__name__": "__main__"}
     exec(NOTEBOOK, scope)
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == of_estimator(scope["Mine"]())
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == estimator_code(
+        scope["Mine"]()
+    )

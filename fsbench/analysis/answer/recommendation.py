@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -26,12 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Run = dict[str, Any]
-# Each score's column, and the one that stands for it in runs of format 1.
-_SCORES = {
-    "test_score": "test_accuracy",
-    "all_features_test_score": "all_features_test_accuracy",
-    "chance_test_score": "majority_test_accuracy",
-}
+_SCORES = ("test_score", "all_features_test_score", "chance_test_score")
 _MOST_STAND_INS = 5
 _NOT_RECORDED = {"recorded": False}
 
@@ -148,12 +143,12 @@ class Selection:
 
 def _evidence(table: Table, runs: list[Run]) -> dict[str, Any]:
     """What the held-out rows say: the scores, and how they stand against chance and against all columns."""
-    tested = [run for run in runs if _score(run, "test_score") is not None]
+    tested = [run for run in runs if run["test_score"] is not None]
     if not tested:
         untold = ("signal", "score", "chance", "p_against_chance", "p_against_all_features")
         undefined = {"signal": False} if runs[0]["n_test_rows"] else {}
         return dict.fromkeys(untold) | {"held_out": {}, "below_all_features": False} | undefined
-    selected, everything, constant = (np.array([_score(run, name) for run in tested]) for name in _SCORES)
+    selected, everything, constant = (np.array([run[name] for run in tested]) for name in _SCORES)
     names = "selected columns", "all features", table.target.baseline
     rows = [np.mean([run[name] for run in tested]) for name in ("n_train_rows", "n_test_rows")]
     p_all = stats.corrected_t_test(selected - everything, *rows)
@@ -180,10 +175,6 @@ def _evidence(table: Table, runs: list[Run]) -> dict[str, Any]:
     }
 
 
-def _score(run: Run, column: str) -> float | None:
-    return run[column] if run["model"] else run[_SCORES[column]]
-
-
 def _predictions(runs: list[Run]) -> list[HeldOut]:
     def confidence(run: Run) -> Floats | None:
         return run["test_confidence"] and np.reshape(run["test_confidence"], (-1, len(run["test_index"])))
@@ -204,11 +195,9 @@ def _stand_ins(table: Table, kept: list[int]) -> dict[str, list[str]]:
 
 def _conditions(cell: Cell, table: Table, run: Run) -> Conditions:
     """The cell's conditions, with the model that this run chose."""
-    conditions = Conditions.of(cell.settings, table, cell.estimator)
-    if (settings := json.loads(run["extras"]).get("chosen_model")) is None:
-        return conditions
-    model = make_model(settings, group=table.target.group)
-    return replace(conditions, model=model.for_table(table.target, table.categorical))
+    assert cell.conditions
+    chosen = json.loads(run["extras"]).get("chosen_model")
+    return cell.conditions.for_table(table, chosen and make_model(chosen, group=table.target.group))
 
 
 def _on_outside_rows(cell: Cell, run: Run, table: Table, rows: Ints, kept: list[int]) -> dict[str, Any]:

@@ -7,13 +7,7 @@ from fsbench.analysis import stats
 from fsbench.basics.arrays import Floats
 from fsbench.evaluation.metrics import ACCURACIES, METRICS
 
-# Runs of format 1 have no scores. Their metric is an accuracy, so these columns hold the same numbers.
-ACCURACY_FOR = {
-    "search_score": "search_accuracy",
-    "test_score": "test_accuracy",
-    "all_features_test_score": "all_features_test_accuracy",
-    "chance_test_score": "majority_test_accuracy",
-}
+SCORES = ("search_score", "test_score", "all_features_test_score", "chance_test_score")
 
 
 def is_loss(metric: str) -> bool:
@@ -50,7 +44,7 @@ class Measure:
     @property
     def is_score(self) -> bool:
         """Whether it is in the run's own metric."""
-        return self.name in ACCURACY_FOR or self.name in ("gap", "linear_test_score", "boosting_test_score")
+        return self.name in (*SCORES, "gap", "linear_test_score", "boosting_test_score")
 
     def under(self, metrics: Collection[str]) -> "Measure":
         """Labelled for runs with these metrics."""

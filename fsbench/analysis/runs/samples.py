@@ -13,10 +13,8 @@ import pyarrow as pa
 
 from fsbench.analysis.runs.fronts import Front, hypervolumes
 from fsbench.analysis.runs.loading import Loaded
-from fsbench.analysis.runs.measures import ACCURACY_FOR
 from fsbench.basics.arrays import Array, Floats
 from fsbench.basics.errors import unknown
-from fsbench.evaluation.metrics import ACCURACIES
 from fsbench.optimizers import plugins
 from fsbench.store.cells import Cell, flatten
 from fsbench.store.identity import significant
@@ -89,8 +87,6 @@ class Sample:
         """One entry for each run; a null number is NaN."""
         if name == "gap":
             return self.column("search_score") - self.column("test_score")
-        if name in ACCURACY_FOR and self.metric in ACCURACIES:
-            return self.column(ACCURACY_FOR[name])
         if name.endswith("_hypervolume"):
             return self._hypervolumes[:, int(name == "test_hypervolume")]
         if name == "selected_share":

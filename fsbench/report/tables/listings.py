@@ -7,7 +7,7 @@ from fsbench.analysis import stats
 from fsbench.analysis.contests.comparisons import against_all_features
 from fsbench.analysis.contests.standings import front_ends
 from fsbench.analysis.runs import labels
-from fsbench.analysis.runs.measures import ACCURACY_FOR, MEASURES
+from fsbench.analysis.runs.measures import MEASURES, SCORES
 from fsbench.analysis.runs.samples import Omission
 from fsbench.basics.words import counted, listing
 from fsbench.evaluation.metrics import ACCURACIES
@@ -23,7 +23,7 @@ _COLUMNS_NAMED = 10
 def held_out(item: ReportItem) -> list[PageTable]:
     """The search's score beside the held-out one and its two baselines."""
     grid = item.grid
-    measures = [grid.measure(name) for name in (*ACCURACY_FOR, "n_selected")]
+    measures = [grid.measure(name) for name in (*SCORES, "n_selected")]
     search, test = measures[:2]
     chance = "Majority" if grid.metrics() <= set(ACCURACIES) else "Chance"
     header = ["Data set", "Method", search.label, test.label, "All features, held out", f"{chance}, held out"]
