@@ -1,4 +1,4 @@
-"""`format_1/` was written by the first release. It is never regenerated: every later fsbench must open it whole."""
+"""`format_1/` and `format_2/` were written by the first two releases. Every later fsbench must open them whole."""
 
 import shutil
 from pathlib import Path
@@ -16,6 +16,7 @@ from fsbench.store.runs import Store, read_archive, write_archive
 from fsbench.store.schema import SCHEMA
 
 FORMAT_1 = Path(__file__).with_name("format_1")
+FORMAT_2 = Path(__file__).with_name("format_2")
 PSO = "dataset=wine optimizer=pso budget=60"
 COMMANDS = [
     f"{PSO} repeats=2",
@@ -47,6 +48,30 @@ def test_format_1_opens_whole_with_its_accuracies_as_scores_and_other_later_colu
 @pytest.mark.parametrize("command", COMMANDS)
 def test_its_runs_count_as_done(cli, old, no_figures, command):
     assert "0 runs to do" in cli(command).err
+
+
+def test_format_2_opens_whole():
+    written = [pq.read_table(path).to_pylist()[0] for path in sorted(FORMAT_2.glob("runs/*/*/*.parquet"))]
+    store = Store(FORMAT_2 / "runs")
+    stored = store.read()
+    assert len(written) == 8 and not stored.damaged
+    assert stored.runs.to_pylist() == [dict.fromkeys(SCHEMA.names) | run for run in written]
+    assert store.stale(stored.runs).keys() <= {run["key"] for run in written if run["dataset"] == "samples"}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "dataset=wine budget=60",
+        "dataset=wine optimizer=pso classifier=lda fitness.metric=roc_auc force=alcohol budget=60",
+        "dataset=diabetes optimizer=f_score n_features_to_select=3",
+        "dataset=wine plugin=climber.py",
+        "dataset=zoo plugin=climber.py optimizer=cbda chaotic_map=cubic budget=60",
+    ],
+)
+def test_format_2_runs_of_named_sets_and_plugins_count_as_done(cli, tmp_path, command):
+    shutil.copytree(FORMAT_2, tmp_path, dirs_exist_ok=True)
+    assert "0 runs to do, 1 already stored" in cli(command, "repeats=1").err
 
 
 def test_pandas_gives_every_column_and_pools_old_and_new_repeats(cli, old, monkeypatch):
