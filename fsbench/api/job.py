@@ -1,6 +1,5 @@
 """One command's work, from its keys to its stored runs. The command line and the Python functions both use this."""
 
-from collections import defaultdict
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,7 +77,7 @@ class Job:
         progress.say(f"{counted(len(self.tasks), 'run')} to do, {stored:,} already stored")
         if self.archived:
             progress.say(self._archive_note())
-        self._note_use()
+        self.store.note_used(self.plan.cells, self.plan.files)
         failures: list[FailedRun] = []
         if not self.tasks:
             return failures
@@ -114,14 +113,6 @@ class Job:
         with catalog.searching(plan.command.config_dirs):
             table, outside = plan.tables[cell.data_checksum], plan.outside.get(cell.key)
             return Selection.of(cell, plan.last_searches[cell.key], self.store, table, outside)
-
-    def _note_use(self) -> None:
-        """Tell the store which versions of the user's files and plugins are the current ones."""
-        by_file: dict[str | None, list[Cell]] = defaultdict(list)
-        for cell in self.plan.cells:
-            by_file[self.plan.files.get(cell.key)].append(cell)
-        for file, cells in by_file.items():
-            self.store.note_used(cells, {cell.data_checksum: file for cell in cells} if file else {})
 
     def _pool(self) -> "Pool":
         command = self.plan.command

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Glob, Override, QuotedString, RangeSweep
+from hydra.core.override_parser.types import FloatRange, Glob, Override, QuotedString, RangeSweep
 from hydra.errors import HydraException
 
 from fsbench.basics.errors import InputError, unknown
@@ -128,20 +128,15 @@ def _swept(key: str, override: Override) -> Iterator[Any]:
     if override.is_interval_sweep():
         raise InputError(f"{key} cannot be swept over an interval; list the values or use range()")
     if isinstance(value, RangeSweep):
-        return _range(key, value)
+        bounds: list[Any] = [value.start, value.stop, value.step]
+        if not value.step or not all(map(math.isfinite, bounds)):
+            raise InputError(f"the range of {key} needs finite bounds and a step other than 0")
+        if isinstance(value.range(), FloatRange):  # In decimals, so that range(0.1,0.5,0.1) holds 0.3 as it is typed.
+            return FloatRange(*(Decimal(repr(without_float_noise(bound))) for bound in bounds))
+        return iter(value.range())
     if override.is_sweep_override():
         return iter(override.sweep_iterator())
     return iter(value if key in keys.GROUPS and isinstance(value, list) else [value])
-
-
-def _range(key: str, sweep: RangeSweep) -> Iterator[Any]:
-    """In decimal arithmetic, so that range(0.1,0.5,0.1) holds the 0.3 that a user would type."""
-    bounds: tuple[Any, ...] = sweep.start, sweep.stop, sweep.step
-    if not sweep.step or not all(map(math.isfinite, bounds)):
-        raise InputError(f"the range of {key} needs finite bounds and a step other than 0")
-    kind = int if all(isinstance(bound, int) for bound in bounds) else float
-    start, stop, step = (Decimal(repr(without_float_noise(bound))) for bound in bounds)
-    return (kind(start + number * step) for number in range(math.ceil((stop - start) / step)))
 
 
 def _unquoted(value: Any) -> Any:

@@ -96,12 +96,12 @@ class Store:
     def note_used(self, cells: Iterable[Cell], files: Mapping[str, str]) -> None:
         """Record that a command asked for these versions of the user's tables and plugins, stored already or not.
 
-        `files` gives the path of each of the user's tables by checksum.
+        `files` gives the path of each of the user's tables by its cell's key.
         """
         now = time.time()
-        own = (cell for cell in cells if cell.plugin or cell.data_checksum in files)
-        for dataset, checksum, code in {(cell.dataset, cell.data_checksum, cell.code) for cell in own}:
-            use = Use(dataset, self._file_id(files[checksum]) if checksum in files else "", checksum, code, now)
+        own = (cell for cell in cells if cell.plugin or cell.key in files)
+        for dataset, file, checksum, code in {(c.dataset, files.get(c.key), c.data_checksum, c.code) for c in own}:
+            use = Use(dataset, self._file_id(file) if file else "", checksum, code, now)
             with suppress(OSError):  # A folder that cannot be written still serves its runs.
                 self._write_record(f"_used/{_short_hash(ascii(use[:-1]))}.json", use._asdict())
 
