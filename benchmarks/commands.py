@@ -84,12 +84,15 @@ class Stopwatch:
 
 def time_in_kernel(folder: Path, words: list[str]) -> tuple[float, float]:
     """The seconds of a command, run in this process, and those in a compiled backend or in a classifier's own code."""
+    from fsbench.evaluation.knn import KnnEvaluator
     from fsbench.evaluation.models.backends import BACKENDS
     from fsbench.evaluation.models.refit import _Fit
 
     watch = Stopwatch()
-    methods = [(backend.load(), "errors") for name, backend in BACKENDS.items() if name != "refit"]
-    methods += [(BACKENDS["knn"].load(), "predict_holdouts"), (_Fit, "run")]
+    methods = [
+        (backend.load(), "errors") for backend in BACKENDS.values() if backend.compiled and not backend.neighbours
+    ]
+    methods += [(KnnEvaluator, "errors"), (KnnEvaluator, "predict_holdouts"), (_Fit, "run")]
     with ExitStack() as patches, redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()) as errors:
         for kind, name in methods:
             patches.enter_context(patch.object(kind, name, watch.around(getattr(kind, name))))

@@ -6,7 +6,7 @@ from sklearn.model_selection import StratifiedKFold
 from benchmarks.evaluator import make_table, scaled
 from benchmarks.options import parse
 from benchmarks.timing import best_seconds, describe_machine, geometric_mean
-from fsbench.evaluation.knn import KnnBackend
+from fsbench.evaluation.knn import KnnEvaluator
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.evaluator import Rows
 
@@ -23,11 +23,13 @@ def measure(name: str, size: int, budget: float) -> list[float]:
     masks = np.array([rng.permutation(n_columns) < size for _ in range(30 if n_rows <= 1000 else 3)])
     tasks = ("accuracy", labels, n_classes), ("roc_auc", labels, n_classes), ("r2", rng.normal(labels), 0)
     backends = [
-        KnnBackend(Rows(scaled(X), y, np.zeros(n_columns, bool)), splits, Scorer(metric, y, splits, n_classes=count))
+        KnnEvaluator.of(
+            Rows(scaled(X), y, np.zeros(n_columns, bool)), splits, Scorer(metric, y, splits, n_classes=count)
+        )
         for metric, y, count in tasks
     ]
 
-    def seconds(backend: KnnBackend, calls: list[np.ndarray]) -> float:
+    def seconds(backend: KnnEvaluator, calls: list[np.ndarray]) -> float:
         backend.errors(calls[0])
         return best_seconds(lambda: [backend.errors(call) for call in calls], budget) / len(masks)
 

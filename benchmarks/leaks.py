@@ -13,7 +13,7 @@ import pandas as pd
 
 from fsbench.data.table import Table
 from fsbench.data.user import load_table
-from fsbench.evaluation.knn import KnnBackend
+from fsbench.evaluation.knn import KnnEvaluator
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.evaluator import Rows
 from fsbench.evaluation.splitting.protocols import Protocol
@@ -106,14 +106,14 @@ def search(table: Table, rng: Rng) -> tuple[float, list[str]]:
     layout = Protocol(scale="robust").lay_out(table, rng)
     assert layout.final is not None
     metric, rows = "balanced_accuracy" if table.classes else "r2", layout.search_rows
-    inner = KnnBackend(rows, layout.splits, Scorer(metric, rows.y, layout.splits, n_classes=len(table.classes)))
+    inner = KnnEvaluator.of(rows, layout.splits, Scorer(metric, rows.y, layout.splits, n_classes=len(table.classes)))
     mask, best = np.zeros(len(table.columns), dtype=bool), -np.inf
     for _ in range(4):
         masks = mask | np.eye(len(mask), dtype=bool)
         if (scores := inner.scores(masks)).max() > best:
             mask, best = masks[scores.argmax()], scores.max()
     scorer = inner.scorer.on(layout.y, [layout.final])
-    outer = KnnBackend(Rows(layout.X, layout.y, layout.categorical), [layout.final], scorer)
+    outer = KnnEvaluator.of(Rows(layout.X, layout.y, layout.categorical), [layout.final], scorer)
     return float(outer.scores(mask[None])[0]), [table.columns[j] for j in np.flatnonzero(mask)]
 
 

@@ -11,10 +11,9 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import binding as llvm
-from numba.core import config
-from numba.core.codegen import get_host_cpu_features
-from numba.core.registry import cpu_target
 from numba.extending import register_jitable
+
+from fsbench.compiled.internals import KERNEL_OPTIONS, config, cpu_target, get_host_cpu_features
 
 _config: Any = config  # Its attributes are made at run time.
 
@@ -49,17 +48,9 @@ def _features_of(cpu: str, flags: str, candidates: list[str]) -> frozenset[str]:
 FEATURES = _target_features()
 _TARGET = cpu_target.target_context.codegen().magic_tuple(), sorted(FEATURES)
 
-# Kernels allocate nothing, so they can do without Numba's reference counts, which are atomic and slow.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-
 # LLVM inlines them. Numba's own inline="always" gives wrong results for kernels that write through views.
-kernel: Callable[[Callable[..., Any]], Any] = register_jitable(forceinline=True, **_OPTIONS)
-
-
-def kernel_with(**options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Like `kernel`, with other options of Numba's, such as `fastmath` or `forceinline=False`."""
-    return register_jitable(**{"forceinline": True, **_OPTIONS, **options})
-
+kernel: Callable[[Callable[..., Any]], Any] = register_jitable(forceinline=True, **KERNEL_OPTIONS)
+routine: Callable[[Callable[..., Any]], Any] = register_jitable(**KERNEL_OPTIONS)  # A kernel that stays a call.
 
 # Casts for kernels. Numba compiles a function anew for each integer type, and tests a signed index for wrap-around.
 signed: Any = np.intp
@@ -69,15 +60,16 @@ unsigned: Any = np.uintp
 def entry_point(function: Any, *argument_types: Any, uses: Iterable[Path] = (), **options: Any) -> Callable[..., Any]:
     """Compile `function`, or load it from disk. The result releases the GIL and does not check its arguments' types.
 
-    `uses` lists the files outside the function's own folder whose kernels it calls. `options` are Numba's.
+    `uses` lists the files outside the function's own folder, and outside this one, whose kernels it calls.
+    `options` are Numba's.
     """
     # Numba names a cache file after its function, and watches that function's own file alone. With this name, no
     # process can read or overwrite code that was built from other sources or for another processor.
-    paths = [Path(__file__), *sorted(Path(inspect.getfile(function)).parent.glob("*.py")), *uses]
-    sources = [path.read_bytes() for path in paths]
+    paths = [path for file in (__file__, inspect.getfile(function)) for path in sorted(Path(file).parent.glob("*.py"))]
+    sources = [path.read_bytes() for path in [*paths, *uses]]
     digest = hashlib.sha256(repr((sources, _TARGET, numba.__version__)).encode()).hexdigest()
     function.__qualname__ = f"{function.__name__}_{digest[:16]}"
-    return _compile(numba.njit(nogil=True, **_OPTIONS | options)(function), argument_types)
+    return _compile(numba.njit(nogil=True, **KERNEL_OPTIONS | options)(function), argument_types)
 
 
 def standalone(signature: str, **options: Any) -> Callable[[Callable[..., Any]], Any]:

@@ -1,20 +1,15 @@
 """`exp`, `log` and `log1p` for compiled kernels, accurate to a few units in the last place.
 
 They have no branch and call no library, so LLVM can vectorise a loop around them. Subnormal numbers count as zero.
-An entry point that calls them passes `uses=[elementary.SOURCE]`.
 """
 
 import math
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
-SOURCE = Path(__file__)
+from fsbench.compiled.lowering import primitive, same_type
 
 _FRACTION_BITS = 52
 _ROUNDER = 1.5 * 2.0**_FRACTION_BITS  # Adding it rounds a number, and leaves the integer in the sum's lowest bits.
@@ -30,14 +25,6 @@ def constant(kind: ir.Type, number: float) -> ir.Constant:
     return kind([number] * kind.count if isinstance(kind, ir.VectorType) else number)
 
 
-def call(builder: ir.IRBuilder, name: str, *values: ir.Value) -> ir.Value:
-    """One of LLVM's own functions of floats, such as `sqrt`, on numbers or vectors."""
-    kind = values[0].type
-    suffix = f"v{kind.count}f64" if isinstance(kind, ir.VectorType) else "f64"
-    signature = ir.FunctionType(kind, [kind] * len(values))
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.{suffix}"), values)
-
-
 def _integers(kind: ir.Type) -> ir.Type:
     return ir.VectorType(ir.IntType(64), kind.count) if isinstance(kind, ir.VectorType) else ir.IntType(64)
 
@@ -48,9 +35,9 @@ def _polynomial(builder: ir.IRBuilder, x: ir.Value, coefficients: Sequence[float
     for *lower, highest in coefficients[::2], coefficients[1::2]:
         total = constant(x.type, highest)
         for coefficient in reversed(lower):
-            total = call(builder, "fmuladd", total, square, constant(x.type, coefficient))
+            total = same_type(builder, "fmuladd", total, square, constant(x.type, coefficient))
         halves.append(total)
-    return call(builder, "fmuladd", halves[1], x, halves[0])
+    return same_type(builder, "fmuladd", halves[1], x, halves[0])
 
 
 def _where(builder: ir.IRBuilder, x: ir.Value, test: str, bound: float, then: float, otherwise: ir.Value) -> ir.Value:
@@ -60,10 +47,10 @@ def _where(builder: ir.IRBuilder, x: ir.Value, test: str, bound: float, then: fl
 def emit_exp(builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
     """exp x = 2^k exp r, where |r| is at most log(2) / 2 and a Taylor series gives exp r."""
     kind, integers = x.type, _integers(x.type)
-    rounded = call(builder, "fmuladd", x, constant(kind, 1 / math.log(2)), constant(kind, _ROUNDER))
+    rounded = same_type(builder, "fmuladd", x, constant(kind, 1 / math.log(2)), constant(kind, _ROUNDER))
     k, r = builder.fsub(rounded, constant(kind, _ROUNDER)), x
     for part in _LOG_2:
-        r = call(builder, "fmuladd", k, constant(kind, -part), r)
+        r = same_type(builder, "fmuladd", k, constant(kind, -part), r)
     # 2^k itself overflows at the top of the range, so it is halved and the series is doubled.
     series = _polynomial(builder, r, [2 / math.factorial(power) for power in range(13)])
     exponent = builder.add(builder.bitcast(rounded, integers), constant(integers, 1022))
@@ -82,7 +69,7 @@ def emit_log(builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
     s = builder.fdiv(builder.fsub(m, one), builder.fadd(m, one))
     result = builder.fmul(s, _polynomial(builder, builder.fmul(s, s), [2 / odd for odd in range(1, 21, 2)]))
     for part in reversed(_LOG_2):
-        result = call(builder, "fmuladd", k, constant(kind, part), result)
+        result = same_type(builder, "fmuladd", k, constant(kind, part), result)
     result = builder.select(builder.fcmp_ordered("<", x, constant(kind, math.inf)), result, x)
     return _where(builder, x, "<", 0.0, math.nan, _where(builder, x, "<", _SMALLEST, -math.inf, result))
 
@@ -96,11 +83,4 @@ def emit_log1p(builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
     return builder.fadd(emit_log(builder, total), lost)
 
 
-def _of_a_number(emit: Callable[[ir.IRBuilder, ir.Value], ir.Value]) -> Any:
-    def typer(context: Any, x: Any) -> Any:
-        return types.float64(types.float64), lambda context, builder, signature, values: emit(builder, *values)
-
-    return intrinsic(typer)
-
-
-exp, log, log1p = map(_of_a_number, (emit_exp, emit_log, emit_log1p))
+exp, log, log1p = map(primitive(types.float64), (emit_exp, emit_log, emit_log1p))

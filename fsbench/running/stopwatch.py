@@ -29,7 +29,7 @@ class Stopwatch:
         """Kernels are compiled, or loaded from disk, at their first use, and under Numba's one lock."""
         from threading import get_ident
 
-        from numba.core import event
+        from fsbench.compiled.internals import event
 
         watch, thread = self, get_ident()
 

@@ -1,23 +1,22 @@
-"""`KnnEvaluator`, which checks its arguments and hands each mask to the quicker of two exact searches."""
+"""k-nearest neighbours as a model, for any metric and for regression."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fsbench.basics.arrays import Array, Bools, Floats, Ints
+from fsbench.basics.arrays import Array, Bools, Floats, Split
 from fsbench.evaluation.knn import inputs
-from fsbench.evaluation.knn.from_neighbours import average, room_for_neighbours, winners
-from fsbench.evaluation.knn.kd_tree import tree_search
 from fsbench.evaluation.knn.knn_setup import KnnSetup
-from fsbench.evaluation.knn.pairwise.pair_search import PairwiseSearch
 from fsbench.evaluation.knn.pairwise.stages import compiled_stages
+from fsbench.evaluation.knn.search import NeighbourSearch
+from fsbench.evaluation.metrics import ACCURACIES, Scorer
+from fsbench.evaluation.models.evaluator import Evaluator, Rows
 
-NEIGHBOURS_AT_ONCE = 2**18  # Few enough to stay in the processor's cache until they are averaged.
 
-
-class KnnEvaluator:
+class KnnEvaluator(Evaluator):
     """The k-nearest-neighbour error of column subsets, over fixed splits.
 
     Distance is Σ(a − b)² in float64 on X as given. Among equally distant rows the lower row number wins, and a tied
@@ -58,88 +57,68 @@ class KnnEvaluator:
         metric: str = "accuracy",
         threads: int = 1,
     ) -> None:
-        self.setup = KnnSetup(X, y, splits, k, categorical, metric, threads)
-        self._is_tall = self.setup.n_rows >= tree_search.FEWEST_ROWS
+        setup = KnnSetup(X, y, splits, k, categorical, metric, threads)
+        scorer = Scorer(metric, setup.labels, setup.splits, n_classes=len(setup.classes))
+        super().__init__(Rows(setup.values, setup.labels, setup.categorical), setup.splits, scorer)
+        self.search, self._is_accuracy = NeighbourSearch(setup), True
+
+    @classmethod
+    def of(cls, rows: Rows, splits: list[Split], scorer: Scorer, *, k: int = 5, threads: int = 1) -> Self:
+        """With any scorer. The outputs are the neighbours' shares of each class, or the mean of their targets."""
+        is_accuracy = scorer.metric.name in ACCURACIES
+        metric = scorer.metric.name if is_accuracy else "accuracy"
+        labels = rows.y if scorer.n_classes else np.zeros(len(rows.y), np.intp)
+        evaluator = cls(rows.X, labels, splits, k, categorical=rows.categorical, metric=metric, threads=threads)
+        Evaluator.__init__(evaluator, rows, splits, scorer)
+        evaluator._is_accuracy = is_accuracy
+        return evaluator
+
+    def outputs(self, masks: Bools) -> Floats:
+        return self.search.averages(masks, None, self._targets, self.scorer.n_outputs)
+
+    def scores(self, masks: Bools) -> Floats:
+        if self._is_accuracy:
+            return 1 - self.search.errors(masks)
+        if self.scorer.metric.needs != "labels":
+            return super().scores(masks)
+        step = self._masks_at_once * self.scorer.n_outputs
+        parts = (self._labels(masks[first : first + step]) for first in range(0, len(masks), step))
+        return np.concatenate([self.scorer.scores(labels) for labels in parts])
 
     def errors(self, masks: ArrayLike) -> Floats:
         """The mean error over the splits for each of `masks`, (masks, columns) booleans."""
-        flags = inputs.as_flags("masks", masks, 2, self.setup.n_columns)
-        setup = self.setup
-        if not self._is_tall:
-            return self._pairwise.costs(flags) / setup.total_weight
-        costs, truth = np.empty(len(flags), np.int64), setup.labels[setup.tested]
-        for first in range(0, len(flags), setup.threads):
-            part = slice(first, first + setup.threads)
-            costs[part] = [setup.weights @ (labels != truth) for labels in self._votes(flags[part], None)]
-        return costs / setup.total_weight
+        return self.search.errors(masks) if self._is_accuracy else super().errors(np.asarray(masks))
+
+    def split_errors(self, mask: Bools) -> Floats:
+        if self._is_accuracy:
+            setup = self.search.setup
+            weights, wrong = setup.weights, self.search.votes(mask[None], None)[0] != setup.labels[setup.tested]
+            return np.bincount(setup.split_of, weights * wrong) / np.bincount(setup.split_of, weights)
+        if self.scorer.metric.needs != "labels":
+            return super().split_errors(mask)
+        return self.scorer.errors(self.scorer.by_split(self._labels(mask[None]))[self.scorer.defined, 0])
 
     def predict(self, mask: ArrayLike) -> list[Array]:
-        """For each split, the labels that one mask predicts for its test rows, in their order."""
-        flags = inputs.as_flags("mask", mask, 1, self.setup.n_columns)
-        return self.setup.by_split(self.setup.classes[self._votes(flags[None], None)[0]])
+        """For each split, the labels or values that one mask predicts for its test rows, in their order."""
+        setup = self.search.setup
+        flags = inputs.as_flags("mask", mask, 1, setup.n_columns)
+        if not self.scorer.n_classes:
+            return super().predict(flags)
+        return setup.by_split(setup.classes[self.search.votes(flags[None], None)[0]])
 
     def predict_holdouts(self, masks: ArrayLike, tests: ArrayLike) -> Array:
-        """The labels, (masks, test rows), that mask i predicts for rows `tests[i]` when trained on all other rows."""
-        return self.setup.classes.take(self.votes(masks, tests))
+        """The classes or values, (masks, test rows), that mask i predicts for rows `tests[i]` from all other rows."""
+        if self.scorer.n_classes:
+            return self.search.setup.classes.take(self.search.votes(masks, tests))
+        return self.search.averages(masks, tests, self._targets, 1)[:, 0]
 
-    def votes(self, masks: ArrayLike, tests: ArrayLike | None) -> Array:
-        """Each query's winner as a position in `setup.classes`, (masks, queries), on the splits or on hold-outs."""
-        return self._votes(*self._checked(masks, tests))
-
-    def averages(self, masks: ArrayLike, tests: ArrayLike | None, targets: Array, n_outputs: int) -> Floats:
-        """(masks, n_outputs, queries): see `from_neighbours.average`. `targets` goes by row number."""
-        flags, holdouts = self._checked(masks, tests)
-        n_queries = self.setup.n_queries(holdouts)
-        outputs = np.zeros((len(flags), n_outputs, n_queries))
-        step = max(self.setup.threads, NEIGHBOURS_AT_ONCE // (self.setup.k * n_queries))
-        for first in range(0, len(flags), step):
-            part = slice(first, first + step)
-            average(self._neighbours(flags[part], None if holdouts is None else holdouts[part]), targets, outputs[part])
-        return outputs
-
-    def _checked(self, masks: ArrayLike, tests: ArrayLike | None) -> tuple[Bools, Ints | None]:
-        flags = inputs.as_flags("masks", masks, 2, self.setup.n_columns)
-        return flags, None if tests is None else inputs.as_holdouts(tests, len(flags), self.setup.n_rows)
-
-    def _votes(self, masks: Bools, tests: Ints | None) -> Array:
-        labels = np.empty((len(masks), self.setup.n_queries(tests)), np.int32)
-        self._answer(masks, tests, labels, PairwiseSearch.write_labels, self._winners)
-        return labels
-
-    def _winners(self, neighbours: Array) -> Array:
-        return winners(neighbours, self.setup.labels_by_number, len(self.setup.classes))
-
-    def _neighbours(self, masks: Bools, tests: Ints | None) -> Array:
-        neighbours = room_for_neighbours(len(masks), self.setup.n_queries(tests), self.setup.k)
-        self._answer(masks, tests, neighbours, PairwiseSearch.write_neighbours, np.asarray)
-        return neighbours
-
-    def _answer(
-        self,
-        masks: Bools,
-        tests: Ints | None,
-        answers: Array,
-        by_pairs: Callable[..., None],
-        from_neighbours: Callable[[Array], Array],
-    ) -> None:
-        """Fill a line of `answers` for each mask: from a tree's neighbours where that is quicker, or else by pairs."""
-        if not self._is_tall:
-            by_pairs(self._pairwise, masks, tests, answers)
-            return
-        rest = []
-        for i, neighbours in enumerate(tree_search.search_each(self.setup, masks, tests)):
-            if neighbours is None:
-                rest.append(i)
-            else:
-                answers[i] = from_neighbours(neighbours)
-        if rest:
-            remaining = np.empty_like(answers[: len(rest)])
-            by_pairs(self._pairwise, masks[rest], None if tests is None else tests[rest], remaining)
-            answers[rest] = remaining
+    def _labels(self, masks: Bools) -> Floats:
+        """The predicted classes as a single output, which takes no more memory for many classes than for two."""
+        return self.search.setup.classes.astype(float).take(self.search.votes(masks, None))[:, None]
 
     @cached_property
-    def _pairwise(self) -> PairwiseSearch:
-        return PairwiseSearch(self.setup)
+    def _targets(self) -> Array:
+        return self.rows.y[self.search.setup.row_of].astype(np.int32 if self.scorer.n_classes else np.float64)
 
 
 def warm_up() -> None:

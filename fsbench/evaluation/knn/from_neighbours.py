@@ -8,9 +8,10 @@ from numba import types
 
 from fsbench.basics.arrays import Array, Floats
 from fsbench.compiled.compiling import entry_point, kernel, unsigned
+from fsbench.compiled.vectors import bits, count_bits, load
+from fsbench.evaluation.knn.instructions import LANES, SIXTEEN
 from fsbench.evaluation.knn.knn_setup import NO_ROW
 from fsbench.evaluation.knn.majority import winner
-from fsbench.evaluation.knn.vectors import LANES, at_most, count_bits, load
 
 
 def room_for_neighbours(n_masks: int, n_queries: int, k: int) -> Array:
@@ -51,7 +52,7 @@ def _means(neighbours: Array, targets: Floats, terms: Floats, outputs: Floats) -
             for n in range(count):
                 rank = 0  # From 1. Counting is quicker than sorting, whose branches cannot be predicted.
                 for at in range(0, count, LANES):
-                    rank += count_bits(at_most(load(rows, at, LANES), rows[n]) & (1 << min(count - at, LANES)) - 1)
+                    rank += count_bits(bits(load(rows, at, SIXTEEN) <= rows[n]) & (1 << min(count - at, LANES)) - 1)
                 terms[unsigned(rank)] = targets[rows[n]]
             total = 0.0
             for rank in range(1, count + 1):

@@ -47,7 +47,7 @@ class KnnSetup:
         self.values = inputs.as_table(X).copy()
         n_rows, n_columns = self.n_rows, self.n_columns = self.values.shape
         self.classes, self.labels = inputs.as_classes(y, n_rows)
-        pairs = inputs.as_splits(splits, n_rows)
+        self.splits = pairs = inputs.as_splits(splits, n_rows)
         flags = np.zeros(n_columns) if categorical is None else categorical
         self.categorical = inputs.as_flags("categorical", flags, 1, n_columns).copy()
         if metric not in METRICS:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from fsbench.basics.arrays import Floats, Ints, Split
+from fsbench.compiled.structs import Filled
 from fsbench.evaluation.linear.cohorts import Cohorts, cohorts_of
 from fsbench.evaluation.linear.design import Categories
 from fsbench.evaluation.linear.kernels.column_store import GROUPS, PER_GROUP, STORE
-from fsbench.evaluation.linear.kernels.simd import CHUNK, LANES
-from fsbench.evaluation.linear.kernels.structs import Filled
+from fsbench.evaluation.linear.kernels.lanes import CHUNK, LANES
 from fsbench.evaluation.linear.needs import Needs
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.evaluator import Rows

@@ -14,8 +14,8 @@ from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.evaluator import Rows
 
 if TYPE_CHECKING:
+    from fsbench.compiled.structs import Filled
     from fsbench.evaluation.linear.banks import Bank
-    from fsbench.evaluation.linear.kernels.structs import Filled
 
 NEGLIGIBLE = 1e-8  # Without shrinkage, a direction in which standardised columns have less variance is left out.
 _MAX_RANK, _MAX_CELLS = 2000, 10**8  # Of the indicators' dense matrix, which only the model without shrinkage needs.

@@ -16,8 +16,8 @@ from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.evaluator import Rows
 
 if TYPE_CHECKING:
+    from fsbench.compiled.structs import Filled
     from fsbench.evaluation.linear.banks import Bank
-    from fsbench.evaluation.linear.kernels.structs import Filled
 
 _TRACE = 1e-10  # The penalty where C is infinite. A column with a variance below 1 has that share of it.
 _MAX_NEWTON_STEPS = 300

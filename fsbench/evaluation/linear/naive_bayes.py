@@ -12,8 +12,8 @@ from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.evaluator import Rows
 
 if TYPE_CHECKING:
+    from fsbench.compiled.structs import Filled
     from fsbench.evaluation.linear.banks import Bank
-    from fsbench.evaluation.linear.kernels.structs import Filled
 
 _LEAST_SMOOTHING = 1e-100  # Keeps the density finite in a class where a column is constant.
 

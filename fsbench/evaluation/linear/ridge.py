@@ -15,8 +15,8 @@ from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.evaluator import Rows
 
 if TYPE_CHECKING:
+    from fsbench.compiled.structs import Filled
     from fsbench.evaluation.linear.banks import Bank
-    from fsbench.evaluation.linear.kernels.structs import Filled
 
 
 class RidgeEvaluator(LinearEvaluator):

@@ -7,12 +7,10 @@ from typing import Any
 from numba import boolean, float64, intp
 
 from fsbench.basics.arrays import Bools, Floats
-from fsbench.compiled import elementary
 from fsbench.compiled.compiling import entry_point
 from fsbench.evaluation.metrics import label_kernels, loss_kernels, ranking_kernels
 
 _OUTPUTS, _FLOATS, _INTS, _BY_SPLIT = float64[:, :, ::1], float64[::1], intp[::1], float64[:, ::1]
-_USES = [elementary.SOURCE]
 
 
 @cache
@@ -26,12 +24,12 @@ def of_classes(needs: str) -> tuple[Callable[..., None], tuple[str, ...]]:
 @cache
 def of_losses() -> tuple[Callable[..., None], tuple[str, ...]]:
     types = _OUTPUTS, intp, _FLOATS, _INTS, _FLOATS, _FLOATS, _BY_SPLIT
-    return entry_point(loss_kernels.score, *types, uses=_USES), loss_kernels.NAMES
+    return entry_point(loss_kernels.score, *types), loss_kernels.NAMES
 
 
 @cache
 def probabilities() -> Callable[..., None]:
-    return entry_point(loss_kernels.probabilities, _OUTPUTS, _FLOATS, _OUTPUTS, uses=_USES)
+    return entry_point(loss_kernels.probabilities, _OUTPUTS, _FLOATS, _OUTPUTS)
 
 
 def _mean_of_splits(by_split: Floats, counted: Bools, means: Floats) -> None:

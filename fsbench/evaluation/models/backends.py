@@ -17,7 +17,7 @@ class Backend:
 
     Attributes:
         label: Its name in a sentence.
-        evaluator: The import path of its `Evaluator`, which is loaded only when it is used.
+        evaluator: The import path of what makes its `Evaluator`, which is loaded only when it is used.
         cost: The rough time of one subset for each row, from (rows, columns, outputs). One column of a logistic
             regression costs 1.
         tasks: The kinds of target that it predicts.
@@ -61,7 +61,7 @@ REFIT = "refit"
 BACKENDS = {
     "knn": Backend(
         "k-NN",
-        "fsbench.evaluation.knn:KnnBackend",
+        "fsbench.evaluation.knn:KnnEvaluator.of",
         lambda rows, columns, outputs: rows / 50,
         loss="neg_brier_score",  # Class shares of a few neighbours are often exactly 0, which would swamp a log loss.
         neighbours=True,

@@ -10,7 +10,7 @@ from numba import types
 
 from fsbench.basics.arrays import Array, Bools, Ints
 from fsbench.compiled.compiling import entry_point
-from fsbench.evaluation.knn import vectors
+from fsbench.compiled.structs import aligned_zeros
 from fsbench.evaluation.knn.kd_tree.dividing import LARGE_SAMPLE, divide_rows, most_nodes
 from fsbench.evaluation.knn.kd_tree.filling import fill_tree
 from fsbench.evaluation.knn.kd_tree.nodes import (
@@ -27,7 +27,6 @@ from fsbench.evaluation.knn.kd_tree.nodes import (
 from fsbench.evaluation.knn.kd_tree.thinning import thin
 from fsbench.evaluation.knn.kd_tree.walking import room_needed, walk_tree
 from fsbench.evaluation.knn.knn_setup import NO_ROW, KnnSetup
-from fsbench.evaluation.knn.vectors import aligned_zeros
 
 SAMPLED_QUERIES = 64
 
@@ -101,4 +100,4 @@ def _compiled() -> list[Callable[..., Any]]:
         fill_tree: (FLOAT_LINES, flag_lines, SHAPE, CONTENTS, WORDS, WORDS, WORDS, WORDS),
         walk_tree: (SHAPE, CONTENTS, flags, WORD_LINES, WORD_LINES, floats, WORDS),
     }
-    return [entry_point(function, *kinds, uses=vectors.SOURCES) for function, kinds in signatures.items()]
+    return [entry_point(function, *kinds) for function, kinds in signatures.items()]

@@ -4,8 +4,8 @@ import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats, Ints
 from fsbench.compiled.compiling import kernel, signed, unsigned
+from fsbench.compiled.vectors import bit_length
 from fsbench.evaluation.knn.knn_setup import NO_ROW
-from fsbench.evaluation.knn.vectors import bit_length
 
 MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, which spreads products evenly.
 

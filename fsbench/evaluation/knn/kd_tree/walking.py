@@ -10,21 +10,16 @@ import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats
 from fsbench.compiled.compiling import kernel, signed, unsigned
-from fsbench.evaluation.knn.kd_tree.doubles import (
-    RUN,
-    clipped,
-    differs,
-    insert_in_order,
-    lanes_below,
-    lanes_up_to,
-    load_doubles,
-    reached_by,
-    store_doubles,
-    zeros,
-)
+from fsbench.compiled.lowering import Vector
+from fsbench.compiled.structs import aligned_zeros
+from fsbench.compiled.vectors import bits, count_bits, first_bit, full, load, maximum, minimum, store, where
+from fsbench.evaluation.knn.instructions import LANES, SIXTEEN
+from fsbench.evaluation.knn.kd_tree.instructions import RUN, insert_in_order, reached_by
 from fsbench.evaluation.knn.kd_tree.nodes import FAN, LEAF, TreeContents, TreeShape
 from fsbench.evaluation.knn.knn_setup import NO_ROW
-from fsbench.evaluation.knn.vectors import LANES, aligned_zeros, at_most, count_bits, first_bit, full, load, store
+
+_LEAF_FLOATS, _FAN_FLOATS, _RUN = (Vector(np.float64, lanes) for lanes in (LEAF, FAN, RUN))
+_LEAF_WORDS, _FAN_WORDS = (Vector(np.uint32, lanes) for lanes in (LEAF, FAN))
 
 
 class Walk(NamedTuple):
@@ -74,8 +69,8 @@ def walk_tree(
         for j in range(n_columns):
             point[j] = tree.points[unsigned(slot // LEAF), j, unsigned(slot % LEAF)]
         for place in range(0, k, RUN):
-            store_doubles(distances, place, zeros(RUN) + np.inf)
-            store(numbers, place, full(NO_ROW, LANES))
+            store(distances, place, full(np.inf, _RUN))
+            store(numbers, place, full(NO_ROW, SIXTEEN))
         walk = Walk(point, categorical, split, k, distances, numbers, lanes)
         visits += _search(shape, tree, walk, slot // LEAF, waiting, waiting_distances)
         for place in range(k):
@@ -95,9 +90,9 @@ def _search(
     allowed, n_waiting, visits = ~(1 << done % FAN), 0, 1
     while True:
         to_boxes = _box_distances(tree, walk, node)
-        near = allowed & _may_enter(walk, to_boxes, load(firsts, node * FAN, FAN))
+        near = allowed & _may_enter(walk, to_boxes, load(firsts, node * FAN, _FAN_WORDS))
         if near:
-            store_doubles(box_distances, 0, to_boxes)
+            store(box_distances, 0, to_boxes)
             leaves, bottom = near & signed(shape.leaf_bits[unsigned(node)]), n_waiting
             near ^= leaves
             visits += count_bits(leaves)
@@ -131,16 +126,16 @@ def _search(
 
 @kernel
 def _search_leaf(tree: TreeContents, walk: Walk, leaf: int) -> None:
-    sums = zeros(LEAF)
+    sums = full(0.0, _LEAF_FLOATS)
     for j in range(len(walk.point)):
-        sums = sums + _terms(load_doubles(tree.points, (leaf * len(walk.point) + j) * LEAF, LEAF), walk, j)
+        sums = sums + _terms(load(tree.points, (leaf * len(walk.point) + j) * LEAF, _LEAF_FLOATS), walk, j)
     trained = signed(tree.train_bits[walk.split, unsigned(leaf)])
-    near = trained & _may_enter(walk, sums, load(tree.numbers, leaf * LEAF, LEAF))
+    near = trained & _may_enter(walk, sums, load(tree.numbers, leaf * LEAF, _LEAF_WORDS))
     if not near:
         return
-    store_doubles(walk.lanes, 0, sums)
+    store(walk.lanes, 0, sums)
     if count_bits(near) > walk.k:
-        near &= lanes_up_to(sums, reached_by(sums, near, walk.k))
+        near &= bits(sums <= reached_by(sums, near, walk.k))
     while near:
         lane = first_bit(near)
         near &= near - 1
@@ -157,18 +152,18 @@ def _search_leaf(tree: TreeContents, walk: Walk, leaf: int) -> None:
 
 @kernel
 def _box_distances(tree: TreeContents, walk: Walk, node: int) -> Any:
-    sums = zeros(FAN)
+    sums = full(0.0, _FAN_FLOATS)
     for j in range(len(walk.point)):
         at = (node * len(walk.point) + j) * 2 * FAN
-        lows, highs = load_doubles(tree.boxes, at, FAN), load_doubles(tree.boxes, at + FAN, FAN)
-        sums = sums + _terms(clipped(lows, highs, walk.point[j]), walk, j)
+        lows, highs = load(tree.boxes, at, _FAN_FLOATS), load(tree.boxes, at + FAN, _FAN_FLOATS)
+        sums = sums + _terms(minimum(maximum(walk.point[j], lows), highs), walk, j)
     return sums
 
 
 @kernel
 def _terms(values: Any, walk: Walk, column: int) -> Any:
     if walk.categorical[column]:
-        return differs(values, walk.point[column])
+        return where(values != walk.point[column], 1.0, 0.0)
     differences = values - walk.point[column]
     return differences * differences
 
@@ -177,9 +172,9 @@ def _terms(values: Any, walk: Walk, column: int) -> Any:
 def _may_enter(walk: Walk, distances: Any, numbers: Any) -> int:
     """A bit for each lane that precedes the k-th nearest row so far. A lane whose number is NO_ROW never does."""
     last = unsigned(walk.k - 1)
-    lower = at_most(numbers, max(signed(walk.numbers[last]) - 1, 0))
-    nearer = lanes_below(distances, walk.distances[last]) & at_most(numbers, NO_ROW - 1)
-    return nearer | lanes_up_to(distances, walk.distances[last]) & lower
+    lower = bits(numbers <= max(signed(walk.numbers[last]) - 1, 0))
+    nearer = bits(distances < walk.distances[last]) & bits(numbers <= NO_ROW - 1)
+    return nearer | bits(distances <= walk.distances[last]) & lower
 
 
 @kernel

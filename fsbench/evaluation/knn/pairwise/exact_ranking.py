@@ -6,13 +6,19 @@ Their ranking stands if it cannot be due to rounding.
 
 import math
 
+import numpy as np
+
 from fsbench.basics.arrays import Array, Floats
 from fsbench.compiled.compiling import kernel
-from fsbench.evaluation.knn.pairwise.structures import CATEGORICAL, GROUP, MaskGrid, Scratch, StoredRows
-from fsbench.evaluation.knn.vectors import add_squared_difference, float_total, full, load
+from fsbench.compiled.lowering import Vector
+from fsbench.compiled.vectors import full, load, reinterpret, total
+from fsbench.evaluation.knn.instructions import add_squared_difference
+from fsbench.evaluation.knn.pairwise.structures import CATEGORICAL, GROUP, WHOLE_GROUP, MaskGrid, Scratch, StoredRows
 
 FLOAT32_TERMS = 24  # A lane adds this many in float32 before they go into a float64 sum, which limits rounding.
 FLOAT32_ROUNDINGS = FLOAT32_TERMS + 32  # Over the most that one term meets: its own, its lane's, and the lanes' sum.
+
+_FLOATS = Vector(np.float32, GROUP)
 
 Four = tuple[float, float, float, float]
 
@@ -77,14 +83,14 @@ def _float32_distances(values: Array, flags: Array, x: int, a: int, b: int, c: i
     width = values.shape[1]
     sum_a = sum_b = sum_c = sum_d = 0.0
     for first in range(0, width, FLOAT32_TERMS * GROUP):
-        to_a = to_b = to_c = to_d = full(0, GROUP)
+        to_a = to_b = to_c = to_d = full(0, WHOLE_GROUP)
         for j in range(first, min(first + FLOAT32_TERMS * GROUP, width), GROUP):
-            chosen = load(flags, j, GROUP)
-            origin = load(values, x * width + j, GROUP) & chosen
-            to_a = add_squared_difference(to_a, origin, load(values, a * width + j, GROUP) & chosen)
-            to_b = add_squared_difference(to_b, origin, load(values, b * width + j, GROUP) & chosen)
-            to_c = add_squared_difference(to_c, origin, load(values, c * width + j, GROUP) & chosen)
-            to_d = add_squared_difference(to_d, origin, load(values, d * width + j, GROUP) & chosen)
-        sum_a, sum_b = sum_a + float_total(to_a), sum_b + float_total(to_b)
-        sum_c, sum_d = sum_c + float_total(to_c), sum_d + float_total(to_d)
+            chosen = load(flags, j, WHOLE_GROUP)
+            origin = load(values, x * width + j, WHOLE_GROUP) & chosen
+            to_a = add_squared_difference(to_a, origin, load(values, a * width + j, WHOLE_GROUP) & chosen)
+            to_b = add_squared_difference(to_b, origin, load(values, b * width + j, WHOLE_GROUP) & chosen)
+            to_c = add_squared_difference(to_c, origin, load(values, c * width + j, WHOLE_GROUP) & chosen)
+            to_d = add_squared_difference(to_d, origin, load(values, d * width + j, WHOLE_GROUP) & chosen)
+        sum_a, sum_b = sum_a + total(reinterpret(to_a, _FLOATS)), sum_b + total(reinterpret(to_b, _FLOATS))
+        sum_c, sum_d = sum_c + total(reinterpret(to_c, _FLOATS)), sum_d + total(reinterpret(to_d, _FLOATS))
     return sum_a, sum_b, sum_c, sum_d

@@ -8,23 +8,25 @@ import numpy as np
 
 from fsbench.basics.arrays import Array
 from fsbench.compiled.compiling import kernel, signed, unsigned
+from fsbench.compiled.lowering import Vector
+from fsbench.compiled.vectors import bit_length, bits, full, load, store
 from fsbench.evaluation.knn.knn_setup import NO_ROW
 from fsbench.evaluation.knn.pairwise.structures import (
     GROUP,
     UNUSED,
     VARIETY,
     VARIETY_STEPS,
+    WHOLE_GROUP,
     MaskGrid,
     Pending,
     Scratch,
     StoredRows,
 )
 from fsbench.evaluation.knn.pairwise.voting import conclude
-from fsbench.evaluation.knn.vectors import at_most, bit_length, full, load, store
 
 MIXER = 0x9E3779B1  # 2**32 over the golden ratio, which spreads products evenly.
 MOST_SPLITS = 32  # With more splits than a word has bits, no row is dropped.
-SPLITS = np.arange(MOST_SPLITS, dtype=np.int32)
+SPLITS, _BY_SPLIT = np.arange(MOST_SPLITS, dtype=np.int32), Vector(np.uint32, MOST_SPLITS)
 
 
 @kernel
@@ -71,15 +73,15 @@ def label_from_identical_rows(stored: StoredRows, grid: MaskGrid, pending: Pendi
 def _drop_outranked(excluded: Array, k: int, nexts: Array, sizes: Array, absences: Array, roles: Array) -> None:
     """Mark as UNUSED each row that comes after k train rows of its chain in every split."""
     for at in range(0, len(sizes), GROUP):
-        bits = full(0, GROUP)  # One for each split that does not train on the row.
+        absent = full(0, WHOLE_GROUP)  # A bit for each split that does not train on the row.
         for split in range(len(excluded)):
-            bits = bits | load(excluded[split], at, GROUP) & 1 << split
-        store(absences, at, bits)
+            absent = absent | load(excluded[split], at, WHOLE_GROUP) & 1 << split
+        store(absences, at, absent)
     for first in range(len(sizes)):
         if sizes[first] > k:
-            row, spare, missing = first, -k, full(0, MOST_SPLITS)
-            while row != NO_ROW and (spare < 0 or at_most(missing, spare) != 2**MOST_SPLITS - 1):
-                missing = missing + (full(absences[unsigned(row)], MOST_SPLITS) >> load(SPLITS, 0, MOST_SPLITS) & 1)
+            row, spare, missing = first, -k, full(0, _BY_SPLIT)
+            while row != NO_ROW and (spare < 0 or bits(missing <= spare) != 2**MOST_SPLITS - 1):
+                missing = missing + (full(absences[unsigned(row)], _BY_SPLIT) >> load(SPLITS, 0, _BY_SPLIT) & 1)
                 row, spare = signed(nexts[unsigned(row)]), spare + 1
             while row != NO_ROW:
                 roles[unsigned(row)], row = UNUSED, signed(nexts[unsigned(row)])
@@ -89,9 +91,9 @@ def _drop_outranked(excluded: Array, k: int, nexts: Array, sizes: Array, absence
 def _hash_rows(stored: StoredRows, grid: MaskGrid, hashes: Array) -> None:
     stride = stored.levels.shape[1]
     for row in range(0, stride, GROUP):
-        mixed = full(0, GROUP)
+        mixed = full(0, WHOLE_GROUP)
         for i in range(len(grid.columns)):
-            mixed = (mixed + load(stored.levels, grid.columns[i] * stride + row, GROUP)) * MIXER
+            mixed = (mixed + load(stored.levels, grid.columns[i] * stride + row, WHOLE_GROUP)) * MIXER
             mixed = mixed + (mixed >> 15)  # Levels differ in their high bits, which a product only moves up.
         store(hashes, row, mixed * MIXER)
 
@@ -108,14 +110,14 @@ def _chain_identical(
     slots: Array,
 ) -> None:
     """Link each row to the first and next row of its chain. `sizes` has the length at the first, and 0 elsewhere."""
-    bits = min(bit_length(len(stored.by_number)) + 2, 32)
-    for slot in range(1 << bits):
+    n_bits = min(bit_length(len(stored.by_number)) + 2, 32)
+    for slot in range(1 << n_bits):
         slots[slot] = NO_ROW
     for number in range(len(stored.by_number)):
         row = stored.by_number[number]
-        slot = signed(hashes[row]) >> (32 - bits)
+        slot = signed(hashes[row]) >> (32 - n_bits)
         while slots[unsigned(slot)] != NO_ROW and hashes[slots[unsigned(slot)]] != hashes[row]:
-            slot = (slot + 1) & ((1 << bits) - 1)
+            slot = (slot + 1) & ((1 << n_bits) - 1)
         first = slots[unsigned(slot)]
         firsts[row], nexts[row], sizes[row] = row, NO_ROW, 0  # Rows that only share a chain's hash stay like this.
         if first == NO_ROW:

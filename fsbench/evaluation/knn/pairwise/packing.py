@@ -5,6 +5,8 @@ from typing import Any
 
 from fsbench.basics.arrays import Array, Bools
 from fsbench.compiled.compiling import kernel, signed, unsigned
+from fsbench.compiled.vectors import bit_length, full, load, prefetch, store
+from fsbench.evaluation.knn.instructions import HAS_BYTE_PRODUCTS, LINE, add_byte_products, pair_products, to_floats
 from fsbench.evaluation.knn.pairwise.structures import (
     BEYOND_FLOATS,
     BYTE_SIGNS,
@@ -23,17 +25,6 @@ from fsbench.evaluation.knn.pairwise.structures import (
     Packing,
     Scratch,
     StoredRows,
-)
-from fsbench.evaluation.knn.vectors import (
-    HAS_BYTE_PRODUCTS,
-    add_byte_products,
-    bit_length,
-    full,
-    load,
-    pair_products,
-    prefetch,
-    store,
-    to_floats,
 )
 
 CENTRE = 2 ** (COARSE_BITS - 1)
@@ -118,22 +109,22 @@ def pack_integers(stored: StoredRows, grid: MaskGrid, scratch: Scratch) -> Packi
     mismatch = max(_squared_step(grid.unit) >> (grid.shift + 1), 1)
     offset = n_chunks * (not grid.spare_bits) + (len(grid.categorical) * mismatch + 1) // 2
     for start in range(0, len(stored.by_number) * words, SIDE * words):
-        store(packed, start, full(-offset, SIDE))
+        store(packed, start, full(-offset, LINE))
     for chunk in range(first_pair, first_code, CHUNK):
         end = min(chunk + CHUNK, first_code)
         _pack_pairs(stored, others[2 * (chunk - first_pair) :], end - chunk, grid.unit, words, packed[chunk * SIDE :])
         for start in range(0, len(stored.by_number) * words, SIDE * words):  # While the chunk is in the cache.
-            sums = full(0, SIDE)
+            sums = full(0, LINE)
             for word in range(chunk, end):
-                pairs = load(packed, start + word * SIDE, SIDE)
+                pairs = load(packed, start + word * SIDE, LINE)
                 sums = sums + pair_products(pairs, pairs)
-            store(packed, start, load(packed, start, SIDE) - (sums >> (grid.shift + 1)))
+            store(packed, start, load(packed, start, LINE) - (sums >> (grid.shift + 1)))
     if HAS_BYTE_PRODUCTS and len(small):
         for start in range(0, len(stored.by_number) * words, SIDE * words):
             # A product of bytes is u·(v − 128). The first norm is for the row in u's place, and makes up for 128·u.
-            norms, products, totals = load(packed, start, SIDE), full(0, SIDE), full(0, SIDE)
+            norms, products, totals = load(packed, start, LINE), full(0, LINE), full(0, LINE)
             for word in range(2, first_pair):
-                quads = load(packed, start + word * SIDE, SIDE)
+                quads = load(packed, start + word * SIDE, LINE)
                 products = add_byte_products(products, quads ^ BYTE_SIGNS, quads)
                 totals = add_byte_products(totals, quads ^ BYTE_SIGNS, 0x01010101)
             store(packed, start + SIDE, norms - (products + totals * 128 << byte_shift - 1))
@@ -162,7 +153,7 @@ def pack_floats(stored: StoredRows, grid: MaskGrid, packed: Array) -> Packing:
         factor = _float_bits(zoom - (grid.unit + FINE_BITS - stored.scales[column, MAGNITUDE]))
         for row in range(0, len(stored.by_number), SIDE):
             store(
-                packed, row * words + word * SIDE, to_floats(load(stored.levels, column * stride + row, SIDE), factor)
+                packed, row * words + word * SIDE, to_floats(load(stored.levels, column * stride + row, LINE), factor)
             )
     _pack_codes(stored, grid, words, packed)
     # Each float32 operation is off by at most 2**-24 of its result, in either row's key.
@@ -216,14 +207,14 @@ def _pack_pairs(stored: StoredRows, columns: Array, count: int, unit: int, words
             prefetch(stored.short_levels, next_a + row)
             prefetch(stored.short_levels, next_b + row)
             prefetch(packed, row * words + (word + 4) * SIDE)
-            low = (load(stored.short_levels, a * stride + row, SIDE) + offset_a) >> drop_a
-            high = (load(stored.short_levels, b * stride + row, SIDE) + offset_b) >> drop_b
+            low = (load(stored.short_levels, a * stride + row, LINE) + offset_a) >> drop_a
+            high = (load(stored.short_levels, b * stride + row, LINE) + offset_b) >> drop_b
             store(packed, row * words + word * SIDE, ((low - CENTRE) & 0xFFFF | (high - CENTRE) << 16) & kept)
 
 
 @kernel
 def _levels(stored: StoredRows, column: int, row: int) -> Any:
-    return load(stored.levels, column * stored.levels.shape[1] + row, SIDE)
+    return load(stored.levels, column * stored.levels.shape[1] + row, LINE)
 
 
 @kernel
@@ -231,7 +222,7 @@ def _pack_codes(stored: StoredRows, grid: MaskGrid, words: int, packed: Array) -
     for i in range(len(grid.categorical)):
         word, start = words - len(grid.categorical) + i, grid.categorical[i] * stored.levels.shape[1]
         for row in range(0, len(stored.by_number), SIDE):
-            store(packed, row * words + word * SIDE, load(stored.levels, start + row, SIDE))
+            store(packed, row * words + word * SIDE, load(stored.levels, start + row, LINE))
 
 
 @kernel

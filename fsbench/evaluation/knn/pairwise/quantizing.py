@@ -3,6 +3,7 @@
 import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats, Ints
+from fsbench.compiled.structs import aligned_zeros
 from fsbench.evaluation.knn.pairwise.structures import (
     BEYOND_FLOATS,
     CATEGORICAL,
@@ -19,7 +20,6 @@ from fsbench.evaluation.knn.pairwise.structures import (
     VARIETY_STEPS,
     StoredRows,
 )
-from fsbench.evaluation.knn.vectors import aligned_zeros
 
 _CELLS_AT_ONCE = 2**16  # Few enough to stay in the processor's cache.
 WIDE = 1024  # With so many columns, enough rows are doubtful to be worth a float32 copy of the table.

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from fsbench.basics.arrays import Array
 from fsbench.compiled.compiling import kernel, signed, unsigned
+from fsbench.compiled.vectors import full, load, store
+from fsbench.evaluation.knn.instructions import LANES, LINE, SIXTEEN, store_apart
 from fsbench.evaluation.knn.pairwise.candidates import (
     QueryKeys,
     bound_of,
@@ -28,7 +30,6 @@ from fsbench.evaluation.knn.pairwise.structures import (
 )
 from fsbench.evaluation.knn.pairwise.tiles import copy_block, float_keys, negated_keys
 from fsbench.evaluation.knn.pairwise.voting import clear_winner, conclude, vote
-from fsbench.evaluation.knn.vectors import LANES, full, load, store, store_apart
 
 FLOAT64_COST = 32  # A float64 distance takes about as long as this many float32 keys.
 
@@ -78,7 +79,7 @@ def _write_keys(
         if packing.float_keys:
             store_apart(keys, row, stride, float_keys(packed, packing, down, row * packing.words))
         else:
-            tie_breaks = load(stored.numbers, row, SIDE) & (0 if packing.fixed_margin else -1)
+            tie_breaks = load(stored.numbers, row, LINE) & (0 if packing.fixed_margin else -1)
             store_apart(keys, row, stride, tie_breaks - negated_keys(packed, packing, down, row * packing.words))
     return query
 
@@ -137,8 +138,8 @@ def _keys_of(pending: Pending, first: int, j: int, batch: ScanBatch) -> QueryKey
 def _set_sure_apart(line: QueryKeys, count: int, k: int, packing: Packing, scratch: Scratch) -> tuple[int, int]:
     """Move sure neighbours to `scratch.voters`, keep the doubtful in `scratch.rows`, and return how many of each."""
     rows, keys = scratch.rows, scratch.row_keys
-    store(keys, 0, full(EXCLUDED, LANES))
-    store(keys, count & -LANES, full(EXCLUDED, LANES))
+    store(keys, 0, full(EXCLUDED, SIXTEEN))
+    store(keys, count & -LANES, full(EXCLUDED, SIXTEEN))
     for i in range(count):
         keys[i] = line.keys[rows[i]]
     cut = cut_of(keys, (count + LANES - 1) & -LANES, k)

@@ -6,8 +6,8 @@ import numpy as np
 
 from fsbench.basics.arrays import Array
 from fsbench.compiled.compiling import kernel
+from fsbench.evaluation.knn.instructions import LANES
 from fsbench.evaluation.knn.pairwise.structures import BATCH, GROUP, MAX_DEPTH, Scratch, StoredRows
-from fsbench.evaluation.knn.vectors import LANES
 
 PER_QUERY = 4  # A call needs this much for each query, beyond `scratch_size`.
 WORK_PER_ROW = MAX_DEPTH + 7  # Shortlists need the most: a list, four more entries, and three arrays of ActiveRows.

@@ -8,6 +8,7 @@ import math
 import numpy as np
 
 from fsbench.compiled.compiling import kernel, signed, unsigned
+from fsbench.compiled.vectors import count_bits, first_bit
 from fsbench.evaluation.knn.pairwise.shortlists import Shortlists, place_of
 from fsbench.evaluation.knn.pairwise.structures import (
     BATCH,
@@ -20,7 +21,6 @@ from fsbench.evaluation.knn.pairwise.structures import (
     StoredRows,
 )
 from fsbench.evaluation.knn.pairwise.voting import conclude, vote
-from fsbench.evaluation.knn.vectors import count_bits, first_bit
 
 
 @kernel

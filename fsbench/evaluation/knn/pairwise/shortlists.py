@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 
 from fsbench.basics.arrays import Array
 from fsbench.compiled.compiling import kernel, signed, unsigned
+from fsbench.compiled.vectors import bit_length, bits, full, load, maximum, minimum, store, where
+from fsbench.evaluation.knn.instructions import LINE, broadcast_lines, three_lowest, to_floats, transpose
 from fsbench.evaluation.knn.pairwise.structures import (
     EXCLUDED,
     MAX_KEY,
@@ -24,21 +26,6 @@ from fsbench.evaluation.knn.pairwise.structures import (
     StoredRows,
 )
 from fsbench.evaluation.knn.pairwise.tiles import copy_block, float_keys, negated_keys
-from fsbench.evaluation.knn.vectors import (
-    bit_length,
-    broadcast_lines,
-    equal_to,
-    full,
-    load,
-    maximum,
-    minimum,
-    store,
-    three_lowest,
-    to_floats,
-    transpose,
-    where_below,
-    where_equal,
-)
 
 ALL_LANES = 2**SIDE - 1
 LONGEST_STRETCH = 256
@@ -79,13 +66,13 @@ def make_lists(
     lists = Shortlists(scratch.work[3 * stride :], depth, stretch, rounds, number_bits, active.position_of)
     key_bits = MAX_KEY & -1 << number_bits  # Without the sign.
     for at in range(0, place_of(lists, active.n_tested + SIDE - 1 & -SIDE, 0), SIDE):
-        store(lists.entries, at, full(EXCLUDED, SIDE))
+        store(lists.entries, at, full(EXCLUDED, LINE))
     for across in range(0, active.n_tested, SIDE):
-        own_folds = load(active.folds, across, SIDE)
+        own_folds = load(active.folds, across, LINE)
         for down in range(across, len(active.numbers), SIDE):
             fold = active.folds[unsigned(down)]
-            shared = equal_to(own_folds, fold)
-            if shared == ALL_LANES and equal_to(load(active.folds, down, SIDE), fold) == ALL_LANES:
+            shared = bits(own_folds == fold)
+            if shared == ALL_LANES and bits(load(active.folds, down, LINE) == fold) == ALL_LANES:
                 continue
             lines, lanes = active.start + down * packing.words, active.start + across * packing.words
             if packing.float_keys:
@@ -93,7 +80,7 @@ def make_lists(
             else:
                 tile = negated_keys(scratch.packed, packing, lines, lanes)
             if shared:
-                tile = where_equal(broadcast_lines(active.folds, down), own_folds, MAX_KEY, tile)
+                tile = where(broadcast_lines(active.folds, down) == own_folds, MAX_KEY, tile)
             entries = to_floats(tile, ONE) & key_bits | broadcast_lines(active.numbers, down)
             _admit(lists, across, down, entries)
             if across < down < active.n_tested:
@@ -166,10 +153,10 @@ def _admit(lists: Shortlists, block: int, source: int, entries: Any) -> None:
         if source & lists.stretch - 1:
             _hold(lists, block, first, second, third)
             return
-        _hold(lists, block, full(EXCLUDED, SIDE), full(EXCLUDED, SIDE), full(EXCLUDED, SIDE))
+        _hold(lists, block, full(EXCLUDED, LINE), full(EXCLUDED, LINE), full(EXCLUDED, LINE))
     for _ in range(lists.rounds - 1):
         _insert(lists, block, first, second)
-        entries = where_below(entries, third, EXCLUDED, entries)
+        entries = where(entries < third, EXCLUDED, entries)
         first, second, third = three_lowest(entries)
     _insert(lists, block, first, second)
     _lower_cutoff(lists, block, third)
@@ -178,10 +165,10 @@ def _admit(lists: Shortlists, block: int, source: int, entries: Any) -> None:
 @kernel
 def _insert(lists: Shortlists, block: int, first: Any, second: Any) -> None:
     """Merge two entries, in order, into each list. What they push off its end lowers the cutoff."""
-    one_up = two_up = full(0, SIDE)
+    one_up = two_up = full(0, LINE)
     for place in range(lists.depth + 1):
         at = place_of(lists, block, place)
-        old = load(lists.entries, at, SIDE)
+        old = load(lists.entries, at, LINE)
         store(lists.entries, at, minimum(old, minimum(maximum(one_up, first), maximum(two_up, second))))
         one_up, two_up = old, one_up
 
@@ -189,14 +176,14 @@ def _insert(lists: Shortlists, block: int, first: Any, second: Any) -> None:
 @kernel
 def _lower_cutoff(lists: Shortlists, block: int, entries: Any) -> None:
     at = place_of(lists, block, lists.depth)
-    store(lists.entries, at, minimum(load(lists.entries, at, SIDE), entries))
+    store(lists.entries, at, minimum(load(lists.entries, at, LINE), entries))
 
 
 @kernel
 def _held(lists: Shortlists, block: int) -> tuple[Any, Any, Any]:
     """The three lowest entries so far of the current stretch."""
     at = place_of(lists, block, lists.depth + 1)
-    return load(lists.entries, at, SIDE), load(lists.entries, at + SIDE, SIDE), load(lists.entries, at + 2 * SIDE, SIDE)
+    return load(lists.entries, at, LINE), load(lists.entries, at + SIDE, LINE), load(lists.entries, at + 2 * SIDE, LINE)
 
 
 @kernel

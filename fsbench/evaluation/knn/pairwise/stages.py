@@ -8,7 +8,8 @@ from numba import types
 
 from fsbench.basics.arrays import Array, Bools
 from fsbench.compiled.compiling import entry_point, kernel, unsigned
-from fsbench.evaluation.knn import majority
+from fsbench.evaluation.knn import instructions, majority
+from fsbench.evaluation.knn.instructions import align_stack
 from fsbench.evaluation.knn.pairwise.identical_rows import identical_rows_likely, label_from_identical_rows
 from fsbench.evaluation.knn.pairwise.packing import can_pack_floats, find_grid, pack_floats, pack_integers
 from fsbench.evaluation.knn.pairwise.scanning import scan
@@ -26,7 +27,6 @@ from fsbench.evaluation.knn.pairwise.structures import (
     StoredRows,
     Workload,
 )
-from fsbench.evaluation.knn.vectors import SOURCES, align_stack
 
 
 def run_stages(
@@ -139,4 +139,4 @@ def compiled_stages() -> Callable[..., bool]:
     stored = types.NamedTuple([*table, words, words, words, count], StoredRows)
     workload = types.NamedTuple([*[word_lines] * 3, types.int8[:, ::1], words, costs, count], Workload)
     arguments = stored, workload, count, types.bool_[:, :], words, int_lines, types.uint32[:, :, ::1], costs
-    return entry_point(run_stages, *arguments, uses=[*SOURCES, Path(majority.__file__)])
+    return entry_point(run_stages, *arguments, uses=[Path(instructions.__file__), Path(majority.__file__)])

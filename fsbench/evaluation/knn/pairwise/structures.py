@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from fsbench.basics.arrays import Array
-from fsbench.evaluation.knn.lowering import WIDTH
-from fsbench.evaluation.knn.vectors import LANES
+from fsbench.compiled.lowering import Vector
+from fsbench.evaluation.knn.instructions import LANES, WIDTH
 
 GROUP = 4 * LANES  # The scan reads this many rows at a time, so arrays are padded to whole groups.
+WHOLE_GROUP = Vector(np.uint32, GROUP)
 SIDE = WIDTH  # Rows are packed in *blocks* of this many. The keys between two blocks, a *tile*, stay in registers.
 BATCH = 16  # So many queries go through each step together.
 

@@ -6,22 +6,25 @@ at `across`. `packing.py` describes a row's words.
 
 from typing import Any
 
+import numpy as np
+
 from fsbench.basics.arrays import Array
 from fsbench.compiled.compiling import kernel, signed, unsigned
-from fsbench.evaluation.knn.pairwise.structures import BYTE_SIGNS, CHUNK, SIDE, Packing
-from fsbench.evaluation.knn.vectors import (
+from fsbench.compiled.lowering import Vector
+from fsbench.compiled.vectors import full, load, where
+from fsbench.evaluation.knn.instructions import (
     HAS_BYTE_PRODUCTS,
+    LINE,
+    TILE,
     add_byte_products,
     add_squared_difference,
     broadcast_lines,
-    full,
-    load,
     pair_products,
-    where_equal,
     whole_root,
 )
+from fsbench.evaluation.knn.pairwise.structures import BYTE_SIGNS, CHUNK, SIDE, Packing
 
-AREA = SIDE * SIDE
+_SIGNED_TILE = Vector(np.int32, SIDE, lines=SIDE)
 
 
 @kernel
@@ -40,22 +43,23 @@ def copy_block(packed: Array, packing: Packing, rows: Array, to: int) -> None:
 def negated_keys(packed: Array, packing: Packing, down: int, across: int) -> Any:
     """Integer keys with a minus sign, which saves a step: q·r − |q|²/2 − |r|²/2, plus `mismatch` per equal category."""
     if HAS_BYTE_PRODUCTS and packing.first_pair > 1:
-        sums = full(0, AREA)
+        sums = full(0, TILE)
         for word in range(2, packing.first_pair):
             lines, lanes = _word(packed, down, across, word)
             sums = add_byte_products(sums, lanes ^ BYTE_SIGNS, lines)
-        tile = (sums << packing.byte_shift) + broadcast_lines(packed, down + SIDE) + load(packed, across, SIDE)
+        tile = (sums << packing.byte_shift) + broadcast_lines(packed, down + SIDE) + load(packed, across, LINE)
     else:
-        tile = broadcast_lines(packed, down) + load(packed, across, SIDE)
+        tile = broadcast_lines(packed, down) + load(packed, across, LINE)
     if packing.shift:
         for chunk in range(packing.first_pair, packing.first_code, CHUNK):
             end = min(chunk + CHUNK, packing.first_code)
-            tile = tile + (_add_products(full(0, AREA), packed, down, across, chunk, end) >> packing.shift)
+            products = _add_products(full(0, TILE), packed, down, across, chunk, end)
+            tile = tile + (full(products, _SIGNED_TILE) >> packing.shift)
     else:
         tile = _add_products(tile, packed, down, across, packing.first_pair, packing.first_code)
     for word in range(packing.first_code, packing.words):
         lines, lanes = _word(packed, down, across, word)
-        tile = where_equal(lines, lanes, tile + packing.mismatch, tile)
+        tile = where(lines == lanes, tile + packing.mismatch, tile)
     return tile
 
 
@@ -70,16 +74,16 @@ def _add_products(sums: Any, packed: Array, down: int, across: int, first: int, 
 @kernel
 def float_keys(packed: Array, packing: Packing, down: int, across: int) -> Any:
     """Keys from float32 words: the distance itself and not its square, rounded down."""
-    sums = full(0, AREA)
+    sums = full(0, TILE)
     for word in range(packing.first_code):
         lines, lanes = _word(packed, down, across, word)
         sums = add_squared_difference(sums, lanes, lines)
     for word in range(packing.first_code, packing.words):
         lines, lanes = _word(packed, down, across, word)
-        sums = where_equal(lines, lanes, sums, add_squared_difference(sums, packing.mismatch, 0))
+        sums = where(lines == lanes, sums, add_squared_difference(sums, packing.mismatch, 0))
     return whole_root(sums)
 
 
 @kernel
 def _word(packed: Array, down: int, across: int, word: int) -> tuple[Any, Any]:
-    return broadcast_lines(packed, down + word * SIDE), load(packed, across + word * SIDE, SIDE)
+    return broadcast_lines(packed, down + word * SIDE), load(packed, across + word * SIDE, LINE)

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from fsbench.compiled.compiling import kernel
-from fsbench.evaluation.linear.kernels.column_store import products, routine
-from fsbench.evaluation.linear.kernels.simd import if_above, if_equal, short, sqrt, total
-from fsbench.evaluation.linear.kernels.structs import FLOAT, INT, VECTORS, Filled, Struct
+from fsbench.compiled.compiling import kernel, routine
+from fsbench.compiled.structs import FLOAT, INT, Filled, Struct
+from fsbench.compiled.vectors import full, sqrt, total, where
+from fsbench.evaluation.linear.kernels.column_store import products
+from fsbench.evaluation.linear.kernels.lanes import SHORT, VECTORS
 
 _MAX_NULLS = 64
 
@@ -45,7 +46,7 @@ def _row(factor: Any, i: int) -> Any:
 
 @kernel
 def _dot(a: Any, b: Any, length: int) -> Any:
-    sums = short(0.0)
+    sums = full(0.0, SHORT)
     for i in range(length):
         sums += a[i] * b[i]
     return sums
@@ -75,12 +76,12 @@ def _add_null(system: Any, width: int, column: int, dependent: Any) -> None:
     """`dependent` is 1 in the lanes where the column is a combination of those before it, and 0 in the others."""
     null, row = system.nulls + system.n_nulls * width, _row(system.factor, column)
     for j in range(width):
-        null[j] = 0.0 - row[j] * dependent if j < column else short(0.0)
+        null[j] = 0.0 - row[j] * dependent if j < column else full(0.0, SHORT)
     null[column] = dependent
     _substitute_back(system.factor, column, null)
     for _ in range(2):  # The second turn removes what rounding left of the first.
         _project(system, width, null)
-    inverse = if_above(dependent, 0.0, 1.0 / sqrt(_dot(null, null, width)), 0.0)
+    inverse = where(dependent > 0.0, 1.0 / sqrt(_dot(null, null, width)), 0.0)
     for j in range(width):
         null[j] *= inverse
     system.n_nulls += 1
@@ -100,10 +101,11 @@ def factorise(system: Any, store: Any, width: int, weight: float, penalty: Any) 
         diagonal = row[j] + penalty
         pivot = diagonal - _dot(row, row, j)
         sound = diagonal * system.well_conditioned
-        row[j] = inverse = if_above(pivot, sound, 1.0 / sqrt(pivot), 0.0)
-        dependent = if_above(pivot, sound, 0.0, if_equal(diagonal, 0.0, 0.0, 1.0))  # A constant just gets no weight.
+        row[j] = inverse = where(pivot > sound, 1.0 / sqrt(pivot), 0.0)
+        # A constant just gets no weight.
+        dependent = where(pivot > sound, 0.0, where(diagonal == 0.0, 0.0, full(1.0, SHORT)))
         if total(dependent):
-            doubtful = if_above(diagonal * system.collinear, pivot, 0.0, dependent)
+            doubtful = where(diagonal * system.collinear > pivot, 0.0, dependent)
             if total(doubtful) or system.n_nulls == _MAX_NULLS:
                 return False
             _add_null(system, width, j, dependent)

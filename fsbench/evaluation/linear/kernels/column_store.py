@@ -7,24 +7,15 @@ do not depend on which subsets came before.
 import math
 from typing import Any
 
-from fsbench.compiled.compiling import kernel, kernel_with
-from fsbench.evaluation.linear.kernels.simd import (
-    CHUNK,
-    LANES,
-    if_above,
-    lane,
-    larger,
-    load_long,
-    load_short,
-    long,
-    put_until,
-    short,
-    sqrt,
-    total,
-)
-from fsbench.evaluation.linear.kernels.structs import FLOATS, INT, INTS, VECTORS, Struct, any_of_eight
+import numpy as np
 
-routine = kernel_with(forceinline=False)
+from fsbench.compiled.compiling import kernel, routine
+from fsbench.compiled.lowering import Vector
+from fsbench.compiled.structs import FLOATS, INT, INTS, Struct
+from fsbench.compiled.vectors import bits, full, lane, load, maximum, sqrt, store_until, total, where
+from fsbench.evaluation.linear.kernels.lanes import CHUNK, LANES, LONG, SHORT, VECTORS
+
+_EIGHT_FLAGS = Vector(np.uint8, 8)
 
 STORE = Struct(
     "store",
@@ -100,9 +91,9 @@ def _load(store: Any, source: int, column: int, slot: int) -> None:
     values, summary = store.values + slot * store.slot_length, summary_of(store, slot)
     groups, cohort_means = summary + GROUPS, values + store.cohort_starts[store.n_cohorts]
     for group in range(store.n_groups):
-        store.counted[group] = groups[PER_GROUP * group] = groups[PER_GROUP * group + GROUP_SCATTER] = short(0.0)
+        store.counted[group] = groups[PER_GROUP * group] = groups[PER_GROUP * group + GROUP_SCATTER] = full(0.0, SHORT)
     # Means are built from differences, so that a constant's mean is exact and its scatter is 0.
-    mean = rows = scatter = short(0.0)
+    mean = rows = scatter = full(0.0, SHORT)
     low, high = math.inf, -math.inf
     for cohort in range(store.n_cohorts):
         start, size = store.cohort_starts[cohort], store.cohort_sizes[cohort]
@@ -117,25 +108,25 @@ def _load(store: Any, source: int, column: int, slot: int) -> None:
             squares += value * value
         weight, own = store.in_train[cohort] * size, store.cohort_groups[cohort]
         rows += weight
-        mean += (cohort_mean - mean) * (weight / larger(rows, 1.0))
+        mean += (cohort_mean - mean) * (weight / maximum(rows, 1.0))
         before, group_summary = store.counted[own], groups + PER_GROUP * own
         store.counted[own] = before + weight
-        share, shift = weight / larger(before + weight, 1.0), cohort_mean - group_summary[GROUP_MEAN]
+        share, shift = weight / maximum(before + weight, 1.0), cohort_mean - group_summary[GROUP_MEAN]
         added = store.in_train[cohort] * squares + shift * share * shift * before
         group_summary[GROUP_MEAN] += shift * share
         group_summary[GROUP_SCATTER] += added
         scatter += added
 
-    scale = short(1.0)
+    scale = full(1.0, SHORT)
     if store.standardised:
-        scale = if_above(scatter, 0.0, 1.0 / sqrt(scatter), 0.0)
+        scale = where(scatter > 0.0, 1.0 / sqrt(scatter), 0.0)
     elif store.scaled and code != code and not is_target:
         for split in range(store.n_splits):  # The test rows' place is free until they are written below.
             values[store.tests_at + split] = store.scales[split * store.n_sources + source]
         for split in range(store.n_splits, LANES):
             values[store.tests_at + split] = 1.0
-        scale = load_short(values, store.tests_at)
-    summary[SCALE], summary[MEAN], summary[REACH] = scale, mean, larger(high - mean, mean - low) * scale
+        scale = load(values, store.tests_at, SHORT)
+    summary[SCALE], summary[MEAN], summary[REACH] = scale, mean, maximum(high - mean, mean - low) * scale
     for group in range(store.n_groups):
         groups[PER_GROUP * group + GROUP_SCATTER] *= scale * scale
     tests = values + store.tests_at
@@ -150,7 +141,7 @@ def select(store: Any, mask: Any) -> int:
     """Take up a subset, and return the number of its design's columns, or 0 if the kernels cannot take so many."""
     n_sources, sources, found = store.n_sources, store.sources, 0
     for start in range(0, n_sources, 8):
-        if start + 8 > n_sources or any_of_eight(mask + start):
+        if start + 8 > n_sources or bits(load(mask, start, _EIGHT_FLAGS) != 0):
             for source in range(start, start + 8 if start + 8 < n_sources else n_sources):
                 sources[found] = source
                 found += mask[source]
@@ -182,11 +173,11 @@ def select(store: Any, mask: Any) -> int:
 def _multiply(store: Any, slot: int, other: int, pair: Any) -> None:
     a, b = store.values + slot * store.slot_length, store.values + other * store.slot_length
     of_a, of_b, means_at = summary_of(store, slot), summary_of(store, other), store.cohort_starts[store.n_cohorts]
-    train = test = short(0.0)
+    train = test = full(0.0, SHORT)
     for cohort in range(store.n_cohorts):
-        sums = short(0.0)
+        sums = full(0.0, SHORT)
         for at in range(store.cohort_starts[cohort], store.cohort_starts[cohort + 1], LANES):
-            sums += load_short(a, at) * load_short(b, at)
+            sums += load(a, at, SHORT) * load(b, at, SHORT)
         mean = GROUPS + PER_GROUP * store.cohort_groups[cohort] + GROUP_MEAN
         shifts = (a[means_at + cohort] - of_a[mean]) * (b[means_at + cohort] - of_b[mean])
         product = shifts * store.cohort_sizes[cohort] + total(sums)
@@ -213,12 +204,12 @@ def group_offset(store: Any, j: int, group: int) -> Any:
     """A group's mean less that of all train rows, scaled, in the subset's column j. It is 0 for an absent group."""
     summary = summary_of(store, store.slots[j])
     offset = (summary[GROUPS + PER_GROUP * group + GROUP_MEAN] - summary[MEAN]) * summary[SCALE]
-    return if_above(store.group_sizes[group], 0.0, offset, 0.0)
+    return where(store.group_sizes[group] > 0.0, offset, 0.0)
 
 
 @kernel
 def load_tests(store: Any, j: int, at: int) -> Any:
-    return load_long(store.values, store.slots[j] * store.slot_length + store.tests_at + at)
+    return load(store.values, store.slots[j] * store.slot_length + store.tests_at + at, LONG)
 
 
 @kernel
@@ -226,7 +217,7 @@ def predict(store: Any, split: int, width: int, weights: Any, stride: int, inter
     """Write a linear function of one split's test rows. Column j's weight is `weights[j * stride]`."""
     end = store.test_starts[split + 1]
     for at in range(store.test_starts[split], end, CHUNK):
-        sums = long(0.0)
+        sums = full(0.0, LONG)
         for j in range(width):
             sums += load_tests(store, j, at) * weights[j * stride]
-        put_until(out, at, sums + intercept, end)
+        store_until(out, at, sums + intercept, end)

@@ -6,7 +6,6 @@ from pkgutil import resolve_name
 
 from numba import boolean, float64, int64
 
-from fsbench.compiled import elementary
 from fsbench.compiled.compiling import entry_point
 
 
@@ -19,4 +18,4 @@ def compiled(name: str, dimensions: int = 3) -> Callable[..., int]:
     """
     function = resolve_name(f"{__package__}.{name}")
     out = float64[:, :, ::1] if dimensions == 3 else float64[::1]
-    return entry_point(function, int64, int64, boolean[:, ::1], out, int64, uses=[elementary.SOURCE])
+    return entry_point(function, int64, int64, boolean[:, ::1], out, int64)

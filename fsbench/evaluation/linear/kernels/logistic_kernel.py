@@ -11,21 +11,22 @@ import math
 from typing import Any
 
 from fsbench.basics.arrays import Bools, Floats
-from fsbench.compiled.compiling import kernel
+from fsbench.compiled.compiling import kernel, routine
+from fsbench.compiled.structs import start_of
+from fsbench.compiled.vectors import full, lane, load, total
+from fsbench.compiled.vectors import store as put
 from fsbench.evaluation.linear.kernels.column_store import (
     REACH,
     predict,
     products,
-    routine,
     select,
     store_at,
     summary_of,
 )
+from fsbench.evaluation.linear.kernels.lanes import LANES, SHORT
 from fsbench.evaluation.linear.kernels.logistic_memory import MAX_HESSIAN, logistic_at
 from fsbench.evaluation.linear.kernels.logistic_passes import coupling, pack, padded, take_gradient, take_hessian
 from fsbench.evaluation.linear.kernels.quasi_newton import add_multiple, dot, find_step, invert, remember
-from fsbench.evaluation.linear.kernels.simd import LANES, lane, load_short, put, short, total
-from fsbench.evaluation.linear.kernels.structs import start_of
 
 _TOLERANCE = 3e-6  # On the error of a row's logit.
 _ROUNDING = 1e-15  # A step that promises a smaller gain for each row may follow only rounding errors,
@@ -50,7 +51,7 @@ def _prepare(store: Any, model: Any, split: int) -> float:
     model.labels_at = split * model.capacity
     for vector in model.weights, model.gradient, model.reach, model.step, model.left, model.right:
         for at in range(0, length + LANES, LANES):
-            put(vector, at, short(0.0))
+            put(vector, at, full(0.0, SHORT))
     weight = squares = 0.0
     for c in range(n_blocks + 1):
         weight += totals[c]
@@ -85,9 +86,9 @@ def _prepare(store: Any, model: Any, split: int) -> float:
 @kernel
 def _size_of_step(model: Any) -> float:
     """About the most that the step changes any row's logit."""
-    sums = short(0.0)
+    sums = full(0.0, SHORT)
     for at in range(0, model.length, LANES):
-        change = load_short(model.step, at) * load_short(model.reach, at)
+        change = load(model.step, at, SHORT) * load(model.reach, at, SHORT)
         sums += change * change
     return math.sqrt(total(sums))
 
@@ -134,7 +135,7 @@ def _minimise(model: Any, split: int, weight: float) -> bool:
             explained = promised / (weight * model.n_blocks)
             share = 1.0 / (1.0 - explained) if explained < 0.75 else 4.0
         for at in range(0, length, LANES):
-            put(model.previous, at, load_short(gradient, at))
+            put(model.previous, at, load(gradient, at, SHORT))
         while passes < _MAX_PASSES:
             add_multiple(model.trial, weights, -share, step, length)
             take_gradient(model, model.trial)

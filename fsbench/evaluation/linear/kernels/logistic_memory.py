@@ -7,9 +7,9 @@ other class has a block of weights: an intercept, and one for each column.
 import numpy as np
 
 from fsbench.basics.arrays import Floats, Ints
+from fsbench.compiled.structs import FLOAT, FLOATS, INT, INTS, Filled, Struct
 from fsbench.evaluation.linear.cohorts import Cohorts
-from fsbench.evaluation.linear.kernels.simd import CHUNK, LANES
-from fsbench.evaluation.linear.kernels.structs import FLOAT, FLOATS, INT, INTS, VECTORS, Filled, Struct
+from fsbench.evaluation.linear.kernels.lanes import CHUNK, LANES, VECTORS
 
 MAX_HESSIAN = 1024  # With more weights than this, the Hessian is never formed.
 HISTORY = 16  # The steps that L-BFGS remembers.

@@ -5,6 +5,8 @@ from typing import Any
 
 from fsbench.basics.arrays import Bools, Floats
 from fsbench.compiled.compiling import kernel
+from fsbench.compiled.structs import FLOAT, Filled, Struct, lanes_of, start_of
+from fsbench.compiled.vectors import full, lane, log, maximum, store_until, where
 from fsbench.evaluation.linear.kernels.column_store import (
     GROUP_SCATTER,
     GROUPS,
@@ -15,8 +17,7 @@ from fsbench.evaluation.linear.kernels.column_store import (
     store_at,
     summary_of,
 )
-from fsbench.evaluation.linear.kernels.simd import CHUNK, LANES, if_above, lane, larger, log, long, put_until, short
-from fsbench.evaluation.linear.kernels.structs import FLOAT, VECTORS, Filled, Struct, as_floats, start_of
+from fsbench.evaluation.linear.kernels.lanes import CHUNK, LANES, LONG, SHORT, VECTORS
 
 _DENSITIES = Struct(
     "densities",
@@ -40,25 +41,25 @@ def _scatter(store: Any, j: int, group: int) -> Any:
 
 @kernel
 def _largest_variance(store: Any, model: Any, width: int) -> Any:
-    largest = short(0.0)
+    largest = full(0.0, SHORT)
     for j in range(width):
-        scatter = n_rows = short(0.0)
+        scatter = n_rows = full(0.0, SHORT)
         for group in range(store.n_groups):
             offset, size = group_offset(store, j, group), store.group_sizes[group]
             scatter += _scatter(store, j, group) + size * offset * offset
             n_rows += size
         model.variances[j] = variance = scatter / n_rows
-        largest = larger(variance, largest)
+        largest = maximum(variance, largest)
     return largest
 
 
 @kernel
 def _write(store: Any, model: Any, width: int, two: bool, constant: Any, out: Any) -> None:
     for split in range(store.n_splits):
-        means, factors = as_floats(model.means) + split, as_floats(model.factors) + split
+        means, factors = lanes_of(model.means) + split, lanes_of(model.factors) + split
         end = store.test_starts[split + 1]
         for at in range(store.test_starts[split], end, CHUNK):
-            sums = long(0.0)
+            sums = full(0.0, LONG)
             for j in range(width):
                 values, place = load_tests(store, j, at), 2 * j * LANES
                 distance = values - means[place]
@@ -66,7 +67,7 @@ def _write(store: Any, model: Any, width: int, two: bool, constant: Any, out: An
                 if two:
                     distance = values - means[place + LANES]
                     sums += distance * distance * factors[place + LANES]
-            put_until(out, at, sums + lane(constant, split), end)
+            store_until(out, at, sums + lane(constant, split), end)
 
 
 def naive_bayes_outputs(store_address: int, model_address: int, masks: Bools, out: Floats, start: int) -> int:
@@ -85,11 +86,11 @@ def naive_bayes_outputs(store_address: int, model_address: int, masks: Bools, ou
             constant = store.log_priors[output]
             for turn in range(2 if two else 1):
                 group, half = output + turn, 0.5 if two and not turn else -0.5
-                per_row = 1.0 / larger(store.group_sizes[group], 1.0)
+                per_row = 1.0 / maximum(store.group_sizes[group], 1.0)
                 for j in range(width):  # A column that is constant on the train rows is left out.
-                    variance = if_above(model.variances[j], 0.0, _scatter(store, j, group) * per_row + added, 1.0)
+                    variance = where(model.variances[j] > 0.0, _scatter(store, j, group) * per_row + added, 1.0)
                     model.means[2 * j + turn] = group_offset(store, j, group)
-                    model.factors[2 * j + turn] = if_above(model.variances[j], 0.0, half / variance, 0.0)
+                    model.factors[2 * j + turn] = where(model.variances[j] > 0.0, half / variance, 0.0)
                     constant += log(variance) * half
             _write(store, model, width, two, constant, lines + output * n_tests)
     return undone

@@ -2,20 +2,21 @@
 
 from typing import Any
 
-from fsbench.compiled.compiling import kernel
-from fsbench.evaluation.linear.kernels.column_store import routine
+from fsbench.compiled.compiling import kernel, routine
+from fsbench.compiled.vectors import full, load, total
+from fsbench.compiled.vectors import store as put
+from fsbench.evaluation.linear.kernels.lanes import LANES, SHORT
 from fsbench.evaluation.linear.kernels.logistic_memory import HISTORY
 from fsbench.evaluation.linear.kernels.logistic_passes import padded
-from fsbench.evaluation.linear.kernels.simd import LANES, load_short, put, short, total
 
 _DAMPING = 1e-14  # The share of itself that is added to the diagonal, so that rounding leaves each pivot positive.
 
 
 @kernel
 def dot(a: Any, b: Any, length: int) -> float:
-    sums = short(0.0)
+    sums = full(0.0, SHORT)
     for at in range(0, length, LANES):
-        sums += load_short(a, at) * load_short(b, at)
+        sums += load(a, at, SHORT) * load(b, at, SHORT)
     return total(sums)
 
 
@@ -23,17 +24,17 @@ def dot(a: Any, b: Any, length: int) -> float:
 def add_multiple(out: Any, a: Any, factor: float, b: Any, length: int) -> None:
     """out = a + factor × b."""
     for at in range(0, length, LANES):
-        put(out, at, load_short(a, at) + load_short(b, at) * factor)
+        put(out, at, load(a, at, SHORT) + load(b, at, SHORT) * factor)
 
 
 @kernel
 def _combination(factors: Any, lines: Any, stride: int, start: int, end: int) -> Any:
-    even = odd = short(0.0)
+    even = odd = full(0.0, SHORT)
     for j in range(start, end - 1, 2):
-        even += load_short(lines, j * stride) * factors[j]
-        odd += load_short(lines, (j + 1) * stride) * factors[j + 1]
+        even += load(lines, j * stride, SHORT) * factors[j]
+        odd += load(lines, (j + 1) * stride, SHORT) * factors[j + 1]
     if (end - start) & 1:
-        even += load_short(lines, (end - 1) * stride) * factors[end - 1]
+        even += load(lines, (end - 1) * stride, SHORT) * factors[end - 1]
     return even + odd
 
 
@@ -49,7 +50,7 @@ def invert(model: Any, size: int) -> None:
         for j in range(i):
             factors[j] = -hessian[j * stride + i] * inverse_pivots[j]
         for at in range(i & -LANES, size, LANES):
-            put(hessian, line + at, load_short(hessian, line + at) + _combination(factors, hessian + at, stride, 0, i))
+            put(hessian, line + at, load(hessian, line + at, SHORT) + _combination(factors, hessian + at, stride, 0, i))
         for at in range(0, i + 1, LANES):
             put(triangle, line + at, _combination(factors, triangle + at, stride, at, i))
         triangle[line + i], pivot = 1.0, hessian[line + i]
@@ -84,9 +85,9 @@ def remember(model: Any, split: int, exact: bool, count: int, share: float) -> f
     length, place = model.length, count % HISTORY
     step, change = model.steps + place * padded(length), model.changes + place * padded(length)
     for at in range(0, length, LANES):
-        put(step, at, load_short(model.step, at) * -share)
-        put(change, at, load_short(model.gradient, at) - load_short(model.previous, at))
-        put(model.left, at, load_short(change, at))
+        put(step, at, load(model.step, at, SHORT) * -share)
+        put(change, at, load(model.gradient, at, SHORT) - load(model.previous, at, SHORT))
+        put(model.left, at, load(change, at, SHORT))
     product = dot(step, change, length)
     model.inverse_products[place] = 1.0 / product if product > 0 else 0.0
     if exact or not product > 0:
@@ -101,14 +102,14 @@ def find_step(model: Any, split: int, exact: bool, count: int, stretch: float) -
     length, left, step, stride = model.length, model.left, model.step, padded(model.length)
     oldest = count - HISTORY if count > HISTORY else 0
     for at in range(0, length, LANES):
-        put(left, at, load_short(model.gradient, at))
+        put(left, at, load(model.gradient, at, SHORT))
     for age in range(count - oldest):
         place = (count - 1 - age) % HISTORY
         model.parts[place] = part = dot(model.steps + place * stride, left, length) * model.inverse_products[place]
         add_multiple(left, left, -part, model.changes + place * stride, length)
     _precondition(model, split, exact, left, step)
     for at in range(0, length, LANES):
-        put(step, at, load_short(step, at) * stretch)
+        put(step, at, load(step, at, SHORT) * stretch)
     for number in range(oldest, count):
         place = number % HISTORY
         part = model.parts[place] - dot(model.changes + place * stride, step, length) * model.inverse_products[place]

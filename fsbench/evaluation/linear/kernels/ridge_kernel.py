@@ -5,10 +5,11 @@ from typing import Any
 
 from fsbench.basics.arrays import Bools, Floats
 from fsbench.compiled.compiling import kernel
+from fsbench.compiled.structs import lanes_of, start_of
+from fsbench.compiled.vectors import full, lane, maximum, total, where
 from fsbench.evaluation.linear.kernels.cholesky import factorise, solve, system_at
 from fsbench.evaluation.linear.kernels.column_store import MEAN, predict, products, select, store_at, summary_of
-from fsbench.evaluation.linear.kernels.simd import LANES, if_above, lane, larger, short, total
-from fsbench.evaluation.linear.kernels.structs import as_floats, start_of
+from fsbench.evaluation.linear.kernels.lanes import LANES, SHORT
 
 
 @kernel
@@ -24,7 +25,7 @@ def ridge_outputs(store_address: int, system_address: int, masks: Bools, out: Fl
     for mask in range(n_masks):
         lines = start_of(out) + (mask * n_outputs * n_tests + start)
         width = select(store, start_of(masks) + mask * store.n_sources)
-        if not (width and factorise(system, store, width, 1.0, short(system.setting))):
+        if not (width and factorise(system, store, width, 1.0, full(system.setting, SHORT))):
             lines[0] = math.nan
             undone += 1
             continue
@@ -34,11 +35,11 @@ def ridge_outputs(store_address: int, system_address: int, masks: Bools, out: Fl
             code = store.codes[store.columns[width + output]]
             if code == code:  # From a class's indicator to targets of -1 and 1.
                 prior = store.log_priors[output]
-                intercept = if_above(math.inf, prior * prior, 2.0 * intercept - 1.0, prior)
+                intercept = where(math.inf > prior * prior, 2.0 * intercept - 1.0, prior)
                 for j in range(width):
                     system.weights[j] *= 2.0
             for split in range(store.n_splits):
-                weights = as_floats(system.weights) + split
+                weights = lanes_of(system.weights) + split
                 predict(store, split, width, weights, LANES, lane(intercept, split), lines + output * n_tests)
     return undone
 
@@ -49,7 +50,7 @@ def ridge_scores(store_address: int, system_address: int, masks: Bools, out: Flo
     weights, scores = system.weights, start_of(out)
     for mask in range(out.shape[0]):
         width = select(store, start_of(masks) + mask * store.n_sources)
-        if not (width and factorise(system, store, width, 1.0, short(system.setting))):
+        if not (width and factorise(system, store, width, 1.0, full(system.setting, SHORT))):
             scores[mask] = math.nan
             undone += 1
             continue
@@ -60,6 +61,6 @@ def ridge_scores(store_address: int, system_address: int, masks: Bools, out: Flo
             for j in range(i):
                 sums += products(store, i, j)[1] * weights[j]
             squares += sums * weights[i] * 2.0
-        loss = total(larger(0.0, squares) * system.error_weights[0])
+        loss = total(maximum(0.0, squares) * system.error_weights[0])
         scores[mask] = (scores[mask] if start else system.perfect) - loss
     return undone

@@ -10,7 +10,7 @@ import pytest
 
 from fsbench import KnnEvaluator
 from fsbench.compiled.compiling import FEATURES
-from tests.knn.reference import COLUMNS, draw_scheme, draw_split, reference
+from tests.evaluation.knn.reference import COLUMNS, draw_scheme, draw_split, reference
 
 
 def check_random_table(rng, kinds):
@@ -81,7 +81,7 @@ def test_neighbours_that_stand_side_by_side_in_the_table_change_nothing(n):
     rng = np.random.default_rng(n)
     train, test, y = np.arange(400, 400 + n), np.arange(400), rng.integers(3, size=400 + n)
     X = np.zeros((400 + n, 1))
-    order = KnnEvaluator(X, y, [(train, test)])._pairwise._stored.numbers[400 : 400 + n]
+    order = KnnEvaluator(X, y, [(train, test)]).search._pairwise._stored.numbers[400 : 400 + n]
     X[order, 0], X[test, 0] = np.arange(n), rng.random(400) * np.resize([n, 60], 400) + np.resize([0, n - 60], 400)
     assert KnnEvaluator(X, y, [(train, test)]).predict([True])[0].tolist() == reference(X, y, train, test, [1], 5, [0])
 
@@ -171,7 +171,7 @@ def test_narrower_processors_follow_the_float64_rules():
         targets.append(("haswell", "+avx2,+fma" + ",+avxvnni" * ("avxvnni" in FEATURES), 8))
     check = """
 import sys, pytest
-from fsbench.evaluation.knn.lowering import WIDTH
+from fsbench.evaluation.knn.instructions import WIDTH
 assert WIDTH == int(sys.argv[2])
 sys.exit(pytest.main([sys.argv[1], "-qx", "-p", "no:cacheprovider", "-k", sys.argv[3]]))
 """

@@ -13,7 +13,7 @@ from sklearn.linear_model import Ridge
 from benchmarks import models
 from fsbench.basics.errors import InputError
 from fsbench.evaluation.linear import LdaEvaluator, LogisticEvaluator, NaiveBayesEvaluator, RidgeEvaluator, banks
-from tests.linear.linear_cases import hard_case, plain_case, scorer_for
+from tests.evaluation.linear.linear_cases import hard_case, plain_case, scorer_for
 
 KINDS = [RidgeEvaluator, LogisticEvaluator, LdaEvaluator, NaiveBayesEvaluator]
 every_kind = pytest.mark.parametrize("kind", KINDS)

@@ -11,14 +11,15 @@ from fsbench import KnnEvaluator
 from fsbench.basics.errors import InputError
 from fsbench.evaluation.knn.kd_tree import tree_search
 from fsbench.evaluation.knn.kd_tree.construction import KdTree
-from tests.knn.reference import COLUMNS, draw_scheme, draw_split, nearest, reference
+from fsbench.evaluation.knn.search import NeighbourSearch
+from tests.evaluation.knn.reference import COLUMNS, draw_scheme, draw_split, nearest, reference
 
 
 @pytest.mark.parametrize("kind", COLUMNS)
 def test_a_tree_of_plain_or_mixed_columns_follows_the_float64_rules(monkeypatch, kind):
     monkeypatch.setattr(tree_search, "FEWEST_ROWS", 0)
     monkeypatch.setattr(tree_search, "pairwise_time", lambda *sizes: np.inf)
-    monkeypatch.delattr(KnnEvaluator, "_pairwise")
+    monkeypatch.delattr(NeighbourSearch, "_pairwise")
     rng = np.random.default_rng(list(kind.encode()))
     for others in [], [], [], [], ["binary"], ["few codes"], [rng.choice(list(COLUMNS))]:
         n, d, k = rng.choice([20, 33, 200, 700]), rng.choice([1, 2, 3, 8]), rng.choice([1, 2, 5, 5, 8, 9, 17, 900])
@@ -34,7 +35,9 @@ def test_a_tree_of_plain_or_mixed_columns_follows_the_float64_rules(monkeypatch,
         found = [np.sort(nearest(X, *split, mask, k, categorical)) for split in splits]
         targets = rng.normal(size=n)
         means = np.concatenate([targets[rows].cumsum(axis=1)[:, -1] / rows.shape[1] for rows in found])
-        np.testing.assert_array_equal(evaluator.averages([mask], None, targets[evaluator.setup.row_of], 1), [[means]])
+        np.testing.assert_array_equal(
+            evaluator.search.averages([mask], None, targets[evaluator.search.setup.row_of], 1), [[means]]
+        )
         expected = [[np.bincount(y[rows]).argmax() for rows in part] for part in found]
         assert [labels.tolist() for labels in evaluator.predict(mask)] == expected
         tests = rng.integers(n, size=(2, 9))
@@ -50,11 +53,11 @@ def test_a_tall_table_gives_the_very_same_results_by_either_search(monkeypatch, 
 
     def results():
         evaluator = KnnEvaluator(X, y, splits, metric=metric, threads=threads)
-        served = [found is not None for found in tree_search.search_each(evaluator.setup, masks, None)]
+        served = [found is not None for found in tree_search.search_each(evaluator.search.setup, masks, None)]
         assert served == [True, False, True, False]
         with pytest.raises(InputError, match="a mask is empty"):
             evaluator.errors(~masks)
-        return evaluator.errors(masks), evaluator.averages(masks, None, y.astype(np.int32), 3)
+        return evaluator.errors(masks), evaluator.search.averages(masks, None, y.astype(np.int32), 3)
 
     mixed = results()
     monkeypatch.setattr(tree_search, "FEWEST_ROWS", 10**9)
@@ -77,7 +80,9 @@ TALL = {
 def test_ten_times_the_rows_take_little_more_work_for_each(kind, splitter):
     def visits_per_row(n):
         X = TALL[kind](np.random.default_rng(0), n)
-        setup = KnnEvaluator(X, np.zeros(n), splitter.split(X), categorical=[kind.endswith("codes")] * X.shape[1]).setup
+        setup = KnnEvaluator(
+            X, np.zeros(n), splitter.split(X), categorical=[kind.endswith("codes")] * X.shape[1]
+        ).search.setup
         tree = KdTree(setup, np.ones(X.shape[1], bool), None)
         return tree.estimate_visits(np.empty((len(setup.tested), 5), np.uint32)) / n
 

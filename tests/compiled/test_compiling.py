@@ -1,7 +1,6 @@
 """The disk cache. Compiling is tested on a package of two tiny kernels, which are built the way the evaluator is."""
 
 import os
-import shutil
 import subprocess
 import sys
 
@@ -12,7 +11,7 @@ from fsbench.evaluation.knn import warm_up
 
 MAIN = """
 from numba import types
-from compiling import entry_point
+from fsbench.compiled.compiling import entry_point
 from inner import inner
 
 def outer(x):
@@ -20,13 +19,12 @@ def outer(x):
 
 print("result", entry_point(outer, types.intp)(1))
 """
-INNER = "from compiling import kernel\n\n@kernel\ndef inner(x):\n    return x + {}\n"
+INNER = "from fsbench.compiled.compiling import kernel\n\n@kernel\ndef inner(x):\n    return x + {}\n"
 
 
 def test_a_read_only_installation_compiles_once_and_again_when_any_kernel_file_changes(tmp_path):
     package = tmp_path / "package"
     package.mkdir()
-    shutil.copy(compiling.__file__, package)
     (package / "main.py").write_text(MAIN)
     (package / "inner.py").write_text(INNER.format(10))
     (package / "__pycache__").touch()  # Unlike permissions, a file in the folder's place stops root too.
@@ -54,7 +52,7 @@ def test_a_later_start_loads_the_real_kernels():
 
 STANDALONE = """
 import numpy as np
-from compiling import standalone
+from fsbench.compiled.compiling import standalone
 
 @standalone("(int64,)")
 def count(n):
@@ -65,7 +63,6 @@ print("result", count(4).sum())
 
 
 def test_a_standalone_kernel_runs_where_no_cache_can_be_written(tmp_path):
-    shutil.copy(compiling.__file__, tmp_path)
     (tmp_path / "main.py").write_text(STANDALONE)
     (tmp_path / "__pycache__").touch()
     home = str(tmp_path / "main.py" / "home")  # No folder can be made inside a file.
@@ -76,7 +73,7 @@ def test_a_standalone_kernel_runs_where_no_cache_can_be_written(tmp_path):
 ADD = """
 import numba
 from fsbench.compiled.compiling import FEATURES
-from fsbench.evaluation.knn.lowering import WIDTH
+from fsbench.evaluation.knn.instructions import WIDTH
 
 add = numba.njit("(float32[::1],)", fastmath=True)(lambda values: values.sum())
 print(WIDTH, "fma" in FEATURES, "avxvnni" in FEATURES, "zmm" in add.inspect_asm(add.signatures[0]))

@@ -10,16 +10,15 @@ from sklearn.model_selection import KFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from fsbench import KnnEvaluator
-from fsbench.evaluation.knn import KnnBackend
 from fsbench.evaluation.metrics import METRICS, Scorer
 from fsbench.evaluation.models.evaluator import Rows
-from tests.knn.reference import COLUMNS, draw_scheme, draw_split, nearest
+from tests.evaluation.knn.reference import COLUMNS, draw_scheme, draw_split, nearest
 
 
 def backend(X, y, splits, metric, categorical=None, n_classes=None, **settings):
     n_classes = 0 if y.dtype == float else n_classes or y.max() + 1
     rows = Rows(X, y, np.zeros(X.shape[1], bool) if categorical is None else categorical)
-    return KnnBackend(rows, splits, Scorer(metric, y, splits, n_classes=n_classes), **settings)
+    return KnnEvaluator.of(rows, splits, Scorer(metric, y, splits, n_classes=n_classes), **settings)
 
 
 def means_in_row_order(y, neighbours):
@@ -86,10 +85,10 @@ def test_accuracy_compiles_no_metric_kernel():
     work = """
 import sys, numpy as np
 from fsbench.evaluation.models.evaluator import Rows
-from fsbench.evaluation.knn import KnnBackend, from_neighbours
+from fsbench.evaluation.knn import KnnEvaluator, from_neighbours
 from fsbench.evaluation.metrics import Scorer
 y, splits, masks = np.arange(9) % 2, [(np.arange(6), np.arange(6, 9))], np.ones((1, 9), bool)
-knn = KnnBackend(Rows(np.eye(9), y, ~masks[0]), splits, Scorer("accuracy", y, splits, n_classes=2))
+knn = KnnEvaluator.of(Rows(np.eye(9), y, ~masks[0]), splits, Scorer("accuracy", y, splits, n_classes=2))
 knn.errors(masks), knn.scores(masks), knn.predict(masks[0]), knn.split_errors(masks[0])
 assert "fsbench.evaluation.metrics.compiled" not in sys.modules and not from_neighbours._compiled.cache_info().misses
 """

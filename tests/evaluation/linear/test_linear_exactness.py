@@ -8,7 +8,7 @@ from sklearn.metrics import mean_squared_error, r2_score
 from sklearn.naive_bayes import GaussianNB
 
 from fsbench.evaluation.linear import LdaEvaluator, LogisticEvaluator, NaiveBayesEvaluator, RidgeEvaluator
-from tests.linear.linear_cases import comparable, hard_case, plain_case, refitted, scorer_for
+from tests.evaluation.linear.linear_cases import comparable, hard_case, plain_case, refitted, scorer_for
 
 
 def converged(**settings):
