@@ -68,7 +68,7 @@ def comparable(logits):
 
 def refitted(case, estimator, mask):
     """An estimator's predictions, decision values or joint log-likelihoods, shaped like a backend's outputs."""
-    X, y, categorical = case.rows
+    X, y, categorical = case.rows[:3]
     outputs = []
     for split, (train, test) in enumerate(case.splits):
         scaled = X if case.scales is None else X * case.scales[split]

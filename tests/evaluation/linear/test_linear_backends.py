@@ -23,7 +23,7 @@ every_kind = pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(("seed", "n_classes"), [(0, 2), (7, 4)])
 def test_results_are_the_same_for_any_batch_order_and_memory(kind, seed, n_classes, monkeypatch):
     case = hard_case(seed, n_classes)
-    rng, (X, _, categorical) = np.random.default_rng(seed), case.rows
+    rng, (X, _, categorical) = np.random.default_rng(seed), case.rows[:3]
     masks = rng.random((30, X.shape[1])) < 0.2
     masks[:, -1] = True
     evaluator = case.evaluator(kind)
@@ -102,7 +102,7 @@ def test_large_designs_take_little_memory(kind, table):
 
 def test_ridge_with_thousands_of_categories_is_exact():
     case = many_categories(0)
-    (X, y, _), [(train, test)] = case.rows, case.splits
+    (X, y, _), [(train, test)] = case.rows[:3], case.splits
     design = sparse.hstack([sparse.eye_array(17_000, format="csr")[X[:, 0].astype(int)], X[:, 1:]], format="csr")
     expected = Ridge(tol=1e-12).fit(design[train], y[train]).predict(design[test])
     np.testing.assert_allclose(case.evaluator(RidgeEvaluator).outputs(case.masks)[0, 0], expected, atol=1e-6)
