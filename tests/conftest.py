@@ -69,3 +69,16 @@ def no_figures(monkeypatch):
 
     write = folder.write
     monkeypatch.setattr(folder, "write", lambda report, out_dir, *, figures: write(report, out_dir, figures=False))
+
+
+@pytest.fixture
+def conf(tmp_path, monkeypatch):
+    """Writes a YAML file into the user's folder `my conf`, which already holds the optimizer `bold`."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, text):
+        (path := tmp_path / "my conf" / f"{name}.yaml").parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+
+    write("optimizer/bold", "defaults: [cbda, _self_]\npsi: 0.9")
+    return write

@@ -33,7 +33,8 @@ def weight(task: Task) -> float:
 
 def measured_seconds(tasks: Sequence[Task]) -> float:
     """CPU seconds of all the runs. Those that may take long are timed on a sample, once for each kind of work."""
-    total, kinds = sum(weight(task) for task in tasks if not task.table), defaultdict(list)
+    total = sum(weight(task) for task in tasks if not task.table)
+    kinds: dict[str, list[_Work]] = defaultdict(list)
     for (cell, table), runs in Counter((task.cell, task.table) for task in tasks if task.table).items():
         work = _Work(cell, table)
         kinds[repr([cell.data_checksum, work.screens, replace(work.conditions, budget=None)])] += [work] * runs

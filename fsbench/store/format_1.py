@@ -48,7 +48,7 @@ def code(method: str, revision: int) -> str | None:
 
 
 def settings(group: str, method: str | None) -> list[str]:
-    return _record()["groups"].get(group) or _record()["methods"].get(method, {}).get("settings", [])
+    return _record()["groups"].get(group) or _record()["methods"].get(method or "", {}).get("settings", [])
 
 
 def outline(module: str) -> str | None:

@@ -1,7 +1,9 @@
 """A run's key, which changes when its result can, and only then."""
 
+import ast
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import fields
 from functools import cache
@@ -19,6 +21,8 @@ from fsbench.optimizers.plugins.syntax import imports, outline
 from fsbench.store import format_1
 
 _OPTIMIZERS = "fsbench.optimizers."
+# Folders that are newer than format 2. Moving a module into one of them changes no plugin's key.
+_LATER_FOLDERS = re.compile(r"(from fsbench\.(?:evaluation\.)?)(?:basics|compiled|configs|models|problems|splitting)\.")
 
 
 def key_of(dataset: str, optimizer: str, settings: Mapping[str, Any], checksum: str, code: str, version: int) -> str:
@@ -89,8 +93,17 @@ def _file_code(file: PluginFile) -> str:
                 built_in[name] = public
             elif name not in built_in and path.is_file():
                 waiting.append(path.read_text(encoding="utf-8"))
-                built_in[name] = outline(waiting[-1])
+                built_in[name] = outline(_without_later_folders(waiting[-1]))
     return _hash("\n".join(texts + [built_in[name] for name in sorted(built_in)]))
+
+
+def _without_later_folders(source: str) -> str:
+    """A built-in module with the imports that it had in format 2, in their sorted order."""
+    tree = ast.parse(_LATER_FOLDERS.sub(r"\1", source))
+    places = [i for i, node in enumerate(tree.body) if getattr(node, "module", "").startswith("fsbench")]
+    for place, node in zip(places, sorted((tree.body[i] for i in places), key=ast.unparse), strict=True):
+        tree.body[place] = node
+    return ast.unparse(tree)
 
 
 def _outline_of(source: str) -> str:

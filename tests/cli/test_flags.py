@@ -9,18 +9,6 @@ import yaml
 from fsbench.cli.completion import complete
 
 
-@pytest.fixture
-def conf(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def write(name, text):
-        (path := tmp_path / "my conf" / f"{name}.yaml").parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
-
-    write("optimizer/bold", "defaults: [cbda, _self_]\npsi: 0.9")
-    return write
-
-
 def test_cfg_job_prints_the_config_and_runs_nothing(cli, conf, tmp_path):
     words = ["-cd", "my conf"], "optimizer=bold chaotic_map.lam=${optimizer.psi} --cfg job"
     config = yaml.safe_load(cli(*words, ["data=no such (file).csv"]).out)

@@ -12,6 +12,7 @@ from fsbench import Optimizer
 from fsbench.basics.errors import InputError
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.checks import planted_problem
+from fsbench.store import identity
 from fsbench.store.identity import code_of
 
 SEARCH = """
@@ -162,3 +163,16 @@ def test_each_of_several_files_is_known_by_its_own_code(tmp_path):
     assert code_of(SETTINGS, both) == code_of(SETTINGS, plugins.load([mine]))
     with pytest.raises(InputError, match="two of the plugins' classes would be the optimizer mine"):
         plugins.load([mine, write(tmp_path / "copy", 0)])
+
+
+def test_a_built_in_module_counts_by_its_code_and_not_by_the_folders_that_it_imports_from(tmp_path, monkeypatch):
+    def code(*lines):
+        (tmp_path / "wolves.py").write_text("\n".join(lines))
+        identity._file_code.cache_clear()
+        return code_of(SETTINGS, plugin)
+
+    plugin = plugins.load([write(tmp_path, 0, inside="import fsbench.optimizers.wolves")])
+    monkeypatch.setattr(registry, "__file__", str(tmp_path / "registry.py"))
+    before = "from fsbench.evaluation.subsets import Rows", "from fsbench.settings import setting"
+    after = "from fsbench.basics.settings import setting", "from fsbench.evaluation.problems.subsets import Rows"
+    assert code(*before, "STEP = 1") == code(*after, "STEP = 1") != code(*after, "STEP = 2")
