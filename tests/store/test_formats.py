@@ -158,3 +158,10 @@ def test_a_store_in_memory_writes_no_file(tmp_path, monkeypatch):
     assert [failure["repeat"] for failure in store.failures()] == [1]
     assert len(store.read().runs) == 2 and store.read([cell], ["fitness"]).runs["fitness"].to_pylist() == [0.5]
     assert not list(tmp_path.iterdir())
+
+
+def test_the_readme_of_a_fresh_clones_store_is_no_run(cli, tmp_path):
+    (tmp_path / "runs").mkdir()
+    shutil.copy(Path(__file__).parents[2] / "runs" / "_README.md", tmp_path / "runs")
+    assert pd.read_parquet("runs").empty
+    assert len(cli(PSO, "repeats=1").runs) == 1 and not Store(tmp_path / "runs").read().damaged
