@@ -44,6 +44,9 @@ report:
     paper: cmpa
     credit: Alrasheedi, Alnowibet, Saxena, Sallam and Mohamed, Mathematics 10(9):1411, 2022
     runs: 20
+    rests_on: >-
+      The paper names no split and no k, and these counts are for the best of three protocols that we tried. The other
+      two reproduced 45 and 58 of the 102 means.
     not_comparable:
       - {methods: [alo, ga, pso], text: The paper quotes this from other work.}
       - {methods: [ecgoa, sfecgoa, ecabc], text: Ours is our own reading of the method and does not stand for the original.}
@@ -131,7 +134,7 @@ report:
     - {text: CMPA keeps the fewest features in many cases., section: "5.1", kind: leads, experiment: rivals, method: cmpa,
         measure: n_selected, count: 6, note: We read many as a third of the data sets.}
     - text: CMPA is competitive with MPA in fitness on almost all data sets.
-      <<: &native {section: "5.2", kind: significant, experiment: rivals, method: cmpa, against: [mpa], outcome: no_worse}
+      <<: &native {section: "5.2", kind: significant, test: rank_sum, experiment: rivals, method: cmpa, against: [mpa], outcome: no_worse}
       headline: true
       note: We read competitive as not significantly worse.
     - {<<: *native, text: CMPA is competitive with MPA in accuracy on almost all., measure: search_accuracy}
@@ -139,9 +142,11 @@ report:
     - text: CMPA's accuracy is competitive with that of the chaotic rivals on most data sets.
       <<: &chaotic {section: "5.3", experiment: chaotic_rivals, method: cmpa}
       kind: significant
+      test: rank_sum
       measure: search_accuracy
       outcome: no_worse
       count: most
     - {<<: *chaotic, text: CMPA keeps fewer features than the chaotic rivals on 15 of 17., kind: leads, measure: n_selected, count: 15,
         note: The printed Table 7 supports 14.}
-    - {<<: *chaotic, text: CMPA's subset size differs significantly from every chaotic rival's., kind: differs, measure: n_selected, count: 17}
+    - {<<: *chaotic, text: CMPA's subset size differs significantly from every chaotic rival's., kind: differs, test: rank_sum,
+        measure: n_selected, count: 17}

@@ -36,7 +36,8 @@ report:
       papers. We hold no copy of the two Clean sets, so 19 are run.
     - >-
       How a map's value scales the exploration parameter is our choice: its range is stretched over the native one. The
-      verdicts are on that reading. Erratum: section 2.1 of the paper swaps GWO's ranges of a; above 1 it explores.
+      verdicts are on that reading. We suspect an error in section 2.1, which swaps GWO's ranges of a:
+      it explores above 1.
     - >-
       Mirjalili's GWO program overwrites a beaten leader, where his paper implies that it moves down; this paper does not
       say which it did. It prints ALO with pairwise replacement, where the program keeps the best of all. The main

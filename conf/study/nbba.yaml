@@ -164,6 +164,7 @@ report:
     - text: NSGA-II can give better results than MO-NBBA.
       <<: &dominant {section: "8.2", kind: front_dominates, experiment: *fronts, across: [fitness], method: nsga2, strictly: true, count: 1}
       where: [mo_nbba, {optimizer: nsga2, optimizer.iterations: 100}]
-      note: We read this as on at least one data set, with 100 generations.
+      statistic: best
+      note: We read “can” as in some run on some data set, with 100 generations.
     - {<<: *dominant, text: "On madelon, NSGA-II with 500 generations gives better results than MO-NBBA.", rows: [madelon],
         where: [mo_nbba, {optimizer: nsga2, optimizer.iterations: 500}]}

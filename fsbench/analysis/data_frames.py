@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fsbench.analysis import stats
-from fsbench.analysis.contests.comparisons import SIGNS, Outcome, compare, contrasts
+from fsbench.analysis.contests.comparisons import Outcome, compare, contrasts
 from fsbench.analysis.contests.standings import mean_ranks
 from fsbench.analysis.report_spec import STATISTICS, require_known
 from fsbench.analysis.runs import labels
@@ -61,10 +61,7 @@ def ranks_frame(results: Results, measure: str = "fitness") -> "pd.DataFrame":
 def tests_frame(results: Results, measure: str = "fitness", reference: str | None = None) -> "pd.DataFrame":
     """The reference against each other method, with one row for each data set.
 
-    The columns are `lead`, the difference in means, positive where the reference is the better; `p`, of the rank-sum
-    test or, for held-out scores, the corrected t-test; and `outcome`: 1 if the reference is significantly better, -1
-    if it is worse, else 0. With several data sets, the rows of "(all)" hold the signed-rank test across them, with
-    its median lead and Holm's adjusted p.
+    The columns are described at `Comparison.tests`.
 
     The reference is by default the plugin, or else the method of the best mean rank.
     """
@@ -75,17 +72,18 @@ def tests_frame(results: Results, measure: str = "fitness", reference: str | Non
         for row, other in product(grid.rows, grid.methods):
             a, b = first.mean(row, own), other.mean(row, own)
             if other is not first and a is not None and b is not None:
-                outcome = compare(grid, row, first, other, own, "rank_sum", True)
+                outcome = compare(grid, row, first, other, own)
                 yield _test_line(row.name, first, other, own.sign * (b - a), outcome)
         for found in contrasts(grid, own, [first]):
             yield _test_line("(all)", first, found.second, float(np.median(found.leads)), found.outcome)
 
-    return _frame(results, measure, lines, ["dataset", "reference", "method"], ["lead", "p", "outcome"])
+    return _frame(results, measure, lines, ["dataset", "reference", "method"], ["lead", "p", "outcome", "would_take"])
 
 
 def _test_line(dataset: str, first: Method, other: Method, lead: float, outcome: Outcome | None) -> dict[str, Any]:
-    p, sign = (outcome.p, 1 - SIGNS.index(outcome.sign)) if outcome else (None, 0)
-    return {"dataset": dataset, "reference": first.id, "method": other.id, "lead": lead, "p": p, "outcome": sign}
+    p, sign, fewest = (outcome.p, outcome.direction, outcome.would_take) if outcome else (None, 0, 0)
+    names = {"dataset": dataset, "reference": first.id, "method": other.id}
+    return names | {"lead": lead, "p": p, "outcome": sign, "would_take": fewest}
 
 
 def _frame(
@@ -111,4 +109,5 @@ def _frame(
     names = list(dict.fromkeys(["context", *index, *columns, *(name for line in found for name in line)]))
     frame, columns = pd.DataFrame(found, columns=names), names[1 + len(index) :]
     frame = frame.set_index(["context"] * (len(contexts) > 1) + index)[columns]
-    return frame.astype({name: int if name in ("runs", "datasets", "outcome") else float for name in columns})
+    counts = ("runs", "datasets", "outcome", "would_take")
+    return frame.astype({name: int if name in counts else float for name in columns})

@@ -24,7 +24,7 @@ class View(Settings):
     across: list = field(default_factory=list)
     rows: list | None = None
     measure: str = "fitness"
-    test: Literal["rank_sum", "t_test"] = "rank_sum"
+    test: Literal["signed_rank", "rank_sum", "t_test"] | None = None
     run: int | None = setting(None, low=1)
     pairs: dict = field(default_factory=dict)
     averaged: bool = False
@@ -90,7 +90,7 @@ class Claim(View):
     statistic: str = "mean"
     count: int | list | Literal["most"] | None = None
     strictly: bool = False
-    if_they_differ: bool = False
+    if_they_differ: bool = False  # Accepted and ignored: every verdict allows for noise.
     factor: float = setting(1, low=1)
     bounds: list = field(default_factory=list)
     outcome: Literal["better", "same", "no_worse"] = "better"
@@ -112,7 +112,7 @@ class Claim(View):
 
 
 class Remark(Settings):
-    """An erratum or a reason, for the printed cells that its lists name. A list left out names them all."""
+    """A suspected error or a reason, for the printed cells that its lists name. A list left out names them all."""
 
     text: str
     tables: list | None = None
@@ -126,6 +126,7 @@ class Published(Settings):
     paper: str
     credit: str
     runs: int = setting(low=1)
+    rests_on: str = ""
     methods: dict = field(default_factory=dict)
     settings: dict = field(default_factory=dict)
     not_comparable: list = field(default_factory=list)

@@ -47,13 +47,11 @@ def dominance(a: ArrayLike, b: ArrayLike) -> float:
     return float((b.searchsorted(a, "left") + b.searchsorted(a, "right") - len(b)).sum() / (len(a) * len(b)))
 
 
-def t_test(a: Floats, b: Floats) -> float | None:
-    """Two-sided p of Student's test for two samples; None if either has one value."""
+def t_test(a: Floats, b: Floats) -> float:
+    """Two-sided p of Student's test for two samples of two or more values."""
     from scipy.stats import ttest_ind_from_stats
 
-    spread_a, spread_b = std(a), std(b)
-    if spread_a is None or spread_b is None:
-        return None
+    spread_a, spread_b = std(a) or 0.0, std(b) or 0.0
     if not settled([spread_a, spread_b]).any():  # t is undefined.
         return rank_sum(a, b)
     return float(ttest_ind_from_stats(mean(a), spread_a, len(a), mean(b), spread_b, len(b)).pvalue)
@@ -120,14 +118,6 @@ def friedman(losses: ArrayLike) -> float | None:
     return float(friedmanchisquare(*values.T).pvalue) if np.ptp(values, axis=1).any() else 1.0
 
 
-def kruskal_wallis(samples: Sequence[Floats]) -> float:
-    """The p-value that all samples come from one distribution."""
-    from scipy.stats import kruskal
-
-    samples = [settled(sample) for sample in samples]
-    return float(kruskal(*samples).pvalue) if np.ptp(np.concatenate(samples)) else 1.0
-
-
 def signed_rank(differences: ArrayLike) -> tuple[float, float]:
     """Two-sided p of Wilcoxon's signed-rank test, and the rank-biserial correlation. Zeros are dropped.
 
@@ -153,6 +143,17 @@ def signed_rank(differences: ArrayLike) -> tuple[float, float]:
         ways[rank:] = ways[rank:] + ways[:-rank]
     tail = ways[: round(own.sum() - abs(total)) + 1].sum()
     return min(1.0, 2 * int(tail) / 2 ** len(values)), total / float(own.sum())
+
+
+def fewest_pairs(tests: int = 1) -> int:
+    """The number of pairs below which no signed-rank test, in a family of so many, can be significant.
+
+    Even if one side wins all n pairs, p is 2 / 2ⁿ, and Holm's correction multiplies that by the number of tests.
+
+    >>> fewest_pairs(), fewest_pairs(tests=4)
+    (6, 8)
+    """
+    return math.ceil(math.log2(2 * tests / ALPHA))
 
 
 def bayesian_signed_rank(differences: ArrayLike, rope: float) -> tuple[float, float, float]:

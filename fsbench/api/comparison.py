@@ -78,9 +78,11 @@ class Comparison:
         Returns
         -------
         pandas.DataFrame
-            `lead` is the difference in means, positive where the reference is the better. `p` is that of the rank-sum
-            test or, for held-out scores, of the corrected t-test; across data sets it is the signed-rank test's, with
-            Holm's adjustment. `outcome` is 1 if the reference is significantly better, -1 if it is worse, else 0.
+            `lead` is the difference in means, positive where the reference is the better. `p` is that of Wilcoxon's
+            signed-rank test on the shared splits, or of the rank-sum test where there are none; held-out scores get
+            the corrected t-test. Across data sets it is the signed-rank test's, with Holm's adjustment. `outcome` is
+            1 if the reference is significantly better, -1 if it is worse, else 0. `would_take` is 0 unless there are
+            too few repeats or data sets for any result to be significant; then it is the fewest that are enough.
         """
         with catalog.searching(self._plan.command.config_dirs):
             return data_frames.tests_frame(

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
+from fsbench.analysis.papers.claims import CLAIM_RULE
 from fsbench.analysis.papers.verdicts import MEAN_VERDICTS
 from fsbench.basics.errors import InputError
 from fsbench.report.content import PageTable, Report
@@ -14,7 +15,7 @@ _OPENING = """\
 # Findings
 
 What we ran and what we saw. Where a paper is silent or unclear, the reading is ours, and so is every method marked as
-reconstructed; each study's page lists these. A mean that we do not reproduce, or a claim that our runs do not uphold,
+reconstructed; each study's page lists these. A mean that we do not reproduce, or a claim that our runs contradict,
 may follow from our reading as well as from the paper. `make reports` writes this page from the archives.
 """
 
@@ -30,11 +31,10 @@ def write_findings(reports: Mapping[str, Report], folder: Path) -> Path:
     parts = [_OPENING, as_markdown(_papers(reports))]
     for name, report in sorted(reports.items(), key=lambda pair: not _is_paper(pair[1])):
         parts.append(f"## [{markdown_text(report.title)}]({name}/README.md)\n")
+        parts.append("".join(f"- {markdown_text(line)}\n" for line in [*report.warnings, *report.findings]))
         if _is_paper(report):
-            parts.append(markdown_text(" ".join([*report.warnings, *report.findings])) + "\n")
             plots = report.sections[0].plots
         else:
-            parts.append("".join(f"- {markdown_text(line)}\n" for line in [*report.warnings, *report.findings]))
             plots = [plot for section in report.sections for plot in section.plots if plot.name.endswith("_ranks")]
         parts += [f"![{markdown_text(plot.title)}]({name}/figures/{plot.name}.png)\n" for plot in plots]
     write_atomically(folder / "README.md", "\n".join(parts).encode())
@@ -47,7 +47,7 @@ def _is_paper(report: Report) -> bool:
 
 def _papers(reports: Mapping[str, Report]) -> PageTable:
     header = ["Study", "Runs", "Proposed method's means reproduced", "All means reproduced", "Better", "Worse"]
-    header += ["Not comparable", "Claims upheld", "Not upheld", "Depend on the reading", "Untestable", "CPU hours"]
+    header += ["Not comparable", "Claims upheld", "Contradicted", "Inconclusive", "Untestable", "CPU hours"]
     table = PageTable("studies", "The studies", header)
     for name, report in sorted(reports.items(), key=lambda pair: not _is_paper(pair[1])):
         if (tally := report.tally) is None:
@@ -58,12 +58,14 @@ def _papers(reports: Mapping[str, Report]) -> PageTable:
         if tally.timed:
             ours, theirs = (seconds / 3600 for seconds in tally.timed)
             table.notes.append(
-                f"The cells of {name} whose time the paper prints took {theirs:,.0f} hours there. As many runs take "
+                f"By the times that its paper prints, the runs of {name} took {theirs:,.0f} hours. The same runs take "
                 f"{ours:.2f} CPU hours here, on another machine."
             )
-    table.notes.insert(
-        0, "Each distinct mean counts once; a dash marks a study with no printed means. Hours are search time."
-    )
+    table.notes[:0] = [
+        "“Better” and “Worse” count our means that miss the printed ones. Each distinct mean counts once, and a dash "
+        "marks a study with no printed means. Hours are search time.",
+        CLAIM_RULE,
+    ]
     return table
 
 

@@ -18,6 +18,7 @@ from fsbench.trials.measurement import measure
 Row = Mapping[str, Any]
 _SCORES = ("fitness", "search_accuracy", "test_accuracy", "all_features_test_accuracy")
 _SEARCH = ("fitness", "selected_index", "evaluations", "curve_evaluation", "curve_fitness")
+_ROUNDING = 1e-9  # The relative difference up to which two values of a benchmark function count as one.
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,30 @@ def check(cell: Cell, row: Row, table: Table | None) -> Check:
     if not differing:
         return Check()
     message = f"its replay differs in {', '.join(differing)}"
+    if table is None and (evaluation := _parted_by_rounding(again, row)):
+        return Check(remark=f"{message} (they part at evaluation {evaluation:,}, in the last digits only)")
     then, now = ({"machine": made["machine"], **json.loads(made["versions"])} for made in (row, again))
     then.pop("fsbench", None)  # A key promises the same result in every release.
     changed = [f"{name} {then[name]} then, {now[name]} now" for name in then if now.get(name, then[name]) != then[name]]
     return Check(remark=f"{message} ({'; '.join(changed)})") if changed else Check(fault=message)
+
+
+def _parted_by_rounding(*runs: Row) -> int:
+    """The evaluation at which two curves first differ, if they do so only by rounding; otherwise 0.
+
+    NumPy's `cbrt`, `exp`, `log` and `power` round the last bit differently with AVX-512 than without, and one name of
+    a machine covers both kinds. A continuous search can magnify that bit until it ends elsewhere, so only the first
+    difference tells rounding from a changed method.
+    """
+    times = np.union1d(*(run["curve_evaluation"] for run in runs))
+    one, other = (
+        np.append(np.inf, run["curve_fitness"])[np.searchsorted(run["curve_evaluation"], times, "right")]
+        for run in runs
+    )
+    first = int((one != other).argmax())
+    return int(times[first]) * (
+        one[first] != other[first] and math.isclose(one[first], other[first], rel_tol=_ROUNDING)
+    )
 
 
 def _agrees(value: Any, row: Row, name: str) -> bool:
@@ -65,4 +86,4 @@ def _rescore(cell: Cell, row: Row, table: Table) -> str:
 def _rescore_function(cell: Cell, row: Row) -> str:
     position = np.array(json.loads(row["extras"])["best_position"])
     value = FunctionProblem(Cec2022(**cell.settings["dataset"])).evaluate_one(position)
-    return "" if math.isclose(value, row["fitness"], rel_tol=1e-9) else "fitness"
+    return "" if math.isclose(value, row["fitness"], rel_tol=_ROUNDING) else "fitness"

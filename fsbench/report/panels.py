@@ -13,6 +13,7 @@ from fsbench.analysis.runs.measures import MEASURES, Measure, is_loss
 from fsbench.basics.words import counted, listing
 from fsbench.report.content import Entry, PageTable, Plot
 from fsbench.report.item import ReportItem
+from fsbench.report.sentences import too_few_data_sets
 from fsbench.report.tables.notes import run_notes
 
 _JUDGES = {"linear_test_score": "Linear", "boosting_test_score": "Boosted"}
@@ -70,12 +71,14 @@ def _sentence(grid: Grid, ours: Method, name: str, judge: Measure) -> str:
     rival = max((method for method in grid.methods if method is not ours), key=scores.__getitem__)
     lead = scores[ours] - scores[rival]
     signs = [contrast.outcome.sign for contrast in contrasts(grid, judge, [ours])]
+    ahead, behind = (signs.count(sign) or "none" for sign in "+−")
+    tests = f"It is significantly ahead of {ahead} of the {counted(len(ranks) - 1, 'rival')} and behind {behind}."
+    if len(grid.rows) < stats.fewest_pairs(len(ranks) - 1):
+        tests = too_few_data_sets(len(ranks) - 1)
     return (
-        f"Under the {name.lower()} judge, {ours.label} is number {place} of {len(ranks)} by mean rank, its mean score "
-        f"is {judge.text(abs(lead))} {'above' if lead >= 0 else 'below'} the best rival's ({rival.label}), and it is "
-        f"significantly ahead of {signs.count('+') or 'none'} of the {counted(len(signs), 'rival')} and "
-        f"behind {signs.count('−') or 'none'}."
-    )
+        f"Judged by a {name.lower()} model, {ours.label} is number {place} of {len(ranks)} by mean rank. Its mean "
+        f"score is {judge.text(abs(lead))} {'above' if lead >= 0 else 'below'} the best rival's ({rival.label}). "
+    ) + tests
 
 
 def _size_note(grid: Grid) -> str:

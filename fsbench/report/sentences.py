@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from fsbench.analysis import stats
 from fsbench.analysis.contests.comparisons import Outcome, against_all_features, compare, contrasts
-from fsbench.analysis.contests.standings import mean_ranks, overall_mean
+from fsbench.analysis.contests.standings import extra_effort, mean_ranks, overall_mean
 from fsbench.analysis.runs.extras import map_events
 from fsbench.analysis.runs.grid import METHOD_GROUPS, Grid, Method
 from fsbench.analysis.runs.labels import p_text
@@ -14,7 +14,6 @@ from fsbench.analysis.runs.measures import Measure
 from fsbench.basics.words import counted, listing
 
 MOST_FINDINGS = 5
-_FEWEST_DATA_SETS = 6  # With fewer, a signed-rank test cannot reach p ≤ 0.05.
 
 
 def winner_sentences(grid: Grid, measure: Measure, reference: Method | None = None) -> list[str]:
@@ -33,12 +32,14 @@ def winner_sentences(grid: Grid, measure: Measure, reference: Method | None = No
     ranks = mean_ranks(grid, measure)
     place = "shares first place among" if not stats.settled(ranks[first] - ranks[ranked[1]]) else "ranks first of"
     margin = _margin(grid, measure, first, ranked[1])
-    sentences = [f"{first.label} {place} {len(ranked)} methods in {measure.noun} on {where}{margin}."]
+    sentences = [f"{first.label} {place} {len(ranked)} methods in {measure.noun} on {where}{margin}"]
+    if effort := extra_effort(grid, first, ranked[1:]):
+        sentences[0] += f" {first.label} made {effort}."
     if reference in ranked[2:]:
         number = 1 + sum(rank < ranks[reference] for rank in ranks.values())
         sentences.append(
             f"{reference.label} is number {number} of {len(ranked)} in {measure.noun}"
-            f"{_margin(grid, measure, reference, first, outranks=False)}."
+            f"{_margin(grid, measure, reference, first, outranks=False)}"
         )
     return sentences
 
@@ -55,7 +56,7 @@ def best_setting_sentences(grid: Grid) -> list[str]:
             family = replace(family, rows=family.losses(fitness)[0])
             sentences.append(
                 f"By search fitness, the best of {len(ranked)} settings is {ranked[0].label}"
-                f"{_margin(family, fitness, ranked[0], ranked[1])}."
+                f"{_margin(family, fitness, ranked[0], ranked[1])}"
             )
     return sentences
 
@@ -92,7 +93,7 @@ def map_sentences(methods: Sequence[Method]) -> list[str]:
 
 
 def _margin(grid: Grid, measure: Measure, first: Method, second: Method, *, outranks: bool = True) -> str:
-    """The end of a sentence: how far one method is ahead of another or behind it, and what the tests say."""
+    """The end of a sentence on how far one method is ahead of another or behind it, then what the tests say."""
     pair = grid.only([first, second])
     losses = pair.losses(measure)[1]
     lead = float(stats.settled(stats.mean(losses[:, 1] - losses[:, 0])))
@@ -105,21 +106,38 @@ def _margin(grid: Grid, measure: Measure, first: Method, second: Method, *, outr
         amount = amount if amount.strip("0.") else f"{abs(lead):.1e}"
         size = f"on average it is {amount} {'ahead of' if lead > 0 else 'behind'} {second.label}"
     size = f", though {size}" if lead and (lead > 0) != outranks else f"; {size}"  # Ranks and means may disagree.
-    if len(grid.rows) >= _FEWEST_DATA_SETS:
+    return f"{size}. {_tests(grid, measure, first, second)}"
+
+
+def _tests(grid: Grid, measure: Measure, first: Method, second: Method) -> str:
+    """The test across data sets or, if there are too few for it, the tests on each."""
+    rivals = len(grid.methods) - 1
+    if len(grid.rows) >= stats.fewest_pairs(rivals):
         found = {contrast.second: contrast.outcome for contrast in contrasts(grid, measure, [first])}
         beaten = sum(outcome.sign == "+" for outcome in found.values())
-        rest = f", and it significantly beats {beaten} of the {len(found)} others" * (len(found) > 1)
-        return f"{size}, {_significance(found[second], 'adjusted p' if rest else 'p')}{rest}"
-    outcomes = [own for row in grid.rows if (own := compare(grid, row, first, second, measure, "rank_sum", True))]
-    if not outcomes:
-        return f"{size}, with too few runs for a test"
-    if len(grid.rows) == 1:
-        return f"{size}, {_significance(outcomes[0], 'p')}"
+        rest = f" {first.label} significantly beats {beaten} of the {rivals} others." * (rivals > 1)
+        return _significance(found[second], "adjusted p" if rest else "p") + rest
+    outcomes = [own for row in grid.rows if (own := compare(grid, row, first, second, measure))]
     signs = Counter(outcome.sign for outcome in outcomes)
-    if signs.keys() == {"="}:
-        return f"{size}, and the two differ significantly on none of the data sets"
-    return f"{size}, and it is significantly better on {signs['+']} of the data sets and worse on {signs['−']}"
+    if not outcomes:
+        seen = "There are too few runs for a test."
+    elif all(own.would_take for own in outcomes):
+        seen = f"A test cannot reach significance with so few runs; that takes at least {outcomes[0].would_take}."
+    elif len(grid.rows) == 1:
+        seen = _significance(outcomes[0], "p")
+    elif signs.keys() == {"="}:
+        seen = "The two differ significantly on none of the data sets."
+    else:
+        seen = f"It is significantly better on {signs['+']} of the data sets and worse on {signs['−']}."
+    return seen + f" {too_few_data_sets(rivals)}" * (len(grid.rows) > 1)
+
+
+def too_few_data_sets(rivals: int) -> str:
+    fewest, against = stats.fewest_pairs(rivals), counted(rivals, "rival")
+    return (
+        f"A test across data sets cannot reach significance: against {against}, it takes at least {fewest} data sets."
+    )
 
 
 def _significance(outcome: Outcome, name: str) -> str:
-    return f"which is {'not ' * (outcome.sign == '=')}significant ({name} = {p_text(outcome.p)})"
+    return f"The difference is {'not ' * (outcome.sign == '=')}significant ({name} = {p_text(outcome.p)})."

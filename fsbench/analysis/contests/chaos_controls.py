@@ -1,5 +1,7 @@
 """Does a chaotic map help? Each chaotic method against its controls."""
 
+from collections import defaultdict
+
 from fsbench.analysis.contests.comparisons import Contrast, adjusted_contrasts, run_differences
 from fsbench.analysis.runs.grid import Grid, Method
 from fsbench.analysis.runs.measures import Measure
@@ -11,17 +13,16 @@ _CONTROL = "chaotic_map.control"
 def control_contrasts(grid: Grid, measure: Measure) -> list[Contrast]:
     """Each chaotic method against itself with the map replaced, and against its form without chaos.
 
-    The leads are those of pairs of runs that share a data set and a split.
+    The leads are those of pairs of runs that share a data set and a split. Each kind of control asks its own
+    question, so each is a family of its own for Holm's correction.
     """
     rows = grid.distinct().rows
-    return adjusted_contrasts(
-        [
-            (chaotic, other, -run_differences(chaotic, other, rows, measure))
-            for chaotic in grid.select({_CONTROL: "none"})
-            for other in grid.methods
-            if control_name(chaotic, other)
-        ]
-    )
+    pairs = [(a, b) for a in grid.select({_CONTROL: "none"}) for b in grid.methods if control_name(a, b)]
+    families = defaultdict(list)
+    for pair in pairs:
+        families[control_name(*pair)].append((*pair, -run_differences(*pair, rows, measure)))
+    found = (contrast for family in families.values() for contrast in adjusted_contrasts(family))
+    return sorted(found, key=lambda contrast: pairs.index((contrast.first, contrast.second)))
 
 
 def control_name(chaotic: Method, other: Method) -> str:

@@ -13,27 +13,40 @@ from fsbench.analysis.runs.samples import Sample
 from fsbench.basics.arrays import Floats
 
 SIGNS = "+=−"
-
-
-TESTS = {"rank_sum": "rank-sum", "t_test": "t-test"}
+POOLED_TESTS = {"rank_sum": "rank-sum", "t_test": "t-test"}
 
 
 class Outcome(NamedTuple):
-    """`lead` is positive if the first method is the better."""
+    """The result of one test.
+
+    Attributes:
+        lead: Positive if the first method is the better.
+        test: The test that was made.
+        share: In a rank test on runs, the share of the pairs that the first method wins. A tie counts half.
+        would_take: If there were too few pairs for any result to be significant, the fewest that are enough.
+    """
 
     p: float
     lead: float
+    test: str = "signed_rank"
+    share: float | None = None
+    would_take: int = 0
+
+    @property
+    def direction(self) -> int:
+        """1 if the first method is significantly better, -1 if it is worse, else 0."""
+        return 0 if self.p > stats.ALPHA else 1 if self.lead > 0 else -1
 
     @property
     def sign(self) -> str:
-        return "=" if self.p > stats.ALPHA else "+" if self.lead > 0 else "−"
+        return SIGNS[1 - self.direction]
 
 
 class Contrast(NamedTuple):
     """Two methods across data sets. `leads` has one difference for each, positive where `first` is the better.
 
-    `p` is the signed-rank test's, `holm` the same adjusted for the number of contrasts, and `effect` the
-    rank-biserial correlation.
+    `p` is the signed-rank test's, `holm` the same adjusted for the number of contrasts in its `family`, and `effect`
+    the rank-biserial correlation.
     """
 
     first: Method
@@ -42,6 +55,7 @@ class Contrast(NamedTuple):
     p: float
     effect: float
     holm: float
+    family: int
 
     @property
     def record(self) -> list[int]:
@@ -50,41 +64,68 @@ class Contrast(NamedTuple):
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome(self.holm, self.effect)
+        fewest = stats.fewest_pairs(self.family)
+        return Outcome(self.holm, self.effect, would_take=fewest * (len(self.leads) < fewest))
 
 
 def compare(
-    grid: Grid, row: GridRow, first: Method, second: Method, measure: Measure, test: str, continuity: bool
+    grid: Grid,
+    row: GridRow,
+    first: Method,
+    second: Method,
+    measure: Measure,
+    test: str | None = None,
+    continuity: bool = True,
 ) -> Outcome | None:
-    """None if the runs allow no test. Held-out scores always get the corrected test."""
-    one, other = first.sample(row), second.sample(row)
-    a, b = first.values(row, measure), second.values(row, measure)
-    if not one or not other or min(len(a), len(b)) < 2 or not grid.only([first, second]).comparable(row, measure):
+    """None if the runs allow no test. Held-out scores always get the corrected t-test."""
+    one, other, pair = first.sample(row), second.sample(row), grid.only([first, second])
+    if not one or not other or not pair.comparable(row, measure):
         return None
-    unit = grid.only([first, second]).unit(row, measure)
+    unit = pair.unit(row, measure)
     if measure.is_held_out:
         return held_out_test(one, other, measure, measure.name, unit)
-    return compare_values(a / unit, b / unit, measure, test, continuity)
+    a, b = (measure.sign * sample.column(measure.name) / unit for sample in (one, other))
+    return compare_losses(one, other, a, b, test, continuity)
 
 
-def compare_values(a: Floats, b: Floats, measure: Measure, test: str, continuity: bool) -> Outcome | None:
+def compare_losses(
+    one: Sample, other: Sample, a: Floats, b: Floats, test: str | None = None, continuity: bool = True
+) -> Outcome | None:
+    """`a` and `b` hold a loss for each run of the two samples, or NaN.
+
+    Unless `test` names an unpaired test, runs that share their splits are paired by the signed-rank test.
+    """
+    if test not in (None, "signed_rank") or not _share_splits(one, other):
+        return _unpaired(a[~np.isnan(a)], b[~np.isnan(b)], test, continuity)
+    if len(leads := _by_split(one, other, a, b)) < 2:
+        return None
+    fewest, share = stats.fewest_pairs(), (1 + np.sign(stats.settled(leads)).mean()) / 2
+    return Outcome(*stats.signed_rank(leads), share=share, would_take=fewest * (len(leads) < fewest))
+
+
+def _unpaired(a: Floats, b: Floats, test: str | None, continuity: bool) -> Outcome | None:
+    if min(len(a), len(b)) < 2:
+        return None
     if test == "t_test":
-        p = stats.t_test(a, b)
-        return None if p is None else Outcome(p, measure.sign * (stats.mean(b) - stats.mean(a)))
-    return Outcome(stats.rank_sum(a, b, continuity=continuity), measure.sign * stats.dominance(b, a))
+        return Outcome(stats.t_test(a, b), stats.mean(b) - stats.mean(a), test)
+    lead = stats.dominance(b, a)
+    return Outcome(stats.rank_sum(a, b, continuity=continuity), lead, "rank_sum", (1 + lead) / 2)
 
 
 def held_out_test(one: Sample, other: Sample, measure: Measure, column: str, unit: float = 1) -> Outcome | None:
     """One sample's held-out measure against a column of another, on the splits that both have met."""
-    if _split_settings(one) != _split_settings(other):
+    leads = measure.sign * _by_split(one, other, one.column(measure.name), other.column(column)) / unit
+    if len(leads) < 2 or not _share_splits(one, other):
         return None
+    p = stats.corrected_t_test(leads, *(stats.mean(one.values(size)) for size in ("n_train_rows", "n_test_rows")))
+    return None if p is None else Outcome(p, stats.mean(leads), "corrected")
+
+
+def _by_split(one: Sample, other: Sample, a: Floats, b: Floats) -> Floats:
+    """`b` less `a`, for each repeat in which both samples have a value."""
     _, mine, theirs = np.intersect1d(one.column("repeat"), other.column("repeat"), return_indices=True)
-    differences = measure.sign * (other.column(column)[theirs] - one.column(measure.name)[mine]) / unit
-    differences = differences[~np.isnan(differences)]
-    if len(differences) < 2:
-        return None
-    p = stats.corrected_t_test(differences, *(stats.mean(one.values(size)) for size in ("n_train_rows", "n_test_rows")))
-    return None if p is None else Outcome(p, stats.mean(differences))
+    differences = b[theirs] - a[mine]
+    return differences[~np.isnan(differences)]
 
 
 def contrasts(grid: Grid, measure: Measure, references: Sequence[Method]) -> list[Contrast]:
@@ -109,7 +150,7 @@ def adjusted_contrasts(pairs: Sequence[tuple[Method, Method, Floats]]) -> list[C
     """One family of signed-rank tests. A pair with fewer than two leads is left out."""
     tested = [(*pair, *stats.signed_rank(pair[2])) for pair in pairs if len(pair[2]) > 1]
     adjusted = stats.holm([test[3] for test in tested]).tolist()
-    return [Contrast(*test, holm) for test, holm in zip(tested, adjusted, strict=True)]
+    return [Contrast(*test, holm, len(tested)) for test, holm in zip(tested, adjusted, strict=True)]
 
 
 def run_differences(first: Method, second: Method, rows: list[GridRow], measure: Measure) -> Floats:
@@ -117,11 +158,9 @@ def run_differences(first: Method, second: Method, rows: list[GridRow], measure:
     parts = [np.empty(0)]
     for row in rows:
         if (a := first.sample(row)) and (b := second.sample(row)):
-            _, i, j = np.intersect1d(a.column("repeat"), b.column("repeat"), return_indices=True)
             unit = Grid([row], [first, second], {}).unit(row, measure)
-            parts.append(measure.sign * (a.column(measure.name)[i] - b.column(measure.name)[j]) / unit)
-    differences = np.concatenate(parts)
-    return stats.settled(differences[~np.isnan(differences)])
+            parts.append(-measure.sign * _by_split(a, b, a.column(measure.name), b.column(measure.name)) / unit)
+    return stats.settled(np.concatenate(parts))
 
 
 def paired(grid: Grid, pairs: Mapping[str, str]) -> list[tuple[Method, Method]]:
@@ -138,9 +177,9 @@ def paired(grid: Grid, pairs: Mapping[str, str]) -> list[tuple[Method, Method]]:
 def pooled_tests(
     grid: Grid, first: Method, second: Method, measure: Measure, continuity: bool, averaged: bool
 ) -> list[Outcome | None]:
-    """One outcome for each of `TESTS`."""
-    pools = pooled_values(grid, first, second, measure, averaged)
-    return [compare_values(*pools, measure, test, continuity) if pools else None for test in TESTS]
+    """One outcome for each of `POOLED_TESTS`."""
+    a, b = pooled_values(grid, first, second, measure, averaged) or (np.empty(0), np.empty(0))
+    return [_unpaired(measure.sign * a, measure.sign * b, test, continuity) for test in POOLED_TESTS]
 
 
 def pooled_values(
@@ -165,9 +204,11 @@ def _conditions(method: Method) -> dict[str, Any]:
     return {key: value for key, value in method.settings.items() if key.partition(".")[0] not in own}
 
 
-def _split_settings(sample: Sample) -> dict[str, Any]:
+def _share_splits(*samples: Sample) -> bool:
+    """Whether equal repeats met equal splits. A benchmark function has none."""
     groups = ("protocol", "seed", "max_rows")
-    return {key: value for key, value in sample.identity.items() if key.partition(".")[0] in groups}
+    one, other = ({key: value for key, value in s.identity.items() if key.partition(".")[0] in groups} for s in samples)
+    return one == other and "protocol.validation" in one
 
 
 def against_all_features(grid: Grid, row: GridRow, method: Method) -> Outcome | None:

@@ -7,8 +7,11 @@ import numpy as np
 from fsbench.analysis import stats
 from fsbench.analysis.runs import labels
 from fsbench.analysis.runs.grid import Grid, GridRow, Method
-from fsbench.analysis.runs.measures import Measure
+from fsbench.analysis.runs.measures import MEASURES, Measure
 from fsbench.basics.arrays import Floats
+from fsbench.basics.words import listing
+
+_MORE_EFFORT = 1.5  # From this ratio of evaluations on, a win is reported together with the ratio.
 
 
 class Totals(NamedTuple):
@@ -54,6 +57,19 @@ def mean_ratio(method: Method, base: Method, rows: list[GridRow], measure: Measu
     pairs = [(method.mean(row, measure), base.mean(row, measure)) for row in rows]
     logs = [np.log(mine / theirs) for mine, theirs in pairs if mine and theirs]
     return float(np.exp(np.mean(logs))) if logs else None
+
+
+def extra_effort(grid: Grid, method: Method, rivals: list[Method]) -> str:
+    """Such as `2.7 times as many evaluations as AHA`. Empty if no rival made far fewer, or all had one budget."""
+    if grid.context.get("budget"):
+        return ""
+    evaluations = MEASURES["evaluations"]
+    searching = [rival for rival in rivals if (overall_mean(rival, grid.rows, evaluations) or 0) > 1]
+    ratios = {rival.label: mean_ratio(method, rival, grid.rows, evaluations) or 0 for rival in searching}
+    if not (ratios := {label: ratio for label, ratio in ratios.items() if ratio >= _MORE_EFFORT}):
+        return ""
+    span = dict.fromkeys(f"{end(ratios.values()):,.1f}" for end in (min, max))
+    return f"{' to '.join(span)} times as many evaluations as {listing(ratios, 6)}"
 
 
 def mean_stability(method: Method, rows: list[GridRow]) -> float | None:

@@ -1,13 +1,22 @@
-"""A claim with the runs that decide it."""
+"""A claim with the runs that decide it, and how far those runs support one method against others.
+
+Support is a number: 2 if the runs bear a statement out beyond noise, 1 if they do so within noise, and -1 and -2 if
+they go against it. So the support for several statements together is their minimum, and for any one their maximum.
+"""
 
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from fsbench.analysis import stats
+from fsbench.analysis.contests.comparisons import Outcome, compare, compare_losses, contrasts
 from fsbench.analysis.report_spec import Claim, ReportSpec, listed
 from fsbench.analysis.runs.grid import Grid, GridRow, Method
 from fsbench.analysis.runs.measures import Measure
-from fsbench.basics.arrays import Floats
+from fsbench.basics.arrays import Bools, Floats, Ints
 
+FIRM = 2
 _STATISTICS = {"mean": "", "std": "the STD of ", "best": "the best run's ", "worst": "the worst run's "}
 
 
@@ -23,6 +32,36 @@ class Count(NamedTuple):
     total: int
 
 
+def support(holds: ArrayLike, beyond_noise: ArrayLike) -> Ints:
+    return np.where(holds, 1, -1) * np.where(beyond_noise, FIRM, 1)
+
+
+def at_least(count: int, supports: ArrayLike) -> int:
+    """The support for `count` or more of some statements."""
+    return int(np.array([FIRM, *np.sort(supports)[::-1], *[-FIRM] * count])[count])
+
+
+class Duels(NamedTuple):
+    """One method against each of its rivals. All four arrays have the same shape, with the rivals on the first axis.
+
+    Attributes:
+        margins: By how much the method is ahead.
+        p: The tests' p-values, with Holm's correction for the number of rivals. NaN where there is no test.
+        directions: 1 where the method is significantly better, -1 where it is worse, else 0.
+        identical: Whether the two scored the same in every run.
+    """
+
+    margins: Floats
+    p: Floats
+    directions: Ints
+    identical: Bools
+
+    def ahead(self, strictly: bool) -> Ints:
+        """The support for a lead or, unless `strictly`, a tie. Only a tie in every run is beyond noise."""
+        holds = self.margins > 0 if strictly else self.margins >= 0
+        return support(holds, (self.directions * self.margins > 0) | self.identical)
+
+
 class Evidence(NamedTuple):
     """`runs` is the paper's number of runs, if known. A check adds to `counts` whatever it counted."""
 
@@ -33,18 +72,61 @@ class Evidence(NamedTuple):
     counts: list[Count]
 
     @property
+    def measure(self) -> Measure:
+        return self.grid.measure(self.claim.measure)
+
+    @property
+    def subject(self) -> str:
+        return _STATISTICS[self.claim.statistic] + self.measure.noun
+
+    @property
     def slack(self) -> int:
         return len(self.grid.rows) // 10
 
-    def enough(self, count: int) -> bool:
-        """Whether this many data sets meet the claim's `count`, which is all of them if not given."""
-        total, most = len(self.grid.rows), self.claim.count == "most"
-        claimed = total // 2 + 1 if most else (listed(self.claim.count) or [total])[0]
-        self.counts.append(Count(count, claimed, total))
-        return count >= (claimed if most else max(claimed - self.slack, min(claimed, 1)))
+    @property
+    def claimed(self) -> int:
+        """The claim's number of data sets, which is all of them if not given."""
+        total = len(self.grid.rows)
+        return total // 2 + 1 if self.claim.count == "most" else (listed(self.claim.count) or [total])[0]
 
-    def subject(self, measure: Measure) -> str:
-        return _STATISTICS[self.claim.statistic] + measure.noun
+    def enough(self, supports: ArrayLike) -> int:
+        """The support for the claim's count, given the support on each data set."""
+        claimed = self.claimed
+        self.counts.append(Count(int((np.asarray(supports) > 0).sum()), claimed, len(self.grid.rows)))
+        return at_least(claimed if self.claim.count == "most" else max(claimed - self.slack, min(claimed, 1)), supports)
+
+    def by_data_set(self, own: Method, others: list[Method], measure: Measure) -> Duels:
+        """Rivals × data sets, in the claim's statistic."""
+        sign = 1 if self.claim.statistic == "std" else measure.sign
+        margins = sign * (self.scores(others, measure) - self.scores([own], measure))
+        rows = self.grid.rows
+        outcomes = [[self._test(row, own, other, measure) for row in rows] for other in others]
+        p, leads = np.moveaxis([[(o.p, o.lead) if o else (np.nan, 0) for o in line] for line in outcomes], -1, 0)
+        p = np.where(np.isnan(p), p, np.apply_along_axis(stats.holm, 0, np.nan_to_num(p, nan=1)))
+        same = [[_identical(own.values(row, measure), other.values(row, measure)) for row in rows] for other in others]
+        return Duels(margins, p, np.sign(leads).astype(int) * (p <= stats.ALPHA), np.array(same))
+
+    def overall(self, own: Method, others: list[Method], margins: ArrayLike) -> Duels:
+        """By the signed-rank test across data sets or, if they are too few for it, by tests that agree on all."""
+        rows, measure = self.by_data_set(own, others, self.measure), self.measure
+        if len(self.grid.distinct().rows) < stats.fewest_pairs(len(others)):
+            p, directions = np.full(len(others), np.nan), np.trunc(rows.directions.mean(axis=1)).astype(int)
+        else:
+            found = [contrast.outcome for contrast in contrasts(self.grid.only([own, *others]), measure, [own])]
+            p, directions = np.array([own.p for own in found]), np.array([own.direction for own in found])
+        return Duels(np.asarray(margins, dtype=float), p, directions, rows.identical.all(axis=1))
+
+    def _test(self, row: GridRow, own: Method, other: Method, measure: Measure) -> Outcome | None:
+        """A single run, the best and the worst among them, has no test."""
+        one, rival = own.sample(row), other.sample(row)
+        if (
+            self.claim.statistic == "std" and one and rival
+        ):  # As in Levene's test, by each run's distance from its mean.
+            a, b = (abs(s.column(measure.name) - stats.mean(s.values(measure.name))) for s in (one, rival))
+            return compare_losses(one, rival, a, b)
+        if self.claim.statistic != "mean" or self.claim.run:
+            return None
+        return compare(self.grid, row, own, other, measure, self.claim.test, self.definition.continuity)
 
     def scores(self, methods: list[Method], measure: Measure) -> Floats:
         """Methods × data sets: the claim's statistic, rounded so that ties show."""
@@ -76,7 +158,14 @@ class Evidence(NamedTuple):
         own, *more = self.chosen(self.claim.method)
         if more:
             raise Untestable(f"{self.claim.method} names several methods.")
+        return own, self.rivals(own)
+
+    def rivals(self, own: Method) -> list[Method]:
         others = [method for selector in self.claim.against or [{}] for method in self.chosen(selector)]
-        if others := [method for method in others if method is not own]:
-            return own, others
+        if others := [method for method in dict.fromkeys(others) if method is not own]:
+            return others
         raise Untestable("There is no other method.")
+
+
+def _identical(a: Floats, b: Floats) -> bool:
+    return len(a) >= stats.fewest_pairs() and np.array_equal(stats.settled(a), stats.settled(b))

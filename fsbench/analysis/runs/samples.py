@@ -94,6 +94,9 @@ class Sample:
         if name == "curve_mean":  # Each best so far, weighted by the share of the evaluations for which it stood.
             curves = zip(*map(self.column, ("curve_fitness", "curve_evaluation", "evaluations")), strict=True)
             return np.array([np.average(best, weights=np.diff(since, append=end + 1)) for best, since, end in curves])
+        if name in ("fitness", "best_fitness") and "dataset.function" in self.settings:
+            # CEC counts errors under 1e-8 as zero. Cutting every value there also ties runs at one local optimum.
+            return np.floor(np.round(self.runs[name].to_numpy() * 1e8, 3)) / 1e8
         return self.runs[name].to_numpy()
 
     def values(self, name: str) -> Floats:

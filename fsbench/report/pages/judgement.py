@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from fsbench.analysis.papers.claims import CLAIM_RULE, CLAIM_VERDICTS, PAPER_RULE, Finding, Ruling, decide
-from fsbench.analysis.papers.evidence import Count, Evidence
+from fsbench.analysis.papers.evidence import Evidence
 from fsbench.analysis.papers.verdicts import MEAN_RULE, MEAN_VERDICTS, Judged, reproduced
 from fsbench.analysis.report_spec import Claim
 from fsbench.analysis.runs.samples import Results
@@ -14,7 +14,6 @@ from fsbench.report.item import ReportItem
 from fsbench.report.pages.outline import Outline
 
 _FAR = 3  # Standard errors. One STD is a wide tolerance for a mean of many runs, so the page counts these too.
-_HEADINGS = {"upheld": "Upheld", "not upheld": "Not upheld", "depends on the reading": "Upheld under one reading only"}
 
 
 def scorecard(cells: Sequence[Judged], proposed: str) -> PageTable:
@@ -46,8 +45,8 @@ def _far_off(cells: Sequence[Judged]) -> int:
     return sum(cell.verdict == "reproduced" and abs(cell.errors or 0) > _FAR for cell in cells)
 
 
-def mean_sentences(items: Sequence[ReportItem], cells: Sequence[Judged], proposed: str) -> list[str]:
-    """The proposed method in the first headline table that prints it, and then every distinct mean."""
+def mean_sentences(items: Sequence[ReportItem], cells: Sequence[Judged], proposed: str, basis: str) -> list[str]:
+    """The proposed method in the first headline table that prints it, every distinct mean, and what both rest on."""
     if not reproduced(cells):
         return ["No mean can be compared."] if cells else []
     headlines = (_own_sentence(item, proposed) for item in items if item.spec.headline)
@@ -56,7 +55,7 @@ def mean_sentences(items: Sequence[ReportItem], cells: Sequence[Judged], propose
         f"Over all methods and measures, {reproduced(cells)} comparable means are reproduced; ours is better in "
         f"{tally['better']} and worse in {tally['worse']}, and {tally['not comparable']} more are not comparable."
     )
-    return [f"{next(filter(None, headlines), '')} {everything}".strip()]
+    return [f"{next(filter(None, headlines), '')} {everything} {basis}".strip()]
 
 
 def _own_sentence(item: ReportItem, proposed: str) -> str:
@@ -91,8 +90,8 @@ def _find(outline: Outline, claim: Claim, results: Results) -> Finding:
     wanted = [*outline.row_names(claim), *outline.declared(claim, "optimizer")]
     if (absent := [name for name in wanted if name not in present]) or not found:
         return Finding("untestable", f"This run of the study leaves out {listing(absent, 6) or 'its methods'}.")
-    runs, counts = claim.runs or (outline.paper.entry.runs if outline.paper else None), list[Count]()
-    return Finding(*decide(Evidence(found[0], claim, outline.definition, runs, counts), outline.paper), counts)
+    runs = claim.runs or (outline.paper.entry.runs if outline.paper else None)
+    return decide(Evidence(found[0], claim, outline.definition, runs, []), outline.paper)
 
 
 def claims_table(rulings: Sequence[Ruling]) -> PageTable:
@@ -101,7 +100,7 @@ def claims_table(rulings: Sequence[Ruling]) -> PageTable:
     header = ["Claim", "Verdict", "Our runs", *["Section"] * cited]
     table = PageTable("claims", "The paper's claims", header, len(header), notes=[CLAIM_RULE, *[PAPER_RULE] * cited])
     for claim, findings in rulings:
-        for number, (reading, (verdict, grounds, _)) in enumerate(findings.items(), start=1):
+        for number, (reading, (verdict, grounds, *_)) in enumerate(findings.items(), start=1):
             seen = [f"{reading}:" * bool(reading), grounds, claim.note * (number == len(findings))]
             texts = [" ".join(filter(None, seen)), *[claim.section] * cited]
             table.add(claim.text, Entry(verdict, tone=verdict), *texts, new_block=number == 1)
@@ -114,8 +113,19 @@ def claim_sentences(rulings: Sequence[Ruling]) -> list[str]:
         return []
     tally = Counter(ruling.verdict for ruling in rulings)
     counts = ", ".join(f"{tally[word]} {word}" for word in CLAIM_VERDICTS if tally[word])
-    sentences = [f"The paper's claims: {counts.replace('depends on', 'depending on')}."]
-    for word, heading in _HEADINGS.items():
-        if named := [own.claim.text.rstrip(".") for own in rulings if own.claim.headline and own.verdict == word]:
-            sentences.append(f"{heading}: {', '.join(f'“{text}”' for text in named)}.")
+    sentences = [f"The paper's claims: {counts}."]
+    for word in CLAIM_VERDICTS[:3]:
+        if named := [_headline(own) for own in rulings if own.claim.headline and own.verdict == word]:
+            sentences.append(f"{word.capitalize()}: {'; '.join(named)}.")
     return [" ".join(sentences)]
+
+
+def _headline(ruling: Ruling) -> str:
+    """The claim, with the readings that give another verdict, and with the evaluations that a win rests on."""
+    asides = [
+        f"{own.verdict} under the reading “{name}”"
+        for name, own in ruling.findings.items()
+        if own.verdict not in (ruling.verdict, "untestable")
+    ]
+    asides += [own.effort.rstrip(".") for own in ruling.findings.values() if own.effort][:1]
+    return f"“{ruling.claim.text.rstrip('.')}”" + f" ({'; '.join(asides)})" * bool(asides)

@@ -33,7 +33,8 @@ def study_report(outline: Outline, results: Results, reference: str | None = Non
     proposed = outline.definition.reference or next((cell.method.optimizer for cell in cells), "")
     verdicts = [judgement.scorecard(cells, proposed)] if cells else []
     verdicts += [judgement.claims_table(rulings)] if rulings else []
-    on_means, on_claims = judgement.mean_sentences(items, cells, proposed), judgement.claim_sentences(rulings)
+    on_means = judgement.mean_sentences(items, cells, proposed, outline.paper.entry.rests_on if outline.paper else "")
+    on_claims = judgement.claim_sentences(rulings)
     collapsed = map_sentences([m for item in items if item.spec.headline for m in item.grid.methods])
 
     if outline.is_of_a_paper:
@@ -78,7 +79,9 @@ def _sections(outline: Outline, results: Results, reference: str | None) -> tupl
         for item in (item for spec in tables for item in _items(outline, spec, results, reference)):
             built = TABLES[item.spec.kind](item)
             if built and paper and item.spec.published is not None and item.spec.kind != "readings":
-                built[0].notes += [f"Erratum: {text}" for text in paper.errata(item.spec.published)]
+                built[0].notes += [
+                    f"A suspected error in the paper: {text}" for text in paper.errata(item.spec.published)
+                ]
                 built[0].notes.append(
                     f"The paper's numbers are from Table {item.spec.published} of {paper.entry.credit}."
                 )

@@ -5,12 +5,12 @@ from collections import Counter
 import numpy as np
 
 from fsbench.analysis import stats
-from fsbench.analysis.contests.comparisons import compare_values
+from fsbench.analysis.contests.comparisons import Outcome, compare_losses
 from fsbench.analysis.contests.standings import overall_mean
 from fsbench.analysis.runs.curves import best_so_far
 from fsbench.report.content import Entry, PageTable
 from fsbench.report.item import ReportItem
-from fsbench.report.tables.notes import run_notes
+from fsbench.report.tables.notes import notes_on_tests, run_notes
 from fsbench.report.tables.significance import tally_text
 
 _SHORT_BY = 0.02  # The share of a method's evaluations that random search may lack without a remark.
@@ -25,19 +25,22 @@ def against_random(item: ReportItem) -> list[PageTable]:
     table, evaluations = item.table("Fitness against random search", header), grid.measure("evaluations")
     most = overall_mean(random, rows, evaluations) or 0
     table.add(random.label, f"{most:,.0f}", fitness.text(overall_mean(random, rows, fitness)))
+    tested: list[Outcome] = []
     for method in (method for method in grid.methods if method is not random):
-        signs, means = Counter[str](), []
+        outcomes, means = [], []
         for row in rows:
-            if sample := random.sample(row):
+            if (sample := random.sample(row)) and (own := method.sample(row)):
                 drawn = best_so_far(sample, "evaluation", np.array([method.mean(row, evaluations)]))[:, 0]
-                outcome = compare_values(method.values(row, fitness), drawn, fitness, "rank_sum", True)
-                signs[outcome.sign if outcome else ""] += 1
+                outcomes.append(compare_losses(own, sample, own.column("fitness"), drawn, item.spec.test))
                 means.append(stats.mean(drawn))
+        tested += filter(None, outcomes)
         spent = overall_mean(method, rows, evaluations) or 0
         short = f"Random search made only {most:,.0f} evaluations." * (most < (1 - _SHORT_BY) * spent)
         mean, baseline = fitness.text(overall_mean(method, rows, fitness)), fitness.text(stats.mean(np.array(means)))
-        table.add(method.label, f"{spent:,.0f}", mean, Entry(baseline, mark=table.footnote(short)), tally_text(signs))
+        mark = table.footnote(short)
+        table.add(method.label, f"{spent:,.0f}", mean, Entry(baseline, mark=mark), tally_text(outcomes))
         if method is item.reference:
+            signs = Counter(outcome.sign for outcome in outcomes if outcome)
             item.findings.append(
                 f"Against random search{' at the same budget' * (not short)}, {method.label} has a "
                 f"significantly better fitness on {signs['+']} of {len(rows)} data sets "
@@ -45,7 +48,8 @@ def against_random(item: ReportItem) -> list[PageTable]:
             )
     table.notes += [
         f"Means over {len(rows)} distinct data sets. The signs count those on which the method is better than random "
-        f"search, not told apart from it, and worse, by the rank-sum test at p ≤ {stats.ALPHA}.",
+        "search, not told apart from it, and worse.",
+        *notes_on_tests(tested),
         *run_notes(grid),
     ]
     return [table]

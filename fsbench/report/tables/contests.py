@@ -1,11 +1,8 @@
 """Tables for a contest of many methods: their standings, ranks by budget, the optimum, and controls for chaos."""
 
-from collections import defaultdict
-from typing import TYPE_CHECKING
-
 from fsbench.analysis import stats
 from fsbench.analysis.contests.chaos_controls import SHUFFLED, control_contrasts, control_name
-from fsbench.analysis.contests.comparisons import Outcome, run_differences
+from fsbench.analysis.contests.comparisons import Contrast, run_differences
 from fsbench.analysis.contests.standings import (
     by_last_rank,
     mean_ranks,
@@ -24,9 +21,6 @@ from fsbench.report.item import ReportItem
 from fsbench.report.sentences import winner_sentences
 from fsbench.report.tables.notes import run_notes, unit_notes
 from fsbench.report.tables.significance import outcome_entry
-
-if TYPE_CHECKING:
-    pass
 
 _BESIDE_THE_RANK = ("gap", "logistic_test_accuracy", "forest_test_accuracy", "linear_test_score", "boosting_test_score")
 _WIDE = 30  # With fewer features, there is little to leave out.
@@ -112,29 +106,35 @@ def controls(item: ReportItem) -> list[PageTable]:
         return []
     header = ["Method", "Its map against", "Pairs", "Mean lead", "Effect size", "p", "Holm's p"]
     table = item.table(f"Maps against their controls, in {measure.noun}", header, 2)
-    signs: dict[str, list[str]] = defaultdict(list)
-    for chaotic, other, leads, p, effect, adjusted in found:
-        name = control_name(chaotic, other)
-        outcome, kind = Outcome(adjusted, effect), chaotic.settings["chaotic_map.kind"]
-        state = ", collapsed" * map_events(chaotic).startswith("constant")
-        label = f"{chaotic.label_with({})} ({kind}{state})"
-        figures = str(len(leads)), measure.text(stats.mean(leads)), f"{effect:z.2f}", p_text(p)
+    for contrast in found:
+        label, name = _map_label(contrast), control_name(contrast.first, contrast.second)
+        figures = str(len(contrast.leads)), measure.text(stats.mean(contrast.leads)), f"{contrast.effect:z.2f}"
         new = not table.lines or table.lines[-1][0].text != label
-        table.add(label, name, *figures, outcome_entry(outcome), new_block=new)
-        signs[name].append(outcome.sign)
+        table.add(label, name, *figures, p_text(contrast.p), outcome_entry(contrast.outcome), new_block=new)
     table.notes.append(
         "Wilcoxon's signed-rank test on pairs of runs that share a data set and a split, so it speaks of these data "
-        f"sets and splits alone; adjusted for {len(found)} tests. + means that the map is better. Only the shuffled "
-        "values test chaos itself: they lose its order. They are shuffled in blocks of 1,000, so a run that needs "
-        "fewer meets another sample of the same orbit."
+        "sets alone. + means that the map is better. Each kind of control asks its own question, so Holm's correction "
+        "is made within each kind. Only the shuffled values test chaos itself, since they lose nothing but its order. "
+        "They are shuffled in blocks of 1,000, so a run that needs fewer meets another sample of the same orbit."
     )
     table.notes += unit_notes(item.grid, measure)
-    if own := signs.get(SHUFFLED):
+    if shuffled := [own for own in found if control_name(own.first, own.second) == SHUFFLED]:
+        better, worse = (_maps_with(sign, shuffled) for sign in "+−")
         item.findings.append(
-            f"In {measure.noun}, {own.count('+')} of {counted(len(own), 'chaotic map')} did significantly better than "
-            f"the same values in shuffled order, and {own.count('−')} did worse."
+            f"Against the same values in shuffled order, the {measure.noun} of {counted(len(shuffled), 'chaotic map')} "
+            f"is significantly better for {better}, and worse for {worse}."
         )
     return [table]
+
+
+def _map_label(contrast: Contrast) -> str:
+    state = ", collapsed" * map_events(contrast.first).startswith("constant")
+    return f"{contrast.first.label_with({})} ({contrast.first.settings['chaotic_map.kind']}{state})"
+
+
+def _maps_with(sign: str, found: list[Contrast]) -> str:
+    named = (f"{_map_label(own)} at an adjusted p of {p_text(own.holm)}" for own in found if own.outcome.sign == sign)
+    return listing(named) or "none"
 
 
 def _ratio(method: Method, base: Method, rows: list[GridRow], measure: Measure) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from fsbench.analysis import stats
+from fsbench.analysis.contests.comparisons import Outcome
 from fsbench.analysis.runs import labels
 from fsbench.analysis.runs.fronts import HELD_OUT_POINTS
 from fsbench.analysis.runs.grid import Grid, GridRow, Method
@@ -78,17 +79,28 @@ def unit_notes(grid: Grid, measure: Measure) -> list[str]:
     ] * relative
 
 
-def sign_notes(item: ReportItem, reference: Method) -> list[str]:
-    """What the signs of tests against `reference` mean."""
-    if item.measure.is_held_out:
-        test = "Nadeau and Bengio's corrected t-test on the shared splits"
-    elif item.spec.test == "t_test":
-        test = "Student's t-test"
-    else:
-        test = f"Wilcoxon's rank-sum test {'with' if item.definition.continuity else 'without'} continuity correction"
+def notes_on_tests(outcomes: Sequence[Outcome], continuity: bool = True) -> list[str]:
+    """Which tests were made on single data sets, and whether they had runs enough."""
+    names = {
+        "signed_rank": "Wilcoxon's signed-rank test on the shared splits",
+        "corrected": "Nadeau and Bengio's corrected t-test on the shared splits",
+        "rank_sum": f"Wilcoxon's rank-sum test {'with' if continuity else 'without'} continuity correction",
+        "t_test": "Student's t-test",
+    }
+    made = " or else ".join(name for test, name in names.items() if any(own.test == test for own in outcomes))
+    notes = [f"The test is {made}, two-sided at {stats.ALPHA} and not adjusted for the number of tests."] * bool(made)
+    if short := [own.would_take for own in outcomes if own.would_take]:
+        which = "The tests" if len(short) == len(outcomes) else f"{len(short)} of the {len(outcomes)} tests"
+        notes.append(f"{which} cannot reach significance with so few runs; that takes at least {max(short)}.")
+    return notes
+
+
+def sign_notes(item: ReportItem, reference: Method, outcomes: Sequence[Outcome]) -> list[str]:
+    """What the signs of these tests against `reference` mean."""
     notes = [
-        f"{test}, two-sided, not adjusted for the number of tests. + means that {reference.label} is better at "
-        f"p ≤ {stats.ALPHA}, − that it is worse, and = that the test does not tell them apart."
+        f"+ means that {reference.label} is significantly better, − that it is worse, and = that the test does not "
+        "tell them apart.",
+        *notes_on_tests(outcomes, item.definition.continuity),
     ]
     if item.reference is None:
         notes.append("The reference was chosen for its mean rank in these very runs, which favours it.")

@@ -1,14 +1,15 @@
 """Tables of tests: between methods on each data set, across data sets, and on pooled runs."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from fsbench.analysis import stats
 from fsbench.analysis.contests.comparisons import (
+    POOLED_TESTS,
     SIGNS,
-    TESTS,
     Contrast,
     Outcome,
     compare,
@@ -19,6 +20,7 @@ from fsbench.analysis.contests.comparisons import (
 )
 from fsbench.analysis.runs.grid import GridRow, Method
 from fsbench.analysis.runs.labels import p_text
+from fsbench.analysis.runs.measures import Measure
 from fsbench.basics.words import counted
 from fsbench.report.content import Entry, PageTable
 from fsbench.report.item import ReportItem
@@ -30,14 +32,24 @@ def outcome_entry(outcome: Outcome | None) -> Entry:
     return Entry(f"{p_text(outcome.p)} {outcome.sign}", bold=outcome.sign != "=") if outcome else Entry("–")
 
 
-def tally_text(signs: Counter[str]) -> str:
+def tally_text(outcomes: Iterable[Outcome | None]) -> str:
+    signs = Counter(outcome.sign for outcome in outcomes if outcome)
     return " / ".join(str(signs[sign]) for sign in SIGNS)
+
+
+def against_the_means(outcome: Outcome, reference: Method, method: Method, row: GridRow, measure: Measure) -> str:
+    """A footnote for a sign that contradicts the means beside it; empty for any other."""
+    lead = measure.sign * ((method.mean(row, measure) or 0) - (reference.mean(row, measure) or 0))
+    if outcome.share is None or outcome.direction * lead >= 0:
+        return ""
+    winner, share = (reference, outcome.share) if outcome.direction > 0 else (method, 1 - outcome.share)
+    return f"The test compares pairs of runs, not means, and {winner.label} has the better run in {share:.0%} of them."
 
 
 def tests(item: ReportItem) -> list[PageTable]:
     """One method against each of the others, on each data set.
 
-    Printed p-values are against the paper's own reference, so the user's method then gets a second table.
+    Beside printed p-values stand the paper's own test and reference, so the user's method then gets a second table.
     """
     grid, spec, measure = item.grid, item.spec, item.measure
     if len(grid.methods) < 2 or (spec.reference and not item.reference):
@@ -47,11 +59,10 @@ def tests(item: ReportItem) -> list[PageTable]:
     subject, names = f"Tests of {measure.noun} against {reference.label}", [method.label for method in others]
     table = item.table(subject, ["Data set", *names])
     table.unpacked = unpacked = item.table(subject, ["Data set", measure.label, *names], 2)
-    tallies: list[Counter[str]] = [Counter() for _ in others]
+    test, found = spec.test or ("rank_sum" if spec.published else None), []
     for row in grid.rows:
-        outcomes = [compare(grid, row, reference, m, measure, spec.test, item.definition.continuity) for m in others]
-        for tally, outcome in zip(tallies, outcomes, strict=True):
-            tally[outcome.sign if outcome else ""] += 1
+        outcomes = [compare(grid, row, reference, m, measure, test, item.definition.continuity) for m in others]
+        found.append(outcomes)
         ours = list(map(outcome_entry, outcomes))
         printed = [_printed(item, table, row, reference, *pair) for pair in zip(others, outcomes, strict=True)]
         below = (replace(entry, text=f"({entry.text})") if entry.text else None for entry in printed)
@@ -59,9 +70,11 @@ def tests(item: ReportItem) -> list[PageTable]:
         unpacked.add(row.name, "p", *ours)
         if any(entry.text for entry in printed):
             unpacked.add(row.name, "Paper", *printed)
-    table.add("+ / = / −", *map(tally_text, tallies), new_block=True)
-    unpacked.add("All", "Count of + / = / −", *map(tally_text, tallies))
-    table.notes += ["A cell gives p; a dash means too few runs that compare.", *sign_notes(item, reference)]
+    tallies = [tally_text(line[place] for line in found) for place in range(len(others))]
+    table.add("+ / = / −", *tallies, new_block=True)
+    unpacked.add("All", "Count of + / = / −", *tallies)
+    table.notes.append("A cell gives p; a dash means that too few runs can be compared.")
+    table.notes += sign_notes(item, reference, [outcome for line in found for outcome in line if outcome])
     if not spec.published:
         return [table]
     table.notes.append(f"The paper's p is in brackets. It agrees with ours if both lie on one side of {stats.ALPHA}.")
@@ -78,7 +91,7 @@ def across(item: ReportItem) -> list[PageTable]:
     header = ["Method", "Against", "Data sets", "Better / tied / worse", "Median lead", "Effect size", "p", "Holm's p"]
     table = item.table(f"{measure.label} across data sets", header, 2)
     for contrast in found:
-        a, b, leads, p, effect, adjusted = contrast
+        a, b, leads, p, effect, adjusted, _ = contrast
         record = " / ".join(map(str, contrast.record))
         sizes = measure.text(float(np.median(leads))), f"{effect:z.2f}"
         holm = Entry(p_text(adjusted), bold=adjusted <= stats.ALPHA)
@@ -88,6 +101,8 @@ def across(item: ReportItem) -> list[PageTable]:
         f"{counted(len(found), 'comparison')}. The effect size is the rank-biserial correlation. "
         "It and the lead are positive where the first method is the better."
     )
+    if fewest := max(contrast.outcome.would_take for contrast in found):
+        table.notes.append(f"With fewer than {fewest} data sets, Holm's p cannot reach {stats.ALPHA} here.")
     table.notes += unit_notes(item.grid, measure)
     return [table]
 
@@ -133,16 +148,15 @@ def _printed(
 def pooled(item: ReportItem) -> list[PageTable]:
     grid, measure, continuity = item.grid.distinct(), item.measure, item.definition.continuity
     header = ["Method", "Against", "Mean", "Its rival's"]
-    header += [f"{scope}, {name}" for scope in ("Pooled p", "+ / = / −") for name in TESTS.values()]
+    header += [f"{scope}, {name}" for scope in ("Pooled p", "+ / = / −") for name in POOLED_TESTS.values()]
     table = item.table(f"Tests of {measure.noun}, pooled and by data set", header, 2)
     for first, second in paired(grid, item.spec.pairs):
         pools = pooled_values(grid, first, second, measure, item.spec.averaged)
         line = [Entry(measure.text(stats.mean(pool))) for pool in pools] if pools else [Entry("–")] * 2
         line += map(outcome_entry, pooled_tests(grid, first, second, measure, continuity, item.spec.averaged))
-        for test in TESTS:
+        for test in POOLED_TESTS:
             found = (compare(grid, row, first, second, measure, test, continuity) for row in grid.rows)
-            tally = Counter(outcome.sign for outcome in found if outcome)
-            line.append(Entry(tally_text(tally)))
+            line.append(Entry(tally_text(found)))
         table.add(first.label, second.label, *line)
     table.notes += run_notes(grid) + unit_notes(grid, measure)
     pooling = (

@@ -1,12 +1,12 @@
 """Tables of means: by method, by swept setting, and beside the published ones."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 import numpy as np
 
 from fsbench.analysis import stats
-from fsbench.analysis.contests.comparisons import compare
-from fsbench.analysis.contests.standings import Totals, totals
+from fsbench.analysis.contests.comparisons import Outcome, compare
+from fsbench.analysis.contests.standings import Totals, extra_effort, totals
 from fsbench.analysis.papers.verdicts import MEAN_RULE, Judged, reproduced
 from fsbench.analysis.report_spec import STATISTICS
 from fsbench.analysis.runs import labels
@@ -19,7 +19,7 @@ from fsbench.report.content import Entry, PageTable
 from fsbench.report.item import ReportItem
 from fsbench.report.sentences import best_setting_sentences
 from fsbench.report.tables.notes import run_notes, sign_notes, unit_notes
-from fsbench.report.tables.significance import tally_text
+from fsbench.report.tables.significance import against_the_means, tally_text
 
 _MARKS = {"reproduced": " ✓", "better": " △", "worse": " ▽"}
 MARKS_NOTE = "The paper's value is in brackets. Ours reproduces it (✓), is better (△) or is worse (▽)."
@@ -32,7 +32,7 @@ def summary(item: ReportItem) -> list[PageTable]:
     table = item.table(measure.label, ["Data set", *item.names])
     table.unpacked = unpacked = item.table(measure.label, ["Data set", measure.label, *item.names], 2)
     reference = item.reference or grid.winner(measure)
-    tallies: dict[Method, Counter[str]] = defaultdict(Counter)
+    tallies: dict[Method, list[Outcome]] = defaultdict(list)
     for row in grid.rows:
         for name in wanted:
             unpacked.add(
@@ -46,17 +46,20 @@ def summary(item: ReportItem) -> list[PageTable]:
         best, line = grid.best(row, measure, item.definition.tie_digits), []
         for method, cell in zip(grid.methods, judged, strict=True):
             text = _statistics(shown, method.values(row, measure), measure)
-            test = item.spec.test, item.definition.continuity
+            test, mark = (item.spec.test, item.definition.continuity), ""
             if method is not reference and (outcome := compare(grid, row, reference, method, measure, *test)):
-                tallies[method][outcome.sign] += 1
+                tallies[method].append(outcome)
                 text += f" {outcome.sign}"
-            line.append(Entry(text, bold="mean" in shown and method in best, below=beside(table, cell)))
+                mark = table.footnote(against_the_means(outcome, reference, method, row, measure))
+            line.append(Entry(text, bold="mean" in shown and method in best, mark=mark, below=beside(table, cell)))
         table.add(row.name, *line)
     table.notes += [f"A cell gives the runs' {_legend(shown)}.", *run_notes(grid, [measure])]
     _add_standings(table, unpacked, item)
     if tallies:
         table.add("+ / = / −", *(tally_text(tallies[m]) if m in tallies else "" for m in grid.methods))
-        table.notes += sign_notes(item, reference)
+        table.notes += sign_notes(item, reference, [outcome for own in tallies.values() for outcome in own])
+        if effort := extra_effort(grid, reference, list(tallies)):
+            table.notes.append(f"{reference.label} made {effort}.")
     if item.judged and measure.name != "seconds":
         counts = [reproduced(item.judged, method) for method in grid.methods]
         table.add("Reproduced", *counts)
