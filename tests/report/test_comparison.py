@@ -5,7 +5,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-from scipy.stats import mannwhitneyu
 
 from fsbench.analysis import data_frames
 from fsbench.analysis.runs.curves import progress, share_at_target
@@ -26,7 +25,7 @@ def named(report, group, name):
 
 
 def contest(bench, datasets, **means):
-    steps = 0.001 * np.arange(5)
+    steps = 0.001 * np.arange(7)
     return [bench.add(dataset, name, (mean + steps).tolist()) for dataset in datasets for name, mean in means.items()]
 
 
@@ -35,10 +34,12 @@ def test_the_findings_say_who_won_by_how_much_and_how_surely(bench):
     first, second, *rest = page(bench).findings
     # Seven wins of seven have p = 2 / 2⁷, and Holm's correction for three tests triples it.
     assert first == (
-        "GWO ranks first of 4 methods in fitness on 7 data sets; on average it is 0.0200 ahead of PSO, which is "
-        "significant (adjusted p = 0.0469), and it significantly beats 3 of the 3 others."
+        "GWO ranks first of 4 methods in fitness on 7 data sets; on average it is 0.0200 ahead of PSO. The "
+        "difference is significant (adjusted p = 0.0469). GWO significantly beats 3 of the 3 others."
     )
-    assert second.startswith("mine is number 3 of 4 in fitness; on average it is 0.1000 behind GWO, which is signif")
+    assert second.startswith(
+        "mine is number 3 of 4 in fitness; on average it is 0.1000 behind GWO. The difference is s"
+    )
     assert len(rest) <= 3
 
 
@@ -51,7 +52,7 @@ def test_a_page_of_many_contexts_opens_with_five_findings(bench):
 @pytest.mark.parametrize(("reference", "label", "cells"), [(None, "My method", "− +"), ("pso", "PSO", "− −")])
 def test_the_reference_is_the_named_method_or_else_the_plugin(bench, reference, label, cells):
     contest(bench, "a", gwo=0.1, pso=0.3)
-    bench.add("a", "mine", [0.2, 0.21, 0.22, 0.23, 0.24], extras=json.dumps({"display_name": "My method"}))
+    bench.add("a", "mine", [0.2, 0.21, 0.22, 0.23, 0.24, 0.25], extras=json.dumps({"display_name": "My method"}))
     report = page(bench, reference)
     assert named(report, "tables", "fitness_tests").title == f"Tests of fitness against {label}"
     assert " ".join(e.text[-1] for e in named(report, "tables", "fitness").lines[0][1:] if e.text[-1] in "+=−") == cells
@@ -135,13 +136,12 @@ def test_the_data_frames_hold_numbers_under_the_names_that_were_typed(bench):
     cells = contest(bench, "ab", gwo=0.1, pso=0.3)
     results = data_frames.results_of(bench.store, cells)
     summary = data_frames.summary_frame(results).loc["a", "gwo"]
-    assert summary.tolist() == pytest.approx([5, 0.102, 0.001 * 2.5**0.5, 0.1, 0.104])
+    assert summary.tolist() == pytest.approx([7, 0.103, 0.001 * (14 / 3) ** 0.5, 0.1, 0.106])
     ranks = data_frames.ranks_frame(results, "search_accuracy")
     assert ranks.loc["pso", ["mean_rank", "wins", "datasets", "a", "b"]].tolist() == [2, 0, 2, 2, 2]
     tests = data_frames.tests_frame(results, reference="pso")
-    p = mannwhitneyu(range(5), range(5, 10), method="asymptotic").pvalue
-    assert tests.loc["a", "pso", "gwo"].tolist() == pytest.approx([-0.2, p, -1])
-    assert tests.loc["(all)", "pso", "gwo"].tolist() == pytest.approx([-0.2, 0.5, 0])
+    assert tests.loc["a", "pso", "gwo"].tolist() == pytest.approx([-0.2, 2 / 2**7, -1, 0])
+    assert tests.loc["(all)", "pso", "gwo"].tolist() == pytest.approx([-0.2, 0.5, 0, 6])
     with pytest.raises(InputError, match="unknown reference 'psso'"):
         data_frames.tests_frame(results, reference="psso")
     with pytest.raises(InputError, match="holds rows out"):

@@ -73,7 +73,7 @@ def test_other_readings_are_shown_and_not_counted(bench):
     ("changes", "verdict"),
     [
         ({"against": ["bda"]}, "upheld"),
-        ({"against": ["bda"], "section": ""}, "not upheld"),
+        ({"against": ["bda"], "section": ""}, "contradicted"),
         ({"against": ["bda"], "rows": ["vowel"]}, "untestable"),
         ({"against": ["bda"], "measure": "seconds"}, "untestable"),
         ({"against": ["ibda"]}, "untestable"),
@@ -81,33 +81,67 @@ def test_other_readings_are_shown_and_not_counted(bench):
     ],
 )
 def test_a_papers_claim_rests_only_on_what_compares(bench, changes, verdict):
-    cells = [bench.add(row, name, [0.2]) for row in ("sonar", "vowel") for name in ("bda", "ibda")]
-    cells += [bench.add("sonar", "cbda", [0.1]), bench.add("vowel", "cbda", [0.3])]
+    cells = [bench.add(row, name, [0.2] * 8) for row in ("sonar", "vowel") for name in ("bda", "ibda")]
+    cells += [bench.add("sonar", "cbda", [0.1] * 8), bench.add("vowel", "cbda", [0.3] * 8)]
     paper = PAPER | {"not_comparable": [{"rows": ["vowel"], "text": "Another copy."}]}
     build(bench, cells, claims=[CLAIM | changes], published=paper)
     assert bench.table("claims")[1][1] == verdict
 
 
+NOISE = [0.01, -0.01, 0.02, -0.02, 0.03, -0.03, 0.04, -0.04]
+
+
+@pytest.mark.parametrize("sets", [1, 6])
+@pytest.mark.parametrize("claim", [{}, {"strictly": True}, {"kind": "order", "order": ["cbda"]}, {"kind": "dominates"}])
+@pytest.mark.parametrize(
+    ("lead", "verdict"), [(0.1, "upheld"), (0.001, "inconclusive"), (-0.001, "inconclusive"), (-0.1, "contradicted")]
+)
+def test_a_difference_within_noise_decides_no_claim(bench, sets, claim, lead, verdict):
+    cells = [bench.add(f"set{i}", "cbda", [0.3] * 8) for i in range(sets)]
+    cells += [
+        bench.add(f"set{i}", "bda", [0.3 + lead + NOISE[i] / 10 * (sets > 1) + v for v in NOISE]) for i in range(sets)
+    ]
+    build(bench, cells, claims=[CLAIM | claim])
+    assert bench.table("claims")[1][1] == verdict
+
+
+@pytest.mark.parametrize(("lead", "verdict"), [(0.001, "upheld"), (-0.001, "contradicted")])
+def test_small_leads_on_every_data_set_add_up(bench, lead, verdict):
+    cells = [bench.add(f"set{i}", "cbda", [0.3] * 8) for i in range(6)]
+    cells += [bench.add(f"set{i}", "bda", [0.3 + lead + v for v in NOISE]) for i in range(6)]
+    build(bench, cells, claims=[CLAIM | {"count": "most"}, CLAIM | {"count": 1}])
+    assert [line[1] for line in bench.table("claims")[1:]] == [verdict, "inconclusive"]
+
+
+@pytest.mark.parametrize(("budget", "told"), [(None, True), (30, False)])
+def test_a_win_with_more_evaluations_says_so_unless_the_budget_was_one(bench, budget, told):
+    cells = [bench.add("sonar", "cbda", [0.1] * 6, evaluations=27, budget=budget)]
+    cells.append(bench.add("sonar", "bda", [0.2] * 6, budget=budget))
+    build(bench, cells, [{"name": "t", "kind": "summary"}], claims=[CLAIM])
+    for text in (bench.table("claims")[1][2], bench.text("tables/t.md")):
+        assert ("CBDA made 2.7 times as many evaluations as BDA." in text) == told
+
+
 def test_a_claim_under_two_readings(bench):
-    rival = bench.add("sonar", "bda", [0.2])
+    rival = bench.add("sonar", "bda", [0.2] * 6)
     ours = {
-        name: [rival, bench.add("sonar", "cbda", [value], own={"psi": value})]
+        name: [rival, bench.add("sonar", "cbda", [value] * 6, own={"psi": value})]
         for name, value in (("e", 0.1), ("f", 0.3))
     }
-    build(bench, ours, claims=[CLAIM | {"under": {"One": {}, "Two": {"experiment": "f"}}}])
-    assert [line[1] for line in bench.table("claims")[1:]] == ["upheld", "not upheld"]
-    assert "1 depending on the reading" in bench.text()
+    build(bench, ours, claims=[CLAIM | {"headline": True, "under": {"One": {}, "Two": {"experiment": "f"}}}])
+    assert [line[1] for line in bench.table("claims")[1:]] == ["upheld", "contradicted"]
+    assert "1 inconclusive. Inconclusive: “So” (upheld under the reading “One”; contradicted under" in bench.text()
 
 
 @pytest.mark.parametrize(
     ("shift", "claim", "verdict"),
     [
-        (0.001, {"if_they_differ": True}, "untestable"),
-        (0.3, {"if_they_differ": True}, "upheld"),
         (0.3, {"kind": "significant"}, "upheld"),
-        (0.001, {"kind": "significant"}, "not upheld"),
-        (0.001, {"kind": "significant", "outcome": "no_worse"}, "upheld"),
-        (-0.2, {"kind": "significant", "outcome": "no_worse"}, "not upheld"),
+        (0.001, {"kind": "significant"}, "upheld"),
+        (0.001, {"kind": "significant", "test": "rank_sum"}, "inconclusive"),
+        (-0.2, {"kind": "significant"}, "contradicted"),
+        (-0.001, {"kind": "significant", "test": "rank_sum", "outcome": "no_worse"}, "upheld"),
+        (-0.2, {"kind": "significant", "outcome": "no_worse"}, "contradicted"),
     ],
 )
 def test_claims_that_need_a_test(bench, shift, claim, verdict):
@@ -120,7 +154,7 @@ def test_claims_that_need_a_test(bench, shift, claim, verdict):
     assert bench.table("claims")[1][1] == verdict
 
 
-@pytest.mark.parametrize(("averaged", "verdict"), [(True, "upheld"), (False, "not upheld")])
+@pytest.mark.parametrize(("averaged", "verdict"), [(True, "upheld"), (False, "inconclusive")])
 def test_the_spread_between_data_sets_does_not_drown_an_averaged_test(bench, averaged, verdict):
     cells = [
         bench.add(f"set{row}", name, [row / 5 + shift + i / 1000 for i in range(5)])
@@ -132,20 +166,20 @@ def test_the_spread_between_data_sets_does_not_drown_an_averaged_test(bench, ave
 
 
 @pytest.mark.parametrize(
-    ("second", "against", "verdict"), [(0.25, [], "upheld"), (0.35, ["bwo"], "not upheld"), (0.35, ["bes"], "upheld")]
+    ("second", "against", "verdict"), [(0.25, [], "upheld"), (0.35, ["bwo"], "contradicted"), (0.35, ["bes"], "upheld")]
 )
 def test_doing_well_at_every_step(bench, second, against, verdict):
     runs = [("cbda", 1, 0.1), ("cbda", 2, second)]
     runs += [(name, step, value) for name, value in (("bda", 0.2), ("bwo", 0.3), ("bes", 0.4)) for step in (1, 2)]
-    cells = [bench.add("sonar", name, [value], own={"iterations": step}) for name, step, value in runs]
+    cells = [bench.add("sonar", name, [value] * 8, own={"iterations": step}) for name, step, value in runs]
     build(bench, cells, claims=[CLAIM | {"kind": "does_well", "along": "optimizer.iterations", "against": against}])
     assert bench.table("claims")[1][1] == verdict
 
 
 def test_random_search_gets_each_methods_own_budget(bench):
     # It stands at 1 until its fifth evaluation.
-    cells = [bench.add("sonar", "random", [0.1] * 4), bench.add("sonar", "cfs", [0.5] * 4, evaluations=3)]
-    build(bench, [*cells, bench.add("sonar", "cbda", [0.5] * 4)], [{"name": "t", "kind": "against_random"}])
+    cells = [bench.add("sonar", "random", [0.1] * 6), bench.add("sonar", "cfs", [0.5] * 6, evaluations=3)]
+    build(bench, [*cells, bench.add("sonar", "cbda", [0.5] * 6)], [{"name": "t", "kind": "against_random"}])
     assert [line[3:] for line in bench.table("t")[2:]] == [["1.0000", "1 / 0 / 0"], ["0.1000", "0 / 0 / 1"]]
 
 

@@ -44,7 +44,7 @@ def test_a_table_counts_once_in_ranks_means_and_tests(reported, bench):
         assert [line[2] for line in tests] == ["8", "8"]
         for first, second, *_, p, _holm in tests:
             assert float(p) == pytest.approx(wilcoxon(means[first], means[second]).pvalue, abs=0.000051)
-    assert "Under the linear judge, auto is number 1 of 3" in bench.text()
+    assert "Judged by a linear model, auto is number 1 of 3" in bench.text()
 
 
 def test_a_table_on_which_a_method_lacks_a_size_is_left_out(reported, bench):

@@ -4,6 +4,7 @@ import csv
 import json
 import re
 
+import numpy as np
 import pytest
 import yaml
 from scipy.stats import mannwhitneyu, ttest_ind
@@ -51,39 +52,41 @@ def front(*points):
 
 
 @pytest.mark.parametrize(
-    ("claim", "holds"),
+    ("claim", "expected"),
     [
-        ({"kind": "leads", "method": "gwo"}, True),
-        ({"kind": "leads", "method": "gwo", "statistic": "best"}, True),
-        ({"kind": "leads", "method": "gwo", "statistic": "worst"}, False),
-        ({"kind": "leads", "method": "gwo", "statistic": "std"}, False),
-        ({"kind": "leads", "method": "alo", "statistic": "std", "measure": "search_accuracy"}, True),
-        ({"kind": "leads", "method": "alo", "statistic": "worst", "measure": "search_accuracy"}, True),
-        ({"kind": "leads", "method": "alo", "tie_digits": 1}, True),
-        ({"kind": "alike"}, False),
-        ({"kind": "alike", "tie_digits": 1}, True),
-        ({"kind": "alike", "statistic": "std", "factor": 4.1}, True),
-        ({"kind": "alike", "statistic": "std", "factor": 3.9}, False),
-        ({"kind": "within", "bounds": [0.3, 0.33]}, True),
-        ({"kind": "within", "bounds": [0.31, 1]}, False),
-        ({"kind": "within", "bounds": [0, 0.32]}, False),
+        ({"kind": "leads", "method": "gwo"}, "upheld"),
+        ({"kind": "leads", "method": "gwo", "statistic": "best"}, "agree"),
+        ({"kind": "leads", "method": "gwo", "statistic": "worst"}, "fall short"),
+        ({"kind": "leads", "method": "gwo", "statistic": "std"}, "contradicted"),
+        ({"kind": "leads", "method": "alo", "statistic": "std", "measure": "search_accuracy"}, "upheld"),
+        ({"kind": "leads", "method": "alo", "statistic": "worst", "measure": "search_accuracy"}, "agree"),
+        ({"kind": "leads", "method": "alo", "tie_digits": 1}, "agree"),
+        ({"kind": "alike"}, "contradicted"),
+        ({"kind": "alike", "tie_digits": 1}, "upheld"),
+        ({"kind": "alike", "statistic": "std", "factor": 4.1}, "upheld"),
+        ({"kind": "alike", "statistic": "std", "factor": 3.9}, "contradicted"),
+        ({"kind": "within", "bounds": [0.3, 0.33]}, "upheld"),
+        ({"kind": "within", "bounds": [0.31, 1]}, "contradicted"),
+        ({"kind": "within", "bounds": [0, 0.32]}, "contradicted"),
     ],
 )
-def test_claims_on_any_statistic(bench, claim, holds):
-    cells = [bench.add("sonar", "gwo", [0.1, 0.5]), bench.add("sonar", "alo", [0.28, 0.38])]
-    assert verdict(bench, cells, **claim) == ("upheld" if holds else "not upheld")
+def test_claims_on_any_statistic(bench, claim, expected):
+    steps = np.array([-3, 0, 0, 0, 0, 0, 0, 0, 0, 3] * 3) / 200 + np.array([-1, 1] * 15) / 1000
+    cells = [bench.add("sonar", "gwo", list(0.3 + 4 * steps)), bench.add("sonar", "alo", list(0.33 + steps))]
+    found = verdict(bench, cells, **claim)
+    assert found == expected or (found == "inconclusive" and f"Our runs {expected}" in bench.table("claims")[1][2])
 
 
-@pytest.mark.parametrize(("wins", "expected"), [(5, "not upheld"), (6, "upheld")])
+@pytest.mark.parametrize(("wins", "expected"), [(5, "contradicted"), (6, "upheld")])
 def test_most_is_more_than_half_and_gets_no_slack(bench, wins, expected):
-    cells = [bench.add(f"set{i}", "gwo", [0.1 if i < wins else 0.3]) for i in range(10)]
-    cells += [bench.add(f"set{i}", "alo", [0.2]) for i in range(10)]
+    cells = [bench.add(f"set{i}", "gwo", [0.1 if i < wins else 0.3] * 6) for i in range(10)]
+    cells += [bench.add(f"set{i}", "alo", [0.2] * 6) for i in range(10)]
     assert verdict(bench, cells, kind="leads", method="gwo", count="most") == expected
 
 
-@pytest.mark.parametrize(("method", "expected"), [("alo", "upheld"), ("mfo", "not upheld")])
+@pytest.mark.parametrize(("method", "expected"), [("alo", "upheld"), ("mfo", "contradicted")])
 def test_an_order_over_most_rivals(bench, method, expected):
-    cells = [bench.add("sonar", name, [i / 10]) for i, name in enumerate(["gwo", "alo", "mfo", "pso"])]
+    cells = [bench.add("sonar", name, [i / 10] * 7) for i, name in enumerate(["gwo", "alo", "mfo", "pso"])]
     assert verdict(bench, cells, kind="order", order=[method], count="most") == expected
 
 
@@ -98,24 +101,33 @@ def test_an_order_over_most_rivals(bench, method, expected):
     ],
 )
 def test_dominance_needs_both_objectives(bench, error, size, strictly, holds):
-    cells = [bench.add("sonar", "moba", [error], n_selected=size), bench.add("sonar", "moga", [0.2], n_selected=3)]
+    cells = [bench.add("sonar", "moba", [error] * 6, n_selected=size)]
+    cells.append(bench.add("sonar", "moga", [0.2] * 6, n_selected=3))
     found = verdict(bench, cells, kind="dominates", method="moba", strictly=strictly)
-    assert found == ("upheld" if holds else "not upheld")
+    assert found == ("upheld" if holds else "contradicted")
 
 
-@pytest.mark.parametrize(("errors", "expected"), [([0.3, 0.4, 0.1], "upheld"), ([0.4, 0.3, 0.1], "not upheld")])
-def test_a_front_meets_the_subset_of_the_same_split(bench, errors, expected):
-    fronts = tuple(front((9, 0.05), (2, error)) for error in (0.3, 0.4, 0.5))
-    cells = [bench.add("sonar", "nsga2", [0.05] * 3, n_selected=9, extras=fronts)]
-    cells.append(bench.add("sonar", "mo_nbba", errors, n_selected=3))
-    assert verdict(bench, cells, kind="front_dominates", method="nsga2", strictly=True) == expected
-    assert verdict(bench, cells, kind="dominates", method="nsga2") == "not upheld"
+@pytest.mark.parametrize(
+    ("errors", "most", "some"),
+    [
+        ([0.3, 0.4], "upheld", "upheld"),
+        ([0.4, 0.3], "inconclusive", "upheld"),
+        ([0.2, 0.3], "contradicted", "contradicted"),
+    ],
+)
+def test_a_front_meets_the_subset_of_the_same_split(bench, errors, most, some):
+    fronts = tuple(front((9, 0.05), (2, error)) for error in (0.3, 0.4) * 3)
+    cells = [bench.add("sonar", "nsga2", [0.05] * 6, n_selected=9, extras=fronts)]
+    cells.append(bench.add("sonar", "mo_nbba", errors * 3, n_selected=3))
+    claim = {"kind": "front_dominates", "method": "nsga2", "strictly": True}
+    assert [verdict(bench, cells, **claim, statistic=name) for name in ("mean", "best")] == [most, some]
+    assert verdict(bench, cells, kind="dominates", method="nsga2") == "contradicted"
 
 
-@pytest.mark.parametrize(("second", "expected"), [(0.4, "upheld"), (0.6, "not upheld")])
+@pytest.mark.parametrize(("second", "expected"), [(0.4, "upheld"), (0.6, "contradicted")])
 def test_a_claim_must_hold_for_each_pair_under_its_own_conditions(bench, second, expected):
     runs = [("cgwo", 10, 0.1), ("gwo", 10, 0.2), ("cgwo", 20, second), ("gwo", 20, 0.5), ("pso", 10, 0.0)]
-    cells = [bench.add("sonar", name, [value], budget=budget) for name, budget, value in runs]
+    cells = [bench.add("sonar", name, [value] * 6, budget=budget) for name, budget, value in runs]
     assert verdict(bench, cells, kind="leads", pairs={"cgwo": "gwo"}, across=["budget"]) == expected
 
 
@@ -129,8 +141,8 @@ def test_pooled_tests_are_scipys_on_all_runs_of_the_evenly_run_sets(bench):
     assert line[3:] == ["0.3650", *(f"{test.pvalue:.4f} +" for test in tests), "1 / 1 / 0", "1 / 1 / 0"]
     claim = {"kind": "pooled", "method": "cgwo"}
     assert verdict(bench, cells, **claim) == "upheld"
-    assert verdict(bench, cells, **claim, outcome="same") == "not upheld"
-    assert verdict(bench, cells, kind="pooled", method="gwo") == "not upheld"
+    assert verdict(bench, cells, **claim, outcome="same") == "contradicted"
+    assert verdict(bench, cells, kind="pooled", method="gwo") == "contradicted"
     assert verdict(bench, cells, **claim, runs=20) == "untestable"
 
 
@@ -241,7 +253,7 @@ def test_a_cut_down_study_runs_through_to_its_report(cli, tmp_path, no_figures, 
             "absent|leaves out|differ in|no runs|several|too few", claim["Our runs"]
         )
     page = (folder / "README.md").read_text(encoding="utf-8")
-    assert all(text in page for text in [*words, "Erratum"])
+    assert all(text in page for text in [*words, "suspect"])
     for table, methods in judged.items():
         assert {cell["Method"] for cell in read(f"{table}_cells") if cell["Verdict"] != "not comparable"} == methods
 

@@ -61,15 +61,15 @@ def test_a_bare_printed_one_does_not_excuse_half_a_unit(bench):
     ("claim", "verdict"),
     [
         ({}, "upheld"),
-        ({"order": ["cbda_v1", "cbda"]}, "not upheld"),
+        ({"order": ["cbda_v1", "cbda"]}, "contradicted"),
         ({"measure": "search_accuracy", "by": "wins"}, "upheld"),
         ({"kind": "leads", "method": "cbda", "count": 1}, "upheld"),
-        ({"kind": "leads", "method": "cbda_v1"}, "not upheld"),
-        ({"kind": "leads", "method": "cbda", "measure": "n_selected", "strictly": True}, "not upheld"),
-        ({"kind": "leads", "method": "cbda", "run": 15}, "not upheld"),
+        ({"kind": "leads", "method": "cbda_v1"}, "contradicted"),
+        ({"kind": "leads", "method": "cbda", "measure": "n_selected", "strictly": True}, "contradicted"),
+        ({"kind": "leads", "method": "cbda", "run": 15}, "inconclusive"),
         ({"kind": "leads", "method": "cbda", "run": 31}, "untestable"),
         ({"kind": "differs", "method": "cbda", "count": 1}, "upheld"),
-        ({"kind": "differs", "method": "cbda", "count": 0}, "not upheld"),
+        ({"kind": "differs", "method": "cbda", "count": 0}, "contradicted"),
     ],
 )
 def test_claims_are_computed_and_ignore_plugins(bench, claim, verdict):
@@ -104,7 +104,7 @@ def test_the_cbda_study_reports_on_a_quick_fragment(bench):
         "breastew",
         "wdbc",
     ]
-    for words in ("Quick version", "our inference", "Erratum"):
+    for words in ("Quick version", "our inference", "suspect"):
         assert words in bench.text()
 
 
