@@ -121,8 +121,8 @@ def controls(item: ReportItem) -> list[PageTable]:
     if shuffled := [own for own in found if control_name(own.first, own.second) == SHUFFLED]:
         better, worse = (_maps_with(sign, shuffled) for sign in "+−")
         item.findings.append(
-            f"Against the same values in shuffled order, the {measure.noun} of {counted(len(shuffled), 'chaotic map')} "
-            f"is significantly better for {better}, and worse for {worse}."
+            f"Of {counted(len(shuffled), 'chaotic map')}, {better} did significantly better in {measure.noun} than the "
+            f"same values in shuffled order, and {worse} did worse."
         )
     return [table]
 
@@ -133,7 +133,7 @@ def _map_label(contrast: Contrast) -> str:
 
 
 def _maps_with(sign: str, found: list[Contrast]) -> str:
-    named = (f"{_map_label(own)} at an adjusted p of {p_text(own.holm)}" for own in found if own.outcome.sign == sign)
+    named = (f"{_map_label(own)} (adjusted p = {p_text(own.holm)})" for own in found if own.outcome.sign == sign)
     return listing(named) or "none"
 
 
