@@ -4,6 +4,7 @@ about:
 
 tables: [wdbc, breastcancer, congressew, exactly, ionosphere, krvskp, m_of_n, sonar, spect, waveform]
 small: [wdbc, breastcancer, congressew, exactly, ionosphere, m_of_n, sonar, spect]
+large: [krvskp, waveform]
 functions: [cec2022_f1, cec2022_f2, cec2022_f3, cec2022_f4, cec2022_f5, cec2022_f6, cec2022_f7, cec2022_f8, cec2022_f9,
   cec2022_f10, cec2022_f11, cec2022_f12]
 maps: [chebyshev, circle, gauss, iterative, logistic, piecewise, sine, singer, sinusoidal, tent]
@@ -19,12 +20,14 @@ experiments:
   maps: {dataset: "${tables}", optimizer: cdmo, chaotic_map: "${maps}"}
   rivals: {dataset: "${tables}", optimizer: [cdmo, dmo, pso, aco, aro, hho, woa], plugin: {budget: 5100}}
   hybrids: {dataset: "${tables}", optimizer: [cdmo, bga, rths, rsgw, hsgw, eo, ssapso], plugin: {budget: 5100}}
-  usual_maps: {dataset: "${tables}", optimizer: cdmo, chaotic_map: "${maps}", fitness: standard}
-  usual_rivals: {dataset: "${tables}", optimizer: [cdmo, dmo, pso, aco, aro, hho, woa], fitness: standard}
-  usual_hybrids: {dataset: "${tables}", optimizer: [cdmo, bga, rths, rsgw, hsgw, eo, ssapso], fitness: standard}
-  printed: {dataset: "${small}", optimizer: cdmo, fitness: standard, optimizer.alpha_choice: printed, optimizer.foraging: printed,
-    optimizer.mound_vector: printed}
-  random: {dataset: "${tables}", optimizer: random, optimizer.iterations: 256, fitness: [unweighted, standard]}
+  usual_maps: {dataset: "${small}", optimizer: cdmo, chaotic_map: "${maps}", fitness: standard, repeats: 10}
+  usual_rivals:
+    - &usual {dataset: "${small}", optimizer: [cdmo, dmo, pso, aco, aro, hho, woa], fitness: standard, repeats: 10}
+    - {<<: *usual, dataset: "${large}", repeats: 3}
+  printed: {<<: *usual, optimizer: cdmo, optimizer.alpha_choice: printed, optimizer.foraging: printed, optimizer.mound_vector: printed}
+  random:
+    - &random {dataset: "${small}", optimizer: random, optimizer.iterations: 256, fitness: [unweighted, standard], repeats: 10}
+    - {<<: *random, dataset: "${large}", repeats: 3}
   cec_maps:
     &cec {dataset: "${functions}", optimizer: cdmo, chaotic_map: "${maps}", repeats: 30, optimizer.population: 30, optimizer.iterations: 1000}
   cec_rivals:
@@ -48,8 +51,9 @@ report:
       subsets are tiny and the paper's accuracies are not to be expected from it. On exactly, the six features that give
       an accuracy of 1 cost 6/13, more than the 0.31 of error that they remove, so the optimum predicts one class.
     - >-
-      The paper's own numbers fit the usual weights, 0.99·error + 0.01·|S|/d, better than its eq. 10. So every
-      comparison is run under both, and each claim is judged under each.
+      The paper's own numbers fit the usual weights, 0.99·error + 0.01·|S|/d, better than its eq. 10. So the maps and
+      the six optimizers are run under both, and each claim is judged under each. To save time the usual weights have
+      10 runs and not 25, only 3 on krvskp and waveform, and no maps on those two. The override repeats=25 completes the runs.
     - >-
       Our choices: 20 agents; breastcancer as the second breast set; the customary order for maps other than 1
       (Chebyshev) and 8 (Singer); and keeping the mound move when it is no worse. DMO's own program discards that move,
@@ -98,7 +102,6 @@ report:
         - {name: table07_usual, title: "Table 7, usual weights", kind: summary, experiment: usual_rivals}
         - {name: rivals_size, title: Rivals, kind: summary, measure: n_selected, statistics: [mean], folded: true}
         - {name: rivals_across, title: Rivals, kind: across, folded: true, reference: cdmo, note: *untested}
-        - {name: usual_across, title: "Rivals, usual weights", kind: across, experiment: usual_rivals, folded: true, reference: cdmo, note: *untested}
       figures:
         - {name: rivals_convergence, title: Figure 4, kind: mean_convergence}
     - title: Six more
@@ -110,13 +113,11 @@ report:
           measure: search_accuracy
           statistics: *avg
           note: A method that keeps more features can be the more accurate and still have the worse fitness.
-        - {name: table08_usual, title: "Table 8, usual weights", kind: summary, experiment: usual_hybrids, measure: search_accuracy, statistics: *avg}
         - {name: hybrids_fitness, title: Six more, kind: summary, statistics: [mean], folded: true}
     - title: CEC 2022
       text: >-
         The fitness is the function's final value. Ten dimensions, 30 agents and 1,000 iterations are our choices. Against
         the rivals CDMO has map 9, which we take to be the sinusoidal; they do not share its number of evaluations.
-        As CEC's rules count errors under 1e-8 as zero, we cut every value off at that digit.
       tables:
         - {name: table09, title: Table 9, kind: summary, experiment: cec_maps, statistics: *avg}
         - {name: table10, title: Table 10, kind: summary, experiment: cec_rivals, statistics: *avg}
@@ -128,7 +129,7 @@ report:
       text: Not in the paper.
       tables:
         - {name: random, title: Printed fitness, kind: against_random, experiment: [rivals, hybrids, random], where: {fitness.error_weight: 1}}
-        - {name: random_usual, title: Usual weights, kind: against_random, experiment: [usual_rivals, usual_hybrids, random], where: {fitness.error_weight: 0.99}}
+        - {name: random_usual, title: Usual weights, kind: against_random, experiment: [usual_rivals, random], where: {fitness.error_weight: 0.99}}
     - title: The printed rules
       text: >-
         The paper prints eq. 3, eq. 4 and the mound vector otherwise than DMO's program has them. The tables above follow
@@ -139,18 +140,18 @@ report:
 
   claims:
     - text: Among the maps, Singer has the best mean fitness on 5 of 10 data sets.
-      <<: &map {section: Ten chaotic maps, kind: leads, experiment: maps, method: *singer, strictly: true}
+      <<: &map {section: Ten chaotic maps, kind: leads, experiment: maps, method: *singer, strictly: true, if_they_differ: true}
       count: 5
-      under: &maps {Printed fitness: {}, Usual weights: {experiment: usual_maps}}
+      under: {Printed fitness: {}, Usual weights: {experiment: usual_maps, count: 4}}
     - text: Singer has the best accuracy on a breast set and on spect.
       <<: *map
       measure: search_accuracy
       rows: [breastcancer, breastew, spect]
       count: 2
-      under: *maps
-    - {<<: *map, text: Singer has the best accuracy on waveform., measure: search_accuracy, rows: [waveform], under: *maps}
+      under: &maps {Printed fitness: {}, Usual weights: {experiment: usual_maps}}
+    - {<<: *map, text: Singer has the best accuracy on waveform., measure: search_accuracy, rows: [waveform], under: &printed {Printed fitness: {}}}
     - {<<: *map, text: Map 1 (Chebyshev) has the best accuracy on krvskp., measure: search_accuracy, method: {chaotic_map.kind: chebyshev},
-        rows: [krvskp], under: *maps}
+        rows: [krvskp], under: *printed}
     - {<<: *map, text: Map 7 has the best accuracy on ionosphere., measure: search_accuracy, method: {chaotic_map.kind: sine},
         rows: [ionosphere], under: *maps, note: We take map 7 to be the sine map.}
     - text: All maps tie in accuracy on exactly and m_of_n.
@@ -182,10 +183,9 @@ report:
     - {<<: *rival, text: CDMO has the best worst run on 5., statistic: worst, count: 5}
     - {<<: *rival, text: WOA has the lowest STD of fitness on 7., method: woa, statistic: std, count: 7}
     - {text: "Against BGA, RTHS, RSGW, HSGW, EO and SSAPSO, CDMO has the best accuracy on 8.", section: Comparison, kind: leads,
-        experiment: hybrids, method: cdmo, measure: search_accuracy, count: 8,
-        under: {Printed fitness: {}, Usual weights: {experiment: usual_hybrids}}}
+        experiment: hybrids, method: cdmo, measure: search_accuracy, count: 8}
     - {text: "On CEC 2022, map 9 is the best.", section: CEC 2022, kind: order, experiment: cec_maps, order: [{chaotic_map.kind: sinusoidal}],
-        note: We take map 9 to be the sinusoidal map.}
+        if_they_differ: true, note: We take map 9 to be the sinusoidal map.}
     - text: On CEC 2022, CDMO compares favourably with AHA, AVOA, CSA, HHO, NGO and SBO.
       section: CEC 2022
       kind: order
@@ -199,9 +199,10 @@ report:
         where: [cdmo, arsca, scaoa], order: [cdmo]}
     - {<<: *rival, text: "CDMO has a better fitness than PSO, ACO, ARO, HHO and WOA.", section: Conclusion, kind: order,
         where: [cdmo, pso, aco, aro, hho, woa], order: [cdmo], headline: true, note: We read this as the best mean rank.}
-    - &improves {<<: *rival, text: The Singer map significantly improves DMO's fitness., section: Conclusion, kind: order,
-        where: [cdmo, dmo], order: [cdmo], headline: true, note: "The paper has no tests, so we test across its ten data sets."}
-    - {<<: *improves, text: The Singer map significantly improves DMO's accuracy., measure: search_accuracy, headline: false}
+    - {<<: *rival, text: The Singer map significantly improves DMO's fitness., section: Conclusion, kind: significant, against: [dmo],
+        count: most, headline: true, note: &most We read this as on most data sets. The paper has no tests.}
+    - {<<: *rival, text: The Singer map significantly improves DMO's accuracy., section: Conclusion, kind: significant, against: [dmo],
+        measure: search_accuracy, count: most, note: *most}
     - text: CDMO's accuracy lies between 0.919 and 1 on all ten data sets.
       section: Abstract
       kind: within

@@ -155,7 +155,7 @@ def adjusted_contrasts(pairs: Sequence[tuple[Method, Method, Floats]]) -> list[C
 
 def run_differences(first: Method, second: Method, rows: list[GridRow], measure: Measure) -> Floats:
     """The first's loss less the second's, for each data set and repeat that both have."""
-    parts = [np.empty(0)]
+    parts: list[Floats] = [np.empty(0)]
     for row in rows:
         if (a := first.sample(row)) and (b := second.sample(row)):
             unit = Grid([row], [first, second], {}).unit(row, measure)

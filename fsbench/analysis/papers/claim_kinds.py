@@ -134,8 +134,8 @@ def dominates(evidence: Evidence) -> tuple[int, str]:
     own, others = evidence.sides()
     measures = [evidence.grid.measure(name) for name in ("search_accuracy", "n_selected")]
     duels = [evidence.by_data_set(own, others, measure) for measure in measures]
-    level = np.array([own.ahead(strictly=False) for own in duels])
-    better = np.max([own.ahead(evidence.claim.strictly) for own in duels], axis=0)
+    level = np.array([duel.ahead(strictly=False) for duel in duels])
+    better = np.max([duel.ahead(evidence.claim.strictly) for duel in duels], axis=0)
     found = np.minimum(level.min(axis=0), better).min(axis=0)
     accurate, small = (level > 0).all(axis=1).sum(axis=1)
     seen = f"{own.label} leads or ties in {measures[0].noun} on {accurate} of {counted(len(found), 'data set')}"
@@ -155,8 +155,8 @@ def front_dominates(evidence: Evidence) -> tuple[int, str]:
             all(_dominated(point, fronts[repeat], claim.strictly) for rival in rivals for point in rival[repeat])
             for repeat in set(fronts).intersection(*rivals)
         ]
-        p, share = stats.signed_rank(np.where(won, 1, -1))  # With equal sizes, this is the sign test.
-        found.append(FIRM if claim.statistic == "best" and any(won) else support(share > 0, p <= stats.ALPHA))
+        p, share = stats.signed_rank(np.where(won, 1, -1))  # On differences of one size, this is the sign test.
+        found.append(FIRM if claim.statistic == "best" and any(won) else int(support(share > 0, p <= stats.ALPHA)))
         seen.append(f"{sum(won)} of {counted(len(won), 'run')} on {row.name}")
     needs = "one such run" if claim.statistic == "best" else "more than half"
     told = f"The front of {own.label} holds a dominating subset in {listing(seen)}; the claim needs {needs}."

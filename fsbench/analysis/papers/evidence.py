@@ -101,7 +101,8 @@ class Evidence(NamedTuple):
         margins = sign * (self.scores(others, measure) - self.scores([own], measure))
         rows = self.grid.rows
         outcomes = [[self._test(row, own, other, measure) for row in rows] for other in others]
-        p, leads = np.moveaxis([[(o.p, o.lead) if o else (np.nan, 0) for o in line] for line in outcomes], -1, 0)
+        p = np.array([[found.p if found else np.nan for found in line] for line in outcomes])
+        leads = np.array([[found.lead if found else 0 for found in line] for line in outcomes])
         p = np.where(np.isnan(p), p, np.apply_along_axis(stats.holm, 0, np.nan_to_num(p, nan=1)))
         same = [[_identical(own.values(row, measure), other.values(row, measure)) for row in rows] for other in others]
         return Duels(margins, p, np.sign(leads).astype(int) * (p <= stats.ALPHA), np.array(same))
@@ -113,8 +114,8 @@ class Evidence(NamedTuple):
             p, directions = np.full(len(others), np.nan), np.trunc(rows.directions.mean(axis=1)).astype(int)
         else:
             found = [contrast.outcome for contrast in contrasts(self.grid.only([own, *others]), measure, [own])]
-            p, directions = np.array([own.p for own in found]), np.array([own.direction for own in found])
-        return Duels(np.asarray(margins, dtype=float), p, directions, rows.identical.all(axis=1))
+            p, directions = np.array([test.p for test in found]), np.array([test.direction for test in found])
+        return Duels(np.asarray(margins, dtype=float), p, directions, rows.identical.min(axis=1))
 
     def _test(self, row: GridRow, own: Method, other: Method, measure: Measure) -> Outcome | None:
         """A single run, the best and the worst among them, has no test."""
