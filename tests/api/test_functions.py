@@ -8,7 +8,7 @@ import types
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import mannwhitneyu, rankdata
+from scipy.stats import rankdata, wilcoxon
 from sklearn.tree import DecisionTreeClassifier
 
 import fsbench
@@ -132,7 +132,7 @@ def test_the_tables_of_a_comparison_agree_with_scipy(capsys):
     assert ranks.mean_rank.to_dict() == dict(zip(means.columns, rankdata(means, axis=1).mean(axis=0), strict=True))
     for dataset in ("wine", "sonar"):
         a, b = (values.get_group((dataset, name)).round(12) for name in ("pso", "cbda"))
-        assert tests.p[dataset, "pso", "cbda"] == pytest.approx(mannwhitneyu(a, b, method="asymptotic").pvalue)
+        assert tests.p[dataset, "pso", "cbda"] == pytest.approx(wilcoxon(a, b).pvalue)
         assert tests.lead[dataset, "pso", "cbda"] == pytest.approx(b.mean() - a.mean())
     assert "3 optimizers on 2 data sets (30 runs)" in repr(study)
     assert "sonar" in study.report("out").read_text() and "<table" in study._repr_html_()
