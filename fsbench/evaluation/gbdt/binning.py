@@ -1,0 +1,127 @@
+"""From columns to bins, learnt from train rows alone. The trees see only ordered bins, whatever a column held.
+
+Each column has two features. In the first its missing values lie below all others, and in the second above, so a cut
+can send them either way (Twala, Jones and Hand, Pattern Recognition Letters 29, 2008). The second is used only where
+a train row is missing.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fsbench.basics.arrays import Array, Bools, Floats, Ints
+
+_ROWS_FOR_A_LEVEL = 20  # With fewer on average, an order that is learnt from the target is mostly noise.
+_PRIOR_ROWS = 5  # A level's mean is drawn toward the mean of all rows as if by this many more.
+
+
+class Bins(NamedTuple):
+    """The bins of some numeric columns.
+
+    Attributes:
+        edges: (columns, bins - 1), ascending, and infinite where a column needs fewer.
+        gaps: Marks the columns with a missing train value, for which they keep a bin.
+        medians: Stand in for a missing value in the other columns.
+    """
+
+    edges: Floats
+    gaps: Bools
+    medians: Floats
+
+    @classmethod
+    def learn(cls, values: Floats, weights: Floats, max_bins: int) -> "Bins":
+        """`values` are (columns, train rows).
+
+        Each distinct value gets a bin if there are enough. Otherwise half of the bins are spread evenly over the rows
+        and half over the distinct values, so that a common value neither wastes bins nor swallows its neighbours.
+        """
+        ordered = np.sort(values)
+        last = ~np.isnan(ordered)
+        gaps = ~last[:, -1]
+        last[:, :-1] &= ordered[:, :-1] != ordered[:, 1:]
+        # From here on, each distinct value of each column has one entry.
+        distinct, sizes = ordered[last], np.count_nonzero(last, axis=1)
+        column, firsts = np.arange(len(values)).repeat(sizes), sizes.cumsum() - sizes
+        rank = np.arange(len(distinct)) - firsts[column]
+        even = (weights == 1).all()
+        upto = (np.broadcast_to(weights.cumsum(), last.shape) if even else weights[values.argsort()].cumsum(1))[last]
+        total, below = upto[(firsts + sizes - 1)[column]], np.roll(upto, 1) * (rank > 0)
+        n_bins, count = (max_bins - gaps)[column], sizes[column]
+        middle = ((below + upto) / total + (2 * rank + 1) / count) / 4
+        bins = np.where(count <= n_bins, rank, (middle * n_bins).astype(np.intp))
+
+        above = np.flatnonzero((bins != np.roll(bins, 1)) & (rank > 0))
+        low, high, owner = distinct[above - 1], distinct[above], column[above]
+        between = low / 2 + high / 2
+        edges, medians = np.full((len(values), max_bins - 1), np.inf), np.zeros(len(values))
+        edges[owner, np.arange(len(owner)) - np.searchsorted(owner, owner)] = np.where(between < high, between, low)
+        halfway = (2 * below < total) & (2 * upto >= total)
+        medians[column[halfway]] = distinct[halfway]
+        return cls(edges, gaps, medians)
+
+    def of(self, values: Floats) -> Array:
+        """The two features of each column, (columns, 2, rows), from its values, (columns, rows)."""
+        missing = np.isnan(values)
+        values = np.where(missing, self.medians[:, None], values)
+        bins = np.zeros(values.shape, np.uint8)
+        for edge in self.edges.T[np.isfinite(self.edges).any(axis=0)]:
+            bins += (values > edge[:, None]).view(np.uint8)
+        missing &= self.gaps[:, None]
+        last = np.uint8(self.edges.shape[1])
+        return np.stack([(bins + self.gaps[:, None]) * ~missing, np.maximum(bins, missing * last)], axis=1)
+
+
+class Levels(NamedTuple):
+    """A number for each level of a text column, which rises with the target. A missing value is a level too.
+
+    Attributes:
+        codes: The levels of the train rows, ascending.
+        numbers: One for each of those, and a last one for any other level.
+    """
+
+    codes: Floats
+    numbers: Floats
+
+    def of(self, codes: Floats) -> Floats:
+        codes = np.nan_to_num(codes, nan=-np.inf)
+        places = np.searchsorted(self.codes, codes).clip(max=len(self.codes) - 1)
+        return self.numbers[np.where(self.codes[places] == codes, places, -1)]
+
+
+def learn_levels(codes: Floats, y: Array, weights: Floats, max_bins: int) -> tuple[Levels, Floats]:
+    """The levels of one column's train rows, and the numbers that these rows train with.
+
+    A level's number is its mean target. Where levels are many, that would give away a row's own target. Each row then
+    trains with the mean of the rows before it in a fixed random order (Prokhorenkova et al., CatBoost, NeurIPS 2018).
+    """
+    distinct, level = np.unique(np.nan_to_num(codes, nan=-np.inf), return_inverse=True)
+    sizes = np.bincount(level, weights)
+    target = y if y.dtype.kind == "f" else _class_numbers(level, y, weights)[y]
+    excess = weights * (target - (weights * target).sum() / sizes.sum())
+    means = np.bincount(level, excess) / (sizes + _PRIOR_ROWS)
+    if len(distinct) <= max(2, min(max_bins, sizes.sum() / _ROWS_FOR_A_LEVEL)):
+        ranks = np.append(means, 0).argsort(kind="stable").argsort().astype(float)  # Equal means stay apart.
+        return Levels(distinct, ranks), ranks[level]
+    order = np.lexsort((np.random.default_rng(0).random(len(level)), level))
+    before = np.cumsum(both := np.array([excess[order], weights[order]]), axis=1) - both
+    before -= before[:, np.searchsorted(level[order], level[order])]
+    trained = np.empty(len(level))
+    trained[order] = before[0] / (before[1] + _PRIOR_ROWS)
+    return Levels(distinct, np.append(means, 0)), trained
+
+
+def _class_numbers(level: Ints, y: Ints, weights: Floats) -> Floats:
+    """A number for each class, along which the levels differ most: the first principal axis of their class shares.
+
+    After Coppersmith, Hong and Hosking, Data Mining and Knowledge Discovery 3, 1999.
+    """
+    if (n_classes := y.max() + 1) <= 2:
+        return np.arange(2.0)
+    counts = np.bincount(level * n_classes + y, weights, (level.max() + 1) * n_classes).reshape(-1, n_classes)
+    sizes = counts.sum(axis=1, keepdims=True)
+    excess = (counts - sizes * counts.sum(axis=0) / sizes.sum()) / np.sqrt(sizes)
+    axis = np.sqrt(np.arange(n_classes))
+    for _ in range(20):  # Power iteration, in sums whose order is the same on every processor.
+        axis = (excess * (excess * axis).sum(axis=1, keepdims=True)).sum(axis=0)
+        axis /= np.abs(axis).max() or 1
+    return axis
