@@ -7,12 +7,15 @@ if TYPE_CHECKING:
     from fsbench.api import compare, load_runs, select
     from fsbench.basics.settings import setting
     from fsbench.evaluation.knn import KnnEvaluator
+    from fsbench.gbdt import GBDTClassifier, GBDTRegressor
     from fsbench.optimizers.base import Optimizer
     from fsbench.optimizers.checks import check_optimizer
     from fsbench.selector import WrapperSelector
 
 __version__ = "0.2.0"
 __all__ = [
+    "GBDTClassifier",
+    "GBDTRegressor",
     "KnnEvaluator",
     "Optimizer",
     "WrapperSelector",
@@ -25,6 +28,8 @@ __all__ = [
 
 # Loaded on first use: Numba and scikit-learn take longer to import than a stored command takes to finish.
 _HOMES = {
+    "GBDTClassifier": "fsbench.gbdt",
+    "GBDTRegressor": "fsbench.gbdt",
     "KnnEvaluator": "fsbench.evaluation.knn",
     "Optimizer": "fsbench.optimizers.base",
     "WrapperSelector": "fsbench.selector",

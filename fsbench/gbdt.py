@@ -10,8 +10,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from fsbench.basics.arrays import Array, Floats
-from fsbench.evaluation.gbdt.booster import Booster, Options
+from fsbench.evaluation.gbdt.booster import Booster
 from fsbench.evaluation.models.evaluator import Rows
+from fsbench.evaluation.models.gbdt_options import Options
 
 _NUMBERS: dict[str, Any] = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
 
@@ -84,7 +85,7 @@ class GBDTClassifier(ClassifierMixin, _Gbdt):
     l2_regularization : float, default=1.0
         The ridge penalty on the leaves' values.
     column_share : float, default=1.0
-        The share of the columns that each tree may cut, rounded to one over a whole number.
+        The share of the columns that each tree may cut.
     categorical_features : array-like of int or bool, optional
         The columns that hold unordered codes, as positions or as a mask.
 

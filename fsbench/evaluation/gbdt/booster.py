@@ -6,32 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
-from fsbench.basics.settings import Settings, setting
 from fsbench.data.target import Target
 from fsbench.evaluation.gbdt.binning import Bins, Levels, learn_levels
 from fsbench.evaluation.gbdt.objectives import objective_for
 from fsbench.evaluation.models.evaluator import Rows
+from fsbench.evaluation.models.gbdt_options import Options
 
 _CELLS_AT_ONCE = 2**16  # Columns are binned in groups that stay in the processor's cache.
 _MOST_COPIES = 10
-
-
-class Options(Settings):
-    """The settings of `GBDTClassifier`, which describes them."""
-
-    n_estimators: int = setting(100, low=1, high=10_000)
-    learning_rate: float = setting(0.1, above=0, high=1)
-    max_depth: int | None = setting(None, low=1, high=8)
-    min_samples_leaf: int | None = setting(None, low=1)
-    max_bins: int = setting(32, low=2, high=255)
-    l2_regularization: float = setting(1.0, low=0)
-    column_share: float = setting(1.0, above=0, high=1)
-
-    def depth_for(self, rows: float) -> int:
-        return self.max_depth or min(max(round(math.log(rows, 4) - 0.5), 3), 7)
-
-    def leaf_for(self, rows: float) -> int:
-        return self.min_samples_leaf or min(max(int(rows / 15), 3), 20)
 
 
 class Trees(NamedTuple):
@@ -94,7 +76,7 @@ class Booster:
             self.objective,
             self.weights,
             self.features,
-            self._offers(np.flatnonzero(mask)),
+            *self._offers(np.flatnonzero(mask)),
             n_trees=options.n_estimators,
             n_bins=options.max_bins,
             max_depth=options.depth_for(size),
@@ -118,15 +100,15 @@ class Booster:
         self.features[columns, :, : len(self.order)] = bins.of(values)
         self._binned[columns] = True
 
-    def _offers(self, columns: Ints) -> list[Ints]:
-        """The features that each tree may cut. The list is used in turn, and over again."""
-        groups = [columns]
+    def _offers(self, columns: Ints) -> tuple[Ints, Ints]:
+        """The features that one tree after another may cut, and where each tree's begin. A single offer serves all."""
+        hands, n_trees = columns[None], self.options.n_estimators
         if (count := math.ceil(self.options.column_share * len(columns))) < len(columns):
             # Dealt from one shuffled pack after another, so that all columns are offered equally often.
-            random, each = np.random.default_rng(0), round(len(columns) / count)
-            packs = range(-(-self.options.n_estimators // each))
-            groups = [np.sort(hand) for _ in packs for hand in np.array_split(random.permutation(columns), each)]
-        return [np.sort(np.concatenate([2 * group, 2 * group[self.bins.gaps[group]] + 1])) for group in groups]
+            packs = np.random.default_rng(0).permuted(hands.repeat(n_trees * count // len(columns) + 1, 0), axis=1)
+            hands = np.sort(packs.ravel()[: n_trees * count].reshape(n_trees, count))
+        used = self.bins.gaps[hands][:, :, None] | [True, False]
+        return (2 * hands[:, :, None] + [0, 1])[used], np.append(0, used.sum(axis=(1, 2)).cumsum())
 
 
 def _as_counts(weights: Floats) -> Floats:

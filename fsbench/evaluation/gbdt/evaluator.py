@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from fsbench.basics.arrays import Bools, Floats, Split
-from fsbench.evaluation.gbdt.booster import Booster, Options
+from fsbench.evaluation.gbdt.booster import Booster
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.evaluator import Evaluator, Rows
+from fsbench.evaluation.models.gbdt_options import Options
 
 
 class GbdtEvaluator(Evaluator):

@@ -101,6 +101,13 @@ BACKENDS = {
         loss="roc_auc",  # Its probabilities grow overconfident with each related column, while its ranking stays good.
         scales=True,
     ),
+    "gbdt": Backend(
+        "boosted trees",
+        "fsbench.evaluation.gbdt:GbdtEvaluator",
+        lambda rows, columns, outputs: (10 + 2 * columns) * (1 + 200 / rows) + 2 * outputs,
+        weights=True,
+        gaps=True,
+    ),
     REFIT: Backend(
         "a refitted estimator",
         "fsbench.evaluation.models.refit:RefitEvaluator",

@@ -5,6 +5,9 @@ from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any, NamedTuple
 
+from fsbench.basics.errors import InputError
+from fsbench.evaluation.models.gbdt_options import Options
+
 Test = Callable[[Any], bool]
 
 
@@ -37,6 +40,17 @@ def _anything(value: Any) -> bool:
     return True
 
 
+def _suits_trees(name: str) -> Test:
+    def test(value: Any) -> bool:
+        try:
+            Options(**{name: value})
+        except InputError:
+            return False
+        return True
+
+    return test
+
+
 _RENAMED = {"n_neighbors": "k"}
 _IDLE = dict.fromkeys(["n_jobs", "verbose", "random_state", "copy_X", "warm_start", "store_covariance"], _anything)
 # A fit that is cut short on purpose is another model.
@@ -50,6 +64,7 @@ _KNN = _Twin(
     {"algorithm": _among("auto", "brute", "kd_tree", "ball_tree"), "leaf_size": _between(1), "p": _among(2)}
     | {"metric": _among("minkowski", "euclidean", "l2"), "weights": _among("uniform")},
 )
+_GBDT = _Twin("gbdt", {name: _suits_trees(name) for name in Options.names()}, {})
 _TWINS = {
     "LogisticRegression": _Twin(
         "logistic",
@@ -70,8 +85,10 @@ _TWINS = {
     "GaussianNB": _Twin("naive_bayes", {"var_smoothing": _between(1e-300, math.inf)}, {}),
     "KNeighborsClassifier": _KNN,
     "KNeighborsRegressor": _KNN,
+    "GBDTClassifier": _GBDT,
+    "GBDTRegressor": _GBDT,
 }
-_REGRESSORS = {"Ridge", "LinearRegression", "KNeighborsRegressor"}
+_REGRESSORS = {"Ridge", "LinearRegression", "KNeighborsRegressor", "GBDTRegressor"}
 # They only shift and stretch each column, and a shift changes none of these models.
 SCALERS = {"StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler"}
 
@@ -96,5 +113,5 @@ def task_of(path: str) -> str:
 
 
 def scikit_learn_name(path: str) -> str:
-    """The class's own name, or nothing if it belongs to another package."""
-    return path.replace(":", ".").rpartition(".")[2] if path.startswith("sklearn.") else ""
+    """The class's own name, or nothing if it belongs neither to scikit-learn nor to fsbench."""
+    return path.replace(":", ".").rpartition(".")[2] if path.startswith(("sklearn.", "fsbench.")) else ""

@@ -35,11 +35,11 @@ def compiled(loss: str) -> Callable[[int], None]:
     return entry_point(boost, int64, uses=[elementary.SOURCE])
 
 
-def fit(objective: Squared, weights: Floats, features: Array, offers: list[Ints], **s: Any) -> tuple[Array, ...]:
+def fit(objective: Squared, weights: Floats, features: Array, offers: Ints, starts: Ints, **s: Any) -> tuple[Array, ...]:
     n_train, n_rows, n_outputs = len(weights), features.shape[2], len(objective.start)
     width = 1 if n_outputs == 1 else -(-n_outputs // 8) * 8
     n_trees, most = s["n_trees"], 2 ** s["max_depth"]
-    n_blocks = -(-max(map(len, offers)) // BLOCK)
+    n_blocks = -(-np.diff(starts).max() // BLOCK)
     scores, (y, padded) = np.zeros((n_rows, width)), np.zeros((2, n_rows))
     scores[:, :n_outputs], y[:n_train], padded[:n_train] = objective.start, objective.y, weights
     cuts, gains, values = np.zeros((n_trees, most - 1, 3), int), np.zeros((n_trees, most - 1)), np.zeros((n_trees, most, width))
@@ -49,8 +49,8 @@ def fit(objective: Squared, weights: Floats, features: Array, offers: list[Ints]
         sides[:, :n_outputs] = np.random.default_rng(0).permuted(np.tile(np.arange(n_outputs) % 2, (n_trees, 1)), axis=1)
     memory = FIT.fill(
         **s, longest=objective.longest_step, n_train=n_train, n_rows=n_rows, width=width, y=y, weights=padded,
-        trained=np.packbits(padded > 0, bitorder="little").view(np.int64), features=features, n_offers=len(offers),
-        offers=np.concatenate(offers), offer_starts=np.cumsum([0, *map(len, offers)]), sides=sides,
+        trained=np.packbits(padded > 0, bitorder="little").view(np.int64), features=features, n_offers=len(starts) - 1,
+        offers=offers, offer_starts=starts, sides=sides,
         indicator=1.0 * (np.arange(2 * width) == width), gradients=np.zeros(n_rows), hessians=np.zeros(n_rows), gradient_scale=0,
         hessian_scale=0, packed=n_rows, cells=n_blocks * n_rows, leaves=n_rows, everyone=np.arange(n_train, dtype=np.int32),
         listed=n_rows + WORD, histograms=s["max_depth"] * n_blocks * s["n_bins"] * BLOCK, open=16, depths=most, sizes=most,

@@ -1,0 +1,3 @@
+about:
+  summary: Gradient-boosted trees, compiled
+estimator: fsbench.GBDTRegressor
