@@ -64,7 +64,7 @@ class Bins(NamedTuple):
         missing = np.isnan(values)
         values = np.where(missing, self.medians[:, None], values)
         bins = np.zeros(values.shape, np.uint8)
-        for edge in self.edges.T[np.isfinite(self.edges).any(axis=0)]:
+        for edge in self.edges.T[(self.edges < np.inf).any(axis=0)]:
             bins += (values > edge[:, None]).view(np.uint8)
         missing &= self.gaps[:, None]
         last = np.uint8(self.edges.shape[1])
@@ -103,7 +103,7 @@ def learn_levels(codes: Floats, y: Array, weights: Floats, max_bins: int) -> tup
         ranks = np.append(means, 0).argsort(kind="stable").argsort().astype(float)  # Equal means stay apart.
         return Levels(distinct, ranks), ranks[level]
     order = np.lexsort((np.random.default_rng(0).random(len(level)), level))
-    before = np.cumsum(both := np.array([excess[order], weights[order]]), axis=1) - both
+    before = np.pad([excess[order], weights[order]], [(0, 0), (1, 0)]).cumsum(axis=1)[:, :-1]
     before -= before[:, np.searchsorted(level[order], level[order])]
     trained = np.empty(len(level))
     trained[order] = before[0] / (before[1] + _PRIOR_ROWS)

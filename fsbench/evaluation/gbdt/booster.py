@@ -67,6 +67,8 @@ class Booster:
     def fit(self, mask: Bools) -> Trees:
         from fsbench.evaluation.gbdt.kernels.fitting import fit  # Loads Numba.
 
+        if mask.shape != self._binned.shape or not mask.any():
+            raise ValueError(f"a mask must mark some of {len(self._binned)} columns")
         if (new := np.flatnonzero(mask & ~self._binned)).size:
             step = max(1, _CELLS_AT_ONCE // len(self.order))
             for start in range(0, len(new), step):

@@ -85,7 +85,8 @@ def best_cut(fit: Any, histogram: Any, n_blocks: int, both: int, least: int) -> 
             if gains[lane] > best or block * BLOCK + lane < feature:
                 best, feature, last = gains[lane], block * BLOCK + lane, places[lane] - block * n_bins
     g = float(both >> 32)
-    return best * (1 - 2.0**-20) - g * g / ((both & LOW) + l2), feature, last
+    gain = best - g * g / ((both & LOW) + l2)
+    return gain if gain > best * 2.0**-20 else 0.0, feature, last  # Any less is within the rounding of `best`.
 
 
 @kernel
