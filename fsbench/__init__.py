@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from fsbench.api import compare, load_runs, select
     from fsbench.basics.settings import setting
+    from fsbench.cox import CoxRegression
     from fsbench.evaluation.knn import KnnEvaluator
     from fsbench.gbdt import GBDTClassifier, GBDTRegressor
     from fsbench.optimizers.base import Optimizer
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = [
+    "CoxRegression",
     "GBDTClassifier",
     "GBDTRegressor",
     "KnnEvaluator",
@@ -28,6 +30,7 @@ __all__ = [
 
 # Loaded on first use: Numba and scikit-learn take longer to import than a stored command takes to finish.
 _HOMES = {
+    "CoxRegression": "fsbench.cox",
     "GBDTClassifier": "fsbench.gbdt",
     "GBDTRegressor": "fsbench.gbdt",
     "KnnEvaluator": "fsbench.evaluation.knn",

@@ -16,7 +16,9 @@ MetricName = Literal[
     "r2",
     "neg_mean_squared_error",
     "neg_mean_absolute_error",
+    "concordance",
 ]
+_TASKS: dict[str, Task] = {"values": "regression", "risks": "survival"}
 
 
 class Metric(NamedTuple):
@@ -24,18 +26,19 @@ class Metric(NamedTuple):
 
     Attributes:
         label: Its name in a sentence.
-        needs: Predicted `labels`, a `ranking` of the rows, class `probabilities`, or a continuous target's `values`.
+        needs: Predicted `labels`, a `ranking` of the rows, class `probabilities`, a continuous target's `values`, or
+            the `risks` of an event.
         best: The score of perfect predictions.
     """
 
     name: str
     label: str
-    needs: Literal["labels", "ranking", "probabilities", "values"]
+    needs: Literal["labels", "ranking", "probabilities", "values", "risks"]
     best: float
 
     @property
     def task(self) -> Task:
-        return "regression" if self.needs == "values" else "classification"
+        return _TASKS.get(self.needs, "classification")
 
 
 METRICS = {
@@ -52,6 +55,7 @@ METRICS = {
         Metric("r2", "R²", "values", 1),
         Metric("neg_mean_squared_error", "negated mean squared error", "values", 0),
         Metric("neg_mean_absolute_error", "negated mean absolute error", "values", 0),
+        Metric("concordance", "concordance", "risks", 1),
     )
 }
 ACCURACIES = ("accuracy", "balanced_accuracy")

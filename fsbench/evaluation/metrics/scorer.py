@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.data.target import Target
 from fsbench.evaluation.metrics.registry import METRICS
+
+if TYPE_CHECKING:
+    from fsbench.evaluation.metrics.concordance import Concordance
 
 WORST_ERROR = 2.0
 
@@ -87,6 +91,8 @@ class Scorer:
     @cached_property
     def defined(self) -> Bools:
         """The splits on which the metric has a value."""
+        if self.metric.needs == "risks":
+            return np.array([split.pairs > 0 for split in self._concordances])
         if self.metric.needs == "ranking":
             return np.count_nonzero(np.diff(self._class_starts), axis=1) > 1
         return np.diff(self.bounds) > (self.metric.name == "r2")
@@ -138,6 +144,16 @@ class Scorer:
         return np.array([np.square(part - part.mean()).sum() for part in parts])
 
     @cached_property
+    def _concordances(self) -> "list[Concordance]":
+        from fsbench.evaluation.metrics.concordance import Concordance  # Loads Numba.
+
+        return [Concordance(self.y[test]) for _, test in self.splits]
+
+    def _score_risks(self, outputs: Floats, logits: bool, scores: Floats) -> None:
+        for split, concordance in enumerate(self._concordances):
+            scores[split] = concordance(outputs[:, 0, self.bounds[split] : self.bounds[split + 1]])
+
+    @cached_property
     def _work(self) -> Floats:
         return np.empty(4 * len(self.truth) + 8)
 
@@ -146,6 +162,8 @@ class Scorer:
         from fsbench.evaluation.metrics import compiled  # Loads Numba.
 
         needs, work, positive = self.metric.needs, self._work, self.positive
+        if needs == "risks":
+            return self._score_risks
         if needs in ("probabilities", "values"):
             score, names = compiled.of_losses()
             fixed = names.index(self.metric.name), self.truth.astype(float), self.bounds, self._spreads, work

@@ -108,6 +108,15 @@ BACKENDS = {
         weights=True,
         gaps=True,
     ),
+    "cox": Backend(
+        "Cox regression",
+        "fsbench.evaluation.cox:CoxEvaluator",
+        lambda rows, columns, outputs: 20 + 2 * columns,
+        tasks=("survival",),
+        linear=True,
+        weights=True,
+        tolerance=1e-5,
+    ),
     REFIT: Backend(
         "a refitted estimator",
         "fsbench.evaluation.models.refit:RefitEvaluator",

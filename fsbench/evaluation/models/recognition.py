@@ -87,8 +87,10 @@ _TWINS = {
     "KNeighborsRegressor": _KNN,
     "GBDTClassifier": _GBDT,
     "GBDTRegressor": _GBDT,
+    "CoxRegression": _Twin("cox", {"alpha": _between(0)}, {}),
 }
-_REGRESSORS = {"Ridge", "LinearRegression", "KNeighborsRegressor", "GBDTRegressor"}
+_REGRESSORS = ["Ridge", "LinearRegression", "KNeighborsRegressor", "GBDTRegressor"]
+_TASKS = dict.fromkeys(_REGRESSORS, "regression") | {"CoxRegression": "survival"}
 # They only shift and stretch each column, and a shift changes none of these models.
 SCALERS = {"StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler"}
 
@@ -109,7 +111,7 @@ def recognise(path: str, arguments: Mapping[str, Any]) -> tuple[str, dict[str, A
 
 def task_of(path: str) -> str:
     """What a recognised estimator predicts."""
-    return "regression" if scikit_learn_name(path) in _REGRESSORS else "classification"
+    return _TASKS.get(scikit_learn_name(path), "classification")
 
 
 def scikit_learn_name(path: str) -> str:
