@@ -63,7 +63,7 @@ class _Gbdt(BaseEstimator):
         values = np.array(validate_data(self, X, reset=False, **_NUMBERS).T, order="C")
         for column, levels in self._levels.items():
             values[column] = levels.of(values[column])
-        return self._start + self._trees.added(self._bins.of(values).reshape(-1, values.shape[1])).T
+        return self._start + self._trees.added(self._bins.of(values).reshape(-1, values.shape[1]))
 
 
 class GBDTClassifier(ClassifierMixin, _Gbdt):

@@ -59,6 +59,11 @@ class Bins(NamedTuple):
         medians[column[halfway]] = distinct[halfway]
         return cls(edges, gaps, medians)
 
+    @property
+    def counts(self) -> Ints:
+        """How many bins each column has."""
+        return np.count_nonzero(self.edges < np.inf, axis=1) + 1 + self.gaps
+
     def of(self, values: Floats) -> Array:
         """The two features of each column, (columns, 2, rows), from its values, (columns, rows)."""
         missing = np.isnan(values)
@@ -67,7 +72,7 @@ class Bins(NamedTuple):
         for edge in self.edges.T[(self.edges < np.inf).any(axis=0)]:
             bins += (values > edge[:, None]).view(np.uint8)
         missing &= self.gaps[:, None]
-        last = np.uint8(self.edges.shape[1])
+        last = (self.counts[:, None] - 1).astype(np.uint8)
         return np.stack([(bins + self.gaps[:, None]) * ~missing, np.maximum(bins, missing * last)], axis=1)
 
 

@@ -15,7 +15,7 @@ from fsbench.evaluation.models.gbdt_options import Options
 class GbdtEvaluator(Evaluator):
     """Each split's bins and trees come from its train rows alone. `options` are those of `Options`.
 
-    A column is binned when a mask first has it. Only one thread may use an evaluator at a time.
+    Only one thread may use an evaluator at a time.
     """
 
     def __init__(self, rows: Rows, splits: list[Split], scorer: Scorer, **options: Any) -> None:

@@ -1,1 +1,1 @@
-"""The compiled part of boosting: `fitting` calls a loss for gradients, and `growing` for a tree."""
+"""The compiled part of boosting: `entry` asks one of the `losses` for gradients, and `growing` for a tree."""

@@ -1,13 +1,14 @@
 """What one fit reads, works in and writes."""
 
-from numba import types
+import numpy as np
 
-from fsbench.evaluation.gbdt.kernels.stopgap import Struct
-from fsbench.evaluation.linear.kernels.structs import FLOAT, FLOATS, INT, INTS
+from fsbench.compiled.structs import FLOAT, FLOATS, INT, INTS, Struct, pointer
+from fsbench.compiled.vectors import Vector
 
-BYTES, INT32S, FLOAT32S = map(types.CPointer, (types.uint8, types.int32, types.float32))
 WORD = 64  # Rows are moved this many at a time, and every array of rows is padded to a multiple.
-BLOCK = 8  # So many features share a histogram, and are scanned together.
+LANES = 8  # Numbers in a vector. So many features also make a block, whose histograms are filled and scanned together.
+PAIRED_BINS = 32  # With more, a block's histograms of pairs would not fit in the processor's nearest cache.
+DOUBLES, LONGS = Vector(np.float64, LANES), Vector(np.int64, LANES)
 
 FIT = Struct(
     "boosting",
@@ -17,19 +18,18 @@ FIT = Struct(
     leaf_share=FLOAT,  # The least share of a tree's hessian in any leaf.
     learning_rate=FLOAT,
     l2=FLOAT,
-    longest=FLOAT,  # Of the steps that a leaf may take.
+    longest_step=FLOAT,
     n_train=INT,
-    n_rows=INT,  # Train rows, test rows and padding.
-    width=INT,  # Scores for each row: 1, or the classes with padding.
+    n_rows=INT,  # Train rows, then test rows, then padding.
+    width=INT,  # Scores for each row: one, or one for each class, with padding.
     y=FLOATS,
     weights=FLOATS,  # 0 after the train rows.
     trained=INTS,  # A bit for each row, set for the train rows.
-    features=BYTES,  # (features, rows): bins.
+    features=pointer(np.uint8),  # (features, rows): their bins.
     n_offers=INT,
     offers=INTS,  # The features that one tree after another may cut.
     offer_starts=INTS,
-    sides=FLOATS,  # (trees, width), for many classes: 1 for those that a tree is to tell from the rest.
-    indicator=FLOATS,  # 2 width numbers, all 0 but the one at `width`.
+    sides=FLOATS,  # (trees, width): 1 for the classes that a tree is to tell from the rest.
     # Working memory.
     gradients=FLOATS,
     hessians=FLOATS,
@@ -37,17 +37,16 @@ FIT = Struct(
     hessian_scale=FLOAT,
     packed=INTS,  # A row's gradient and hessian as whole numbers, in the high and the low half.
     cells=INTS,  # (blocks, rows): the bins of a block's features, a byte for each.
-    leaves=BYTES,  # Each row's leaf.
-    everyone=INT32S,  # 0, 1, 2, ...
-    listed=INT32S,
-    histograms=INTS,  # (open leaves, blocks, bins, BLOCK): sums of `packed`.
+    leaves=pointer(np.uint8),  # Each row's leaf.
+    everyone=pointer(np.int32),  # 0, 1, 2, ...
+    listed=pointer(np.int32),  # The train rows of one leaf.
+    histograms=INTS,  # (open leaves, blocks, bins, LANES): sums of `packed`.
+    paired=INTS,  # (bins, bins, LANES / 2): the same by pairs of features. All 0 between uses.
     open=INTS,  # A stack of the leaves that may still be cut.
-    depths=INTS,
+    depths=INTS,  # Of each leaf, like the next two.
     sizes=INTS,
-    sums=INTS,  # Of `packed`, for each leaf.
-    best_gains=FLOAT32S,
-    best_places=INT32S,
-    steps=FLOATS,  # (2, leaves, width).
+    sums=INTS,
+    class_sums=FLOATS,  # (2, leaves, width).
     # Results, as `Trees` describes them.
     scores=FLOATS,  # (rows, width).
     cuts=INTS,

@@ -1,0 +1,113 @@
+"""Sums of gradients and hessians by bin, and the best cut that they show.
+
+Both are rounded to whole numbers and packed in one word. So one addition puts a row in a histogram, sums are exact in
+any order, and a leaf's histogram less that of one child is exactly the other child's.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from fsbench.compiled.compiling import kernel, routine
+from fsbench.compiled.vectors import Vector, full, lane, load, maximum, reinterpret, rint, store, total, where
+from fsbench.evaluation.gbdt.kernels.memory import DOUBLES, LANES, LONGS, PAIRED_BINS
+
+LOW = 2**32 - 1  # The half of a word that holds a hessian.
+_PAIRS = LANES // 2
+_EVEN_BYTES = 0x00FF00FF00FF00FF
+_SINGLES, _WHOLES, _HALF = Vector(np.float32, LANES), Vector(np.int32, LANES), Vector(np.int64, _PAIRS)
+
+
+@kernel
+def pack(fit: Any) -> None:
+    """Scale by the powers of two that bring the sums of all rows' sizes to at most 2³⁰, and round."""
+    gradients, hessians, weights, packed = fit.gradients, fit.hessians, fit.weights, fit.packed
+    all_g = all_h = full(0.0, DOUBLES)
+    for row in range(0, fit.n_train, LANES):
+        all_g += abs(load(gradients, row, DOUBLES)) * load(weights, row, DOUBLES)
+        all_h += load(hessians, row, DOUBLES) * load(weights, row, DOUBLES)
+    fit.gradient_scale = g_scale = _scale(total(all_g))
+    fit.hessian_scale = h_scale = _scale(total(all_h))
+    for row in range(0, fit.n_train, LANES):
+        # Rounded before it is weighted, so that a weight of 2 is exactly two copies.
+        g = rint(rint(load(gradients, row, DOUBLES) * g_scale) * load(weights, row, DOUBLES))
+        h = rint(rint(load(hessians, row, DOUBLES) * h_scale) * load(weights, row, DOUBLES))
+        store(packed, row, full(full(g, _WHOLES), LONGS) << 32 | full(full(h, _WHOLES), LONGS))
+
+
+@kernel
+def _scale(size: float) -> float:
+    exponent = reinterpret(full(2.0**30 / (size + 1e-200), DOUBLES), LONGS) >> 52
+    return lane(reinterpret(exponent << 52, DOUBLES), 0)
+
+
+@kernel
+def lay_out(fit: Any, offer: Any, n_features: int) -> None:
+    """Put a row's bins side by side: a block's first four features in the even bytes, and the others in the odd.
+
+    The last block is filled up with copies of the last feature, which never win a tie.
+    """
+    for first in range(0, n_features, LANES):
+        cells = fit.cells + first // LANES * fit.n_rows
+        for byte in range(LANES - 1, -1, -1):
+            place = first + byte // 2 + byte % 2 * _PAIRS
+            bins = fit.features + offer[place if place < n_features else n_features - 1] * fit.n_rows
+            for row in range(0, fit.n_train, LANES):
+                store(cells, row, load(cells, row, LONGS) << 8 | load(bins, row, LONGS))
+
+
+@routine
+def fill(fit: Any, histogram: Any, rows: Any, n_rows: int, n_blocks: int) -> None:
+    """Many rows are first summed by pairs of features, which takes half as many additions."""
+    packed, paired, n_bins = fit.packed, fit.paired, fit.n_bins
+    for block in range(n_blocks):
+        sums, cells = histogram + block * n_bins * LANES, fit.cells + block * fit.n_rows
+        for at in range(0, n_bins * LANES, LANES):
+            store(sums, at, full(0, LONGS))
+        if n_bins > PAIRED_BINS or 2 * n_rows < n_bins * n_bins:
+            for place in range(n_rows):
+                word, both = cells[rows[place]], packed[rows[place]]
+                for byte in range(LANES):
+                    sums[(word >> 8 * byte & 255) * LANES + byte // 2 + byte % 2 * _PAIRS] += both
+            continue
+        for place in range(n_rows):
+            word, both = cells[rows[place]], packed[rows[place]]
+            word = ((word >> 8 & _EVEN_BYTES) * n_bins + (word & _EVEN_BYTES)) * _PAIRS
+            for pair in range(_PAIRS):
+                paired[(word >> 16 * pair & 65535) + pair] += both
+        for odd in range(n_bins):
+            line, line_sums = paired + odd * n_bins * _PAIRS, full(0, _HALF)
+            for even in range(n_bins):
+                own = load(line, even * _PAIRS, _HALF)
+                line_sums += own
+                store(sums, even * LANES, load(sums, even * LANES, _HALF) + own)
+                store(line, even * _PAIRS, full(0, _HALF))
+            store(sums, odd * LANES + _PAIRS, line_sums)
+
+
+@kernel
+def best_cut(fit: Any, histogram: Any, n_blocks: int, both: int, least: int) -> tuple[float, int, int]:
+    """The gain, the feature's place in the offer, and the bin. Ties go to the first feature and the lowest bin.
+
+    `both` is the leaf's sum, and `least` the hessian that each side must have.
+    """
+    n_bins, l2 = fit.n_bins, fit.l2 * fit.hessian_scale
+    all_g, all_h, scores, cuts = full(both >> 32, _WHOLES), full(both & LOW, _WHOLES), full(0, _SINGLES), full(0, _WHOLES)
+    for block in range(n_blocks):
+        left = full(0, LONGS)
+        for at in range(block * n_bins, (block + 1) * n_bins - 1):
+            left += load(histogram, at * LANES, LONGS)
+            g, h = full(left >> 32, _WHOLES), full(left, _WHOLES)
+            g_left, g_right = full(g, _SINGLES), full(all_g - g, _SINGLES)
+            h_left, h_right = full(h, _SINGLES) + l2, full(all_h - h, _SINGLES) + l2
+            score = (g_left * g_left * h_right + g_right * g_right * h_left) / (h_left * h_right)
+            score = where((h >= least) & (all_h - h >= least), score, 0)
+            cuts, scores = where(score > scores, full(at, _WHOLES), cuts), maximum(score, scores)
+    best, place, last = 0.0, 0, 0
+    for own in range(LANES):
+        if lane(scores, own) >= best:
+            block = lane(cuts, own) // n_bins
+            if lane(scores, own) > best or block * LANES + own < place:
+                best, place, last = lane(scores, own), block * LANES + own, lane(cuts, own) - block * n_bins
+    gain = best - (both >> 32) * float(both >> 32) / ((both & LOW) + l2)
+    return gain if gain > best * 2.0**-20 else 0.0, place, last  # Any less is within the rounding of `best`.
