@@ -17,7 +17,7 @@ class Options(Settings):
     column_share: float = setting(1.0, above=0, high=1)
 
     def depth_for(self, rows: float) -> int:
-        return self.max_depth or min(max(round(math.log(rows, 4) - 1.2), 3), 7)
+        return self.max_depth or min(max(int(math.log2(rows / 2.5) / 2), 3), 7)
 
     def leaf_for(self, rows: float) -> int:
         return self.min_samples_leaf or min(max(int(rows / 15), 3), 20)
