@@ -46,7 +46,9 @@ def refits(X: Floats, y: Array, splits: list[Split], found: list[tuple[Floats, f
 
 def main() -> None:
     options, ratios = parse(__doc__, tables="a folder of parquet files"), []
-    print(f"{describe_machine()}\n{'table':16}  rows columns    ours  theirs  ratio  coefficients, concordance differ by")
+    print(
+        f"{describe_machine()}\n{'table':16}  rows columns    ours  theirs  ratio  coefficients, concordance differ by"
+    )
     for name, frame in tables(options.tables):
         y = np.array([*zip(frame.pop("event"), frame.pop("time"), strict=True)], SURVIVAL)
         whole = pd.get_dummies(frame).astype(float)

@@ -103,7 +103,9 @@ def quality(folder: str | None) -> None:
         X = frame.to_numpy(float, na_value=np.nan)
         ours = (GBDTClassifier if labels else GBDTRegressor)(categorical_features=text)
         theirs = (lightgbm.LGBMClassifier if labels else lightgbm.LGBMRegressor)(**QUIET)
-        scores = np.mean([[held_out(ours, X, y, i), held_out(theirs, X, y, i, categorical_feature=text)] for i in (0, 1)], 0)
+        scores = np.mean(
+            [[held_out(ours, X, y, i), held_out(theirs, X, y, i, categorical_feature=text)] for i in (0, 1)], 0
+        )
         gaps.append(scores[0] - scores[1])
         print(f"{name:28}{scores[0]:6.3f}{scores[1]:9.3f}", flush=True)
     print(f"ours less LightGBM's: mean {np.mean(gaps):+.4f}, median {np.median(gaps):+.4f}, lowest {min(gaps):+.4f}")

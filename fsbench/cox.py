@@ -63,7 +63,12 @@ class CoxRegression(RegressorMixin, BaseEstimator):
 
 def _checked(X: Floats, y: Any, sample_weight: Any) -> tuple[Array, Floats]:
     y = np.asarray(y)
-    if y.ndim != 1 or len(y.dtype.names or ()) != 2 or y.dtype[0].kind != "b" or not np.isfinite(y[y.dtype.names[1]]).all():
+    if (
+        y.ndim != 1
+        or len(y.dtype.names or ()) != 2
+        or y.dtype[0].kind != "b"
+        or not np.isfinite(y[y.dtype.names[1]]).all()
+    ):
         raise InputError("y must be a record array of two fields: true or false for the event, and a finite time")
     check_consistent_length(X, y)
     return y.astype(SURVIVAL), _check_sample_weight(sample_weight, X, dtype=np.float64, ensure_non_negative=True)

@@ -1,11 +1,13 @@
 """Boosted trees as scikit-learn estimators. They make the same trees as the backend that scores subsets."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags
+from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
@@ -17,42 +19,36 @@ from fsbench.evaluation.models.gbdt_options import Options
 _NUMBERS: dict[str, Any] = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class _Gbdt(BaseEstimator):
-    def __init__(
-        self,
-        *,
-        n_estimators: int = Options.n_estimators,
-        learning_rate: float = Options.learning_rate,
-        max_depth: int | None = Options.max_depth,
-        min_samples_leaf: int | None = Options.min_samples_leaf,
-        max_bins: int = Options.max_bins,
-        l2_regularization: float = Options.l2_regularization,
-        column_share: float = Options.column_share,
-        categorical_features: Any = None,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.learning_rate = learning_rate
-        self.max_depth = max_depth
-        self.min_samples_leaf = min_samples_leaf
-        self.max_bins = max_bins
-        self.l2_regularization = l2_regularization
-        self.column_share = column_share
-        self.categorical_features = categorical_features
+    n_estimators: int = Options.n_estimators
+    learning_rate: float = Options.learning_rate
+    max_depth: int | None = Options.max_depth
+    min_samples_leaf: int | None = Options.min_samples_leaf
+    max_bins: int = Options.max_bins
+    l2_regularization: float = Options.l2_regularization
+    column_share: float = Options.column_share
+    categorical_features: Any = None
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
 
-    def _fit(self, X: Floats, y: Array, n_classes: int, sample_weight: Any) -> Self:
+    def _fit(self, X: Floats, y: Array, n_classes: int, sample_weight: Any, class_weight: Any = None) -> Self:
         options = Options(**{name: getattr(self, name) for name in Options.names()})
         weights = _check_sample_weight(sample_weight, X, dtype=np.float64, ensure_non_negative=True)
         categorical = np.zeros(X.shape[1], bool)
         if self.categorical_features is not None and len(self.categorical_features):
             categorical[np.asarray(self.categorical_features)] = True
-        booster = Booster(Rows(X, y, categorical, weights), (np.arange(len(X)), np.arange(0)), n_classes, options)
+        split = np.arange(len(X)), np.arange(0)
+        booster = Booster(Rows(X, y, categorical, weights), split, n_classes, options, class_weight)
         self._trees = booster.fit(np.ones(X.shape[1], bool))
-        self._bins, self._levels, self._start = booster.bins, booster.levels, booster.objective.outputs(booster.objective.start[None])[:, 0]
+        self._bins, self._levels, self._start = (
+            booster.bins,
+            booster.levels,
+            booster.objective.outputs(booster.objective.start[None])[:, 0],
+        )
         gains = self._trees.gains(X.shape[1])
         self.feature_importances_ = gains / (gains.sum() or 1)
         return self
@@ -66,6 +62,7 @@ class _Gbdt(BaseEstimator):
         return self._start + self._trees.added(self._bins.of(values).reshape(-1, values.shape[1]))
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class GBDTClassifier(ClassifierMixin, _Gbdt):
     """Gradient-boosted trees for two or more classes. `X` may have missing values.
 
@@ -88,6 +85,8 @@ class GBDTClassifier(ClassifierMixin, _Gbdt):
         The share of the columns that each tree may cut.
     categorical_features : array-like of int or bool, optional
         The columns that hold unordered codes, as positions or as a mask.
+    class_weight : "balanced" or dict, optional
+        A factor on the weights of each class's rows. "balanced" gives every class the same total.
 
     Attributes
     ----------
@@ -103,11 +102,16 @@ class GBDTClassifier(ClassifierMixin, _Gbdt):
     ['low', 'high']
     """
 
+    class_weight: Any = None
+
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         X, y = validate_data(self, X, y, **_NUMBERS)
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
-        return self._fit(X, codes, len(self.classes_), sample_weight)
+        factors = self.class_weight
+        if factors not in (None, "balanced"):
+            factors = compute_class_weight(factors, classes=self.classes_, y=y)
+        return self._fit(X, codes, len(self.classes_), sample_weight, factors)
 
     def predict_proba(self, X: Any) -> Floats:
         logits = self._outputs(X)
@@ -121,7 +125,10 @@ class GBDTClassifier(ClassifierMixin, _Gbdt):
 
 
 class GBDTRegressor(RegressorMixin, _Gbdt):
-    """Gradient-boosted trees for a continuous target, by least squares. See `GBDTClassifier` for the parameters."""
+    """Gradient-boosted trees for a continuous target, by least squares.
+
+    It has the parameters of `GBDTClassifier`, except for `class_weight`.
+    """
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         X, y = validate_data(self, X, y, y_numeric=True, **_NUMBERS)

@@ -5,11 +5,9 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numba import float64, intp
-from numba.core.types import NamedTuple as NamedTupleType
+from numba import float64, intp, types
 
 from fsbench.basics.arrays import Array, Bools, Floats, Ints
-from fsbench.compiled import elementary
 from fsbench.compiled.compiling import entry_point
 from fsbench.evaluation.cox.kernel import newton
 from fsbench.evaluation.metrics.concordance import outlasted
@@ -74,7 +72,9 @@ class RiskSets(NamedTuple):
         weights, events = weights[order], np.flatnonzero(y["event"][order])
         starts, ends = (np.searchsorted(ranks, ranks[events], side) for side in ("left", "right"))
         shares = np.bincount(starts, weights[events])[starts] / (ends - starts)
-        return cls(order, weights, weights * y["event"][order], starts, ends, (events - starts) / (ends - starts), shares)
+        return cls(
+            order, weights, weights * y["event"][order], starts, ends, (events - starts) / (ends - starts), shares
+        )
 
 
 def fit(columns: Columns, risk_sets: RiskSets, alpha: float) -> Floats:
@@ -88,5 +88,5 @@ def fit(columns: Columns, risk_sets: RiskSets, alpha: float) -> Floats:
 @cache
 def _compiled() -> Callable[..., None]:
     ints, floats, table = intp[::1], float64[::1], float64[:, ::1]
-    sets = NamedTupleType([ints, floats, floats, ints, ints, floats, floats], RiskSets)
-    return entry_point(newton, table, ints, sets, float64, table, table, table, uses=[elementary.SOURCE])
+    sets = types.NamedTuple([ints, floats, floats, ints, ints, floats, floats], RiskSets)
+    return entry_point(newton, table, ints, sets, float64, table, table, table)

@@ -7,26 +7,32 @@ thousands of columns, or of levels, need no other method than five do.
 import math
 from typing import Any
 
-from fsbench.compiled.compiling import kernel_with
+import numpy as np
+
+from fsbench.compiled import vectors
+from fsbench.compiled.compiling import routine
 from fsbench.compiled.elementary import exp, log
+from fsbench.compiled.vectors import Vector, full, load
 
 _MOST_STEPS = 100  # Only reached without a penalty, where some columns order the events perfectly.
 _CLOSE = 1e-20  # The fit ends when the gradient's square, for each event and in standard units, is this small.
 _ROUGH = 1e-4  # A step is exact enough when the square of its residual has fallen to this share.
 _NOISE = 1e-11  # The likelihood may seem to fall by this share through rounding alone.
+_DOUBLES = Vector(np.float64, 8)
 
-kernel = kernel_with(fastmath={"reassoc", "contract"}, forceinline=False)
 
-
-@kernel
+@routine
 def dot(a: Any, b: Any) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
+    sums, whole = full(0.0, _DOUBLES), len(a) // 8 * 8
+    for i in range(0, whole, 8):
+        sums += load(a, i, _DOUBLES) * load(b, i, _DOUBLES)
+    result = vectors.total(sums)
+    for i in range(whole, len(a)):
+        result += a[i] * b[i]
+    return result
 
 
-@kernel
+@routine
 def times(design: Any, levels: Any, coefficients: Any, out: Any) -> None:
     """The design matrix times a vector."""
     for row in range(len(out)):
@@ -43,7 +49,7 @@ def times(design: Any, levels: Any, coefficients: Any, out: Any) -> None:
         at += levels[j] or 1
 
 
-@kernel
+@routine
 def add_transposed(design: Any, levels: Any, by_row: Any, out: Any) -> None:
     """Add the transposed design matrix times a vector."""
     at = 0
@@ -56,7 +62,7 @@ def add_transposed(design: Any, levels: Any, by_row: Any, out: Any) -> None:
         at += levels[j] or 1
 
 
-@kernel
+@routine
 def over_risk_sets(sets: Any, by_row: Any, running: Any, out: Any) -> None:
     """For each event, the sum over the rows at risk."""
     running[0] = total = 0.0
@@ -67,7 +73,7 @@ def over_risk_sets(sets: Any, by_row: Any, running: Any, out: Any) -> None:
         out[event] = gone * running[sets.starts[event]] + (1 - gone) * running[sets.ends[event]]
 
 
-@kernel
+@routine
 def over_events(sets: Any, by_event: Any, running: Any, out: Any) -> None:
     """For each row, the sum over the events at which it was at risk."""
     for row in range(len(running)):
@@ -80,7 +86,7 @@ def over_events(sets: Any, by_event: Any, running: Any, out: Any) -> None:
         out[row - 1] = total = total + running[row]
 
 
-@kernel
+@routine
 def gather(values: Any, levels: Any, sets: Any, design: Any, spreads: Any) -> None:
     """Copy the train rows, centre the numeric columns, and find each coefficient's mean square."""
     at = 0
@@ -98,7 +104,7 @@ def gather(values: Any, levels: Any, sets: Any, design: Any, spreads: Any) -> No
         at += levels[j] or 1
 
 
-@kernel_with(forceinline=False)  # Its exp and log rely on the order of their sums.
+@routine
 def likelihood(sets: Any, risks: Any, hazards: Any, running: Any, at_risk: Any) -> float:
     """The log partial likelihood. It leaves each row's weighted hazard, and their sums over the risk sets."""
     highest, total = risks[0], 0.0
@@ -118,7 +124,14 @@ def newton(values: Any, levels: Any, sets: Any, alpha: float, design: Any, rows:
     n, n_events, width = len(sets.order), len(sets.shares), columns.shape[1]
     risks, hazards, expected, by_row, other = rows[0, :n], rows[1, :n], rows[2, :n], rows[3, :n], rows[4, :n]
     at_risk, by_event, running = rows[5, :n_events], rows[6, :n_events], rows[7]
-    beta, step, residual, direction, product, scales = columns[0], columns[1], columns[2], columns[3], columns[4], columns[5]
+    beta, step, residual, direction, product, scales = (
+        columns[0],
+        columns[1],
+        columns[2],
+        columns[3],
+        columns[4],
+        columns[5],
+    )
     gather(values, levels, sets, design, scales)
     events, best = 0.0, -math.inf
     for event in range(n_events):

@@ -1,10 +1,12 @@
 """One set of train rows, and the trees that any subset of its columns gives."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from fsbench.basics.arrays import Bools, Floats, Ints, Split
+from fsbench.basics.errors import InputError
 from fsbench.data.target import Target
 from fsbench.evaluation.gbdt.binning import Bins, Levels, learn_levels
 from fsbench.evaluation.gbdt.kernels.entry import compiled
@@ -21,11 +23,9 @@ _MOST_COPIES = 10  # Whole weights that average more, as a survey's do, are no c
 class Booster:
     """Fits on a split's train rows and predicts its test rows. A column is binned when a mask first has it."""
 
-    def __init__(self, rows: Rows, split: Split, n_classes: int, options: Options) -> None:
-        train, test = split
-        weights = np.ones(len(train)) if rows.weights is None or not rows.weights[train].any() else rows.weights[train]
-        train, self._weights = train[weights > 0], _as_counts(weights[weights > 0])
-        self._rows, self._options, self._order = rows, options, np.concatenate([train, test])
+    def __init__(self, rows: Rows, split: Split, n_classes: int, options: Options, class_weight: Any = None) -> None:
+        train, self._weights = _weighted(rows, split[0], class_weight)
+        self._rows, self._options, self._order = rows, options, np.concatenate([train, split[1]])
         self._y = Target.of(rows.y[train]).plain
         self.objective = objective_for(self._y, self._weights, n_classes)
 
@@ -82,7 +82,7 @@ class Booster:
             hessians=np.zeros(n_rows),
             gradient_scale=0,
             hessian_scale=0,
-            cells=n_features // LANES * n_rows,
+            cells=3 * n_features // 2 * n_rows,
             histograms=depth * n_features * n_bins,
             paired=PAIRED_BINS**2 * LANES // 2,
             class_sums=2 * 2**depth * width,
@@ -119,10 +119,21 @@ class Booster:
         return (2 * hands[:, :, None] + [0, 1])[used], np.append(0, used.sum(axis=(1, 2)).cumsum())
 
 
-def _as_counts(weights: Floats) -> Floats:
-    """Small whole weights count as copies of a row. Any others are only relative, and are scaled to average 1."""
-    copies = weights.mean() <= _MOST_COPIES and (weights % 1 == 0).all()
-    return weights.astype(float) / (1 if copies else weights.mean())
+def _weighted(rows: Rows, train: Ints, class_weight: Any) -> tuple[Ints, Floats]:
+    """The train rows that count, and their weights. `class_weight` is None, "balanced" or a factor for each class.
+
+    Small whole weights count as copies of a row. Any others are only relative, and are scaled to average 1.
+    """
+    weights = np.ones(len(train)) if rows.weights is None else rows.weights[train].astype(float)
+    counted = np.count_nonzero(weights)
+    size = weights.sum() if weights.sum() <= _MOST_COPIES * counted and (weights % 1 == 0).all() else counted
+    if isinstance(class_weight, str):
+        weights /= np.bincount(rows.y[train], weights)[rows.y[train]].clip(min=1e-300)
+    elif class_weight is not None:
+        weights *= class_weight[rows.y[train]]
+    if not weights.any():
+        raise InputError("every train row of a split has a weight of zero")
+    return train[weights > 0], weights[weights > 0] * (size / weights.sum())
 
 
 def _padded(count: int, multiple: int) -> int:

@@ -15,12 +15,15 @@ from fsbench.evaluation.models.gbdt_options import Options
 class GbdtEvaluator(Evaluator):
     """Each split's bins and trees come from its train rows alone. `options` are those of `Options`.
 
-    Only one thread may use an evaluator at a time.
+    `class_weight` is None, "balanced" or a factor for each class. Only one thread may use an evaluator at a time.
     """
 
-    def __init__(self, rows: Rows, splits: list[Split], scorer: Scorer, **options: Any) -> None:
+    def __init__(
+        self, rows: Rows, splits: list[Split], scorer: Scorer, class_weight: Any = None, **options: Any
+    ) -> None:
         super().__init__(rows, splits, scorer)
         self.options, self.logits = Options(**options), scorer.n_classes > 0
+        self._class_weight = class_weight if scorer.n_classes else None
 
     def outputs(self, masks: Bools) -> Floats:
         return np.array([np.hstack([booster.fit(mask).outputs for booster in self._boosters]) for mask in masks])
@@ -36,4 +39,6 @@ class GbdtEvaluator(Evaluator):
 
     @cached_property
     def _boosters(self) -> list[Booster]:
-        return [Booster(self.rows, split, self.scorer.n_classes, self.options) for split in self.splits]
+        return [
+            Booster(self.rows, split, self.scorer.n_classes, self.options, self._class_weight) for split in self.splits
+        ]

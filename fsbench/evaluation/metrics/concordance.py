@@ -36,7 +36,9 @@ class Concordance:
     def __call__(self, risks: Floats) -> Floats:
         """One score for each line of `risks`, (masks, rows)."""
         risks, sums = np.ascontiguousarray(risks, float), np.empty(len(risks))
-        _compiled()(risks, risks.argsort(), self._ranks, self._weights, self._observed, np.empty(risks.shape[1] + 1), sums)
+        _compiled()(
+            risks, risks.argsort(), self._ranks, self._weights, self._observed, np.empty(risks.shape[1] + 1), sums
+        )
         return np.where(np.isnan(risks).any(axis=1), np.nan, sums / (self.pairs or np.nan))
 
 

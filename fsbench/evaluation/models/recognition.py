@@ -85,7 +85,7 @@ _TWINS = {
     "GaussianNB": _Twin("naive_bayes", {"var_smoothing": _between(1e-300, math.inf)}, {}),
     "KNeighborsClassifier": _KNN,
     "KNeighborsRegressor": _KNN,
-    "GBDTClassifier": _GBDT,
+    "GBDTClassifier": _GBDT._replace(options=_GBDT.options | {"class_weight": _weights}),
     "GBDTRegressor": _GBDT,
     "CoxRegression": _Twin("cox", {"alpha": _between(0)}, {}),
 }

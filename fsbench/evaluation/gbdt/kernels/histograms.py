@@ -14,7 +14,7 @@ from fsbench.evaluation.gbdt.kernels.memory import DOUBLES, LANES, LONGS, PAIRED
 
 LOW = 2**32 - 1  # The half of a word that holds a hessian.
 _PAIRS = LANES // 2
-_EVEN_BYTES = 0x00FF00FF00FF00FF
+_PLACES = Vector(np.uint16, LANES * _PAIRS)
 _SINGLES, _WHOLES, _HALF = Vector(np.float32, LANES), Vector(np.int32, LANES), Vector(np.int64, _PAIRS)
 
 
@@ -43,46 +43,52 @@ def _scale(size: float) -> float:
 
 @kernel
 def lay_out(fit: Any, offer: Any, n_features: int) -> None:
-    """Put a row's bins side by side: a block's first four features in the even bytes, and the others in the odd.
+    """Work out where each row adds to a block's histograms, four places to a word.
 
     The last block is filled up with copies of the last feature, which never win a tie.
     """
+    features, n_rows, last = fit.features, fit.n_rows, n_features - 1
     for first in range(0, n_features, LANES):
-        cells = fit.cells + first // LANES * fit.n_rows
-        for byte in range(LANES - 1, -1, -1):
-            place = first + byte // 2 + byte % 2 * _PAIRS
-            bins = fit.features + offer[place if place < n_features else n_features - 1] * fit.n_rows
-            for row in range(0, fit.n_train, LANES):
-                store(cells, row, load(cells, row, LONGS) << 8 | load(bins, row, LONGS))
+        cells = fit.cells + first // LANES * 3 * n_rows * _PAIRS
+        for row in range(0, fit.n_train, LANES):
+            low = high = full(0, LONGS)
+            for pair in range(_PAIRS):
+                one, other = first + pair, first + pair + _PAIRS
+                low |= load(features, offer[one if one < last else last] * n_rows + row, LONGS) << 16 * pair
+                high |= load(features, offer[other if other < last else last] * n_rows + row, LONGS) << 16 * pair
+            store(cells, row * _PAIRS, reinterpret(low * LANES, _PLACES))
+            store(cells, (n_rows + row) * _PAIRS, reinterpret(high * LANES, _PLACES))
+            store(cells, (2 * n_rows + row) * _PAIRS, reinterpret((high * PAIRED_BINS + low) * _PAIRS, _PLACES))
 
 
 @routine
-def fill(fit: Any, histogram: Any, rows: Any, n_rows: int, n_blocks: int) -> None:
+def fill(fit: Any, histogram: Any, rows: Any, count: int, n_blocks: int) -> None:
     """Many rows are first summed by pairs of features, which takes half as many additions."""
-    packed, paired, n_bins = fit.packed, fit.paired, fit.n_bins
+    packed, paired, n_bins, length = fit.packed, fit.paired, fit.n_bins, fit.n_rows * _PAIRS
     for block in range(n_blocks):
-        sums, cells = histogram + block * n_bins * LANES, fit.cells + block * fit.n_rows
+        sums, low = histogram + block * n_bins * LANES, fit.cells + block * 3 * length
+        high, pairs = low + length, low + 2 * length
         for at in range(0, n_bins * LANES, LANES):
             store(sums, at, full(0, LONGS))
-        if n_bins > PAIRED_BINS or 2 * n_rows < n_bins * n_bins:
-            for place in range(n_rows):
-                word, both = cells[rows[place]], packed[rows[place]]
-                for byte in range(LANES):
-                    sums[(word >> 8 * byte & 255) * LANES + byte // 2 + byte % 2 * _PAIRS] += both
+        if n_bins > PAIRED_BINS or 2 * count < n_bins * n_bins:
+            for place in range(count):
+                at, both = rows[place] * _PAIRS, packed[rows[place]]
+                for pair in range(_PAIRS):
+                    sums[low[at + pair] + pair] += both
+                    sums[high[at + pair] + pair + _PAIRS] += both
             continue
-        for place in range(n_rows):
-            word, both = cells[rows[place]], packed[rows[place]]
-            word = ((word >> 8 & _EVEN_BYTES) * n_bins + (word & _EVEN_BYTES)) * _PAIRS
+        for place in range(count):
+            at, both = rows[place] * _PAIRS, packed[rows[place]]
             for pair in range(_PAIRS):
-                paired[(word >> 16 * pair & 65535) + pair] += both
-        for odd in range(n_bins):
-            line, line_sums = paired + odd * n_bins * _PAIRS, full(0, _HALF)
-            for even in range(n_bins):
-                own = load(line, even * _PAIRS, _HALF)
+                paired[pairs[at + pair] + pair] += both
+        for other in range(n_bins):
+            line, line_sums = paired + other * PAIRED_BINS * _PAIRS, full(0, _HALF)
+            for one in range(n_bins):
+                own = load(line, one * _PAIRS, _HALF)
                 line_sums += own
-                store(sums, even * LANES, load(sums, even * LANES, _HALF) + own)
-                store(line, even * _PAIRS, full(0, _HALF))
-            store(sums, odd * LANES + _PAIRS, line_sums)
+                store(sums, one * LANES, load(sums, one * LANES, _HALF) + own)
+                store(line, one * _PAIRS, full(0, _HALF))
+            store(sums, other * LANES + _PAIRS, line_sums)
 
 
 @kernel
@@ -92,7 +98,12 @@ def best_cut(fit: Any, histogram: Any, n_blocks: int, both: int, least: int) -> 
     `both` is the leaf's sum, and `least` the hessian that each side must have.
     """
     n_bins, l2 = fit.n_bins, fit.l2 * fit.hessian_scale
-    all_g, all_h, scores, cuts = full(both >> 32, _WHOLES), full(both & LOW, _WHOLES), full(0, _SINGLES), full(0, _WHOLES)
+    all_g, all_h, scores, cuts = (
+        full(both >> 32, _WHOLES),
+        full(both & LOW, _WHOLES),
+        full(0, _SINGLES),
+        full(0, _WHOLES),
+    )
     for block in range(n_blocks):
         left = full(0, LONGS)
         for at in range(block * n_bins, (block + 1) * n_bins - 1):

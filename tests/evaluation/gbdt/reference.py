@@ -43,10 +43,25 @@ def leaves_of(features, rows, g, h, depth, least, l2, gains):
         return [rows]
     gains[cut[0]] += gain
     above = features[cut[0]][rows] > cut[1]
-    return [leaf for part in (~above, above) for leaf in leaves_of(features, rows[part], g, h, depth - 1, least, l2, gains)]
+    return [
+        leaf for part in (~above, above) for leaf in leaves_of(features, rows[part], g, h, depth - 1, least, l2, gains)
+    ]
 
 
-def boost(X, y, n_classes, train, weights, *, n_estimators, learning_rate, max_depth, min_samples_leaf, max_bins, l2_regularization):
+def boost(
+    X,
+    y,
+    n_classes,
+    train,
+    weights,
+    *,
+    n_estimators,
+    learning_rate,
+    max_depth,
+    min_samples_leaf,
+    max_bins,
+    l2_regularization,
+):
     """All rows' values or logits, (rows, outputs), and each column's gain."""
     by_column = [bins_of(column, train, weights[train], max_bins) for column in X.T]
     features, owners = sum(by_column, []), np.repeat(range(X.shape[1]), [len(own) for own in by_column])

@@ -102,7 +102,9 @@ def test_the_backend_fits_text_as_indicators_on_each_splits_train_rows():
     masks = np.array([[1, 0, 0, 1], [1, 1, 1, 0], [0, 1, 0, 0]], bool)
     outputs, copy, scores = evaluator.outputs(masks), pickle.dumps(evaluator), evaluator.scores(masks)
     for mask, output, score in zip(masks, outputs, scores, strict=True):
-        design = np.hstack([X[:, [1]] == np.unique(X[:, 1]) if j == 1 else X[:, [j]] for j in np.flatnonzero(mask)]) * 1.0
+        design = (
+            np.hstack([X[:, [1]] == np.unique(X[:, 1]) if j == 1 else X[:, [j]] for j in np.flatnonzero(mask)]) * 1.0
+        )
         counted = [train[weights[train] > 0] for train, _ in splits]
         risks = [
             (design[test] * efron(design[train], y[train], 0.5, weights[train])).sum(axis=1)
@@ -134,7 +136,11 @@ def test_a_split_without_a_pair_is_left_out_and_one_without_an_event_predicts_no
 
 @pytest.mark.parametrize(
     ("y", "message"),
-    [([1.0, 2.0], "record array"), (records([1, 1], [1, np.nan]), "finite time"), (records([0, 0], [1, 2]), "no event")],
+    [
+        ([1.0, 2.0], "record array"),
+        (records([1, 1], [1, np.nan]), "finite time"),
+        (records([0, 0], [1, 2]), "no event"),
+    ],
 )
 def test_a_wrong_target_is_refused(y, message):
     with pytest.raises(InputError, match=message):

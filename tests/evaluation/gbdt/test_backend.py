@@ -4,7 +4,6 @@ import pickle
 
 import numpy as np
 import pytest
-from tests.gbdt.reference import boost
 from scipy.special import softmax
 from sklearn.ensemble import HistGradientBoostingRegressor
 
@@ -12,6 +11,7 @@ from fsbench.basics.errors import InputError
 from fsbench.evaluation.gbdt import GbdtEvaluator
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.evaluator import Rows
+from tests.evaluation.gbdt.reference import boost
 
 
 def folds(n, k=3):

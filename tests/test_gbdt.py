@@ -49,3 +49,9 @@ def test_a_selection_finds_an_interaction(estimator):
     X = np.random.default_rng(0).normal(size=(400, 5))
     selector = WrapperSelector(estimator=estimator, optimizer="exhaustive", max_features=2)
     assert selector.fit(X, X[:, 1] * X[:, 3] > 0).get_support(indices=True).tolist() == [1, 3]
+
+
+@pytest.mark.parametrize(("class_weight", "share"), [(None, 0.1), ("balanced", 0.5), ({"rare": 3}, 0.25)])
+def test_class_weights_set_the_shares(class_weight, share):
+    X, y = np.zeros((100, 1)), ["rare"] * 10 + ["usual"] * 90
+    assert GBDTClassifier(class_weight=class_weight).fit(X, y).predict_proba(X)[0, 0] == pytest.approx(share)
