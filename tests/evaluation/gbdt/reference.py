@@ -64,7 +64,7 @@ def boost(
 ):
     """All rows' values or logits, (rows, outputs), and each column's gain."""
     by_column = [bins_of(column, train, weights[train], max_bins) for column in X.T]
-    features, owners = sum(by_column, []), np.repeat(range(X.shape[1]), [len(own) for own in by_column])
+    features, owners = np.concatenate(by_column), np.repeat(range(X.shape[1]), [len(own) for own in by_column])
     w = np.where(np.isin(range(len(y)), train), weights, 0)
     truth = np.eye(n_classes)[y] if n_classes > 2 else y[:, None]
     mean = w @ truth / w.sum()
