@@ -109,7 +109,7 @@ def test_class_weights_go_by_name_or_by_position(cli, tmp_path, classifier):
 
 
 @pytest.mark.parametrize("protocol", ["nested", "cdmo", "emary"])
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", [name for name in METRICS if METRICS[name].task != "survival"])
 def test_every_metric_runs_under_each_kind_of_protocol(metric, protocol):
     frame = table()[METRICS[metric].task == "classification"]
     keys = {"fitness.metric": metric, "protocol": protocol, "optimizer": "all_features", "repeats": 1}

@@ -11,7 +11,7 @@ from fsbench.evaluation.metrics import METRICS, Scorer
 from fsbench.evaluation.metrics.confusion import class_measures
 
 OF_LABELS = [name for name, metric in METRICS.items() if metric.task == "classification"]
-OF_VALUES = [name for name in METRICS if name not in OF_LABELS]
+OF_VALUES = [name for name, metric in METRICS.items() if metric.task == "regression"]
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
@@ -79,7 +79,7 @@ def test_metrics_of_values(name, n):
         assert offset - sums @ weights == pytest.approx(expected, abs=1e-12)
 
 
-@pytest.mark.parametrize("name", METRICS)
+@pytest.mark.parametrize("name", OF_LABELS + OF_VALUES)
 def test_chance_is_the_score_of_a_dummy(name):
     rng, regression = np.random.default_rng(0), name in OF_VALUES
     y, splits = rng.normal(size=90) if regression else (rng.random(90) < 0.3).astype(int), two_splits(90)

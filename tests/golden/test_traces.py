@@ -22,7 +22,7 @@ import pytest
 
 from fsbench import compare
 from fsbench.configs import catalog
-from fsbench.data.target import Target
+from fsbench.data.target import SURVIVAL, Target
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.backends import BACKENDS, CHOICE_REVISION
 from fsbench.evaluation.models.model import make_model
@@ -36,8 +36,8 @@ from fsbench.store.cells import EVALUATION_VERSION
 PATH = Path(__file__).with_name("traces.json")
 BENCHMARK = {"classifier": {"k": 5}, "fitness": {"metric": "accuracy"}}
 MODELS = [
-    *((name, "classifier", name) for name in ("knn", "logistic", "lda", "naive_bayes")),
-    *((name, "regressor", name) for name in ("knn", "ridge")),
+    *((name, "classifier", name) for name in ("knn", "logistic", "lda", "naive_bayes", "gbdt")),
+    *((name, "regressor", name) for name in ("knn", "ridge", "gbdt", "cox")),
     ("refit", "classifier", "tree"),
 ]
 TASKS = {"classifier": [(2, "neg_brier_score"), (3, "neg_brier_score"), (3, "accuracy")], "regressor": [(0, "r2")]}
@@ -97,8 +97,10 @@ def scores(backend, group, option):
     splits = [(np.flatnonzero(np.arange(60) % 3 != fold), np.arange(fold, 60, 3)) for fold in range(3)]
     masks = np.array([[1, 0, 0, 0, 0], [1, 1, 0, 0, 1], [1, 1, 1, 1, 1]], dtype=bool)
     settings = catalog.values(group, option) | ({"random_state": 0} if backend == "refit" else {})
-    for n_classes, metric in TASKS[group]:
+    for n_classes, metric in [(0, "concordance")] if backend == "cox" else TASKS[group]:
         y = signal.argsort().argsort() * n_classes // 60 if n_classes else signal
+        if metric == "concordance":
+            y = np.rec.fromarrays([X[:, 3] < 0.7, (y + 1).round(1)], SURVIVAL)
         model = make_model(settings, group=group).for_table(Target.of(y, ("",) * n_classes), categorical)
         assert model.id == backend
         scorer = Scorer(metric, y, splits, n_classes=n_classes)

@@ -53,7 +53,7 @@ def test_shares_and_means_follow_the_float64_rules(kind):
         np.testing.assert_array_equal(shares, expected)
 
 
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", [name for name in METRICS if METRICS[name].task != "survival"])
 @pytest.mark.parametrize("k", [4, 5])
 def test_scores_equal_scikit_learn_without_ties(metric, k):
     rng = np.random.default_rng(k)
