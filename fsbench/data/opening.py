@@ -23,6 +23,7 @@ def read_source(
     *,
     target: str | None = None,
     encoding: str | None = None,
+    header_rows: int | None = None,
     transpose: bool = False,
     data_dir: Path | None = None,
 ) -> tuple[str, Sheet]:
@@ -36,6 +37,8 @@ def read_source(
         The target's name. It picks the sheet of a workbook, and a table in which it names a row is transposed.
     encoding : str, optional
         That of a text file. By default UTF-8, UTF-16 or Windows-1252.
+    header_rows : int, optional
+        How many rows of a text file or worksheet name the columns, below any titles. By default the values decide.
     transpose : bool
         Whether the source has a row for each feature and a column for each sample.
     data_dir : path, optional
@@ -56,7 +59,7 @@ def read_source(
     else:
         path, title = _locate(os.fspath(source))
         name = f"{table_name(path)}_{title}" if title else table_name(path)
-        sheet = _choose_sheet(read_sheets(path, encoding, target), title, target, transpose)
+        sheet = _choose_sheet(read_sheets(path, encoding, target, header_rows), title, target, transpose)
     return name, oriented(sheet, target, transpose)
 
 

@@ -33,10 +33,19 @@ def from_arrow(table: pa.Table) -> Sheet:
     categories = {
         about.get("field_name") for about in saved.get("columns", []) if about["pandas_type"] == "categorical"
     }
+    # Periods and intervals are stored as the numbers that pandas makes them from.
+    kinds = {
+        about.get("field_name"): about["numpy_type"]
+        for about in saved.get("columns", [])
+        if str(about.get("numpy_type")).startswith(("period[", "interval["))
+    }
     names = table.column_names
     index = frozenset(name for name in saved.get("index_columns", []) if isinstance(name, str))
 
     def column(position: int) -> pa.Array:
+        if kind := kinds.get(names[position]):
+            stored = pd.api.types.pandas_dtype(kind).__from_arrow__(table.column(position))
+            return _series(names[position], pd.Series(stored))
         cells = _plain(table.column(position))
         return cells.dictionary_encode() if names[position] in categories else cells
 

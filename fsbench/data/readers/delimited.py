@@ -1,6 +1,7 @@
 """Reads text whose cells are divided by commas, semicolons, tabs, bars or spaces."""
 
 import csv
+import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -10,24 +11,42 @@ from itertools import accumulate
 import clevercsv
 
 from fsbench.basics.errors import InputError
-from fsbench.data.readers.locate_table import Row, find_table
+from fsbench.data.readers.heading import Row
+from fsbench.data.readers.locate_table import find_table
 from fsbench.data.readers.regular_rows import read_regular_rows
 from fsbench.data.readers.sheet import Sheet
 from fsbench.data.readers.table_file import TableFile
 
 _SAMPLE_CHARACTERS = 5_000
+_QUOTED_LINE = re.compile(r'"((?:[^"\n]++|"")*+)"\s*')
+_QUOTED_CELL_WITHIN = re.compile(r'[,;\t|]""[^"]+""|""[^"]+""[,;\t|]""')
 
 
 def read_delimited(file: TableFile) -> list[Sheet]:
-    delimiter, quote = _dialect(file.first_lines, ",;\t|" if file.ending in (".csv", ".tsv") else ",;\t| ")
+    if _has_lines_quoted_whole(file.first_lines):
+        file.replace_lines(map(_unquoted, file.lines()))
+        file.notes.append("its lines are quoted whole, so they were read without those quotation marks")
+    if [line.strip().strip('"') for line in file.first_lines[:1]] == [file.target]:
+        delimiter, quote = "\t", '"'  # New rows for a model that needs one column.
+    else:
+        delimiter, quote = _dialect(file.first_lines, ",;\t|" if file.ending in (".csv", ".tsv") else ",;\t| ")
     sheet = find_table(
+        file,
         _rows(file.lines(), delimiter, quote),
         height=file.height,
-        expect_header=file.ending != ".data",
-        check_shape=file.check_shape,
         read_regular=partial(read_regular_rows, file.utf8, file.height, delimiter, quote),
     )
     return [replace(sheet, delimiter=delimiter)]
+
+
+def _has_lines_quoted_whole(lines: list[str]) -> bool:
+    """A spreadsheet that took each line for one cell saves them so: all, or those that had quotation marks."""
+    quoted = [line for line in lines if _QUOTED_LINE.fullmatch(line)]
+    return 2 * len(quoted) > len(lines) or any(map(_QUOTED_CELL_WITHIN.search, quoted))
+
+
+def _unquoted(line: str) -> str:
+    return quoted[1].replace('""', '"') + "\n" if (quoted := _QUOTED_LINE.fullmatch(line)) else line
 
 
 def _dialect(lines: list[str], delimiters: str) -> tuple[str, str]:

@@ -13,6 +13,7 @@ from fsbench.data.readers.libsvm import is_libsvm, read_libsvm
 from fsbench.data.readers.matlab import read_matlab
 from fsbench.data.readers.parquet import read_parquet
 from fsbench.data.readers.sheet import Sheet, one_line
+from fsbench.data.readers.statistical import FUNCTIONS, read_statistical
 from fsbench.data.readers.table_file import COMPRESSED, TableFile, unpacked_name
 from fsbench.data.readers.workbook import read_workbook
 
@@ -23,15 +24,18 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys((".xlsx", ".xlsm"), read_workbook),
     **dict.fromkeys((".parquet", ".pq"), read_parquet),
     **dict.fromkeys((".libsvm", ".svm", ".svmlight"), read_libsvm),
+    **dict.fromkeys(FUNCTIONS, read_statistical),
     ".arff": read_arff,
     ".mat": read_matlab,
 }
 
 
-def read_sheets(path: Path, encoding: str | None = None, target: str | None = None) -> list[Sheet]:
+def read_sheets(
+    path: Path, encoding: str | None = None, target: str | None = None, header_rows: int | None = None
+) -> list[Sheet]:
     """The tables in a file: one, unless it is a workbook. In a MATLAB file, `target` may name a variable."""
     try:
-        file = TableFile(path, READERS, encoding, target)
+        file = TableFile(path, READERS, encoding, target, header_rows)
         sheets = _reader(file)(file)
     except InputError:
         raise

@@ -4,6 +4,7 @@ import csv
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, count
 
 import pyarrow as pa
 
@@ -31,7 +32,7 @@ def read_series_matrix(file: TableFile) -> list[Sheet]:
         raise InputError(f"this GEO series matrix lacks {_END}; it was cut short")
     if len(table) < 3:
         raise InputError("this GEO series matrix has no values; they are in the series' supplementary files")
-    probes = transposed(find_table(table[:-1], height=len(table)))
+    probes = transposed(find_table(file, table[:-1], height=len(table)))
     described = [
         trimmed(pa.array([values.get(sample) for sample in probes.rows - 1], pa.string())) for values in about.values()
     ]
@@ -50,6 +51,7 @@ def read_series_matrix(file: TableFile) -> list[Sheet]:
 def _characteristics(rows: Iterator[list[str]]) -> dict[str, dict[int, str]]:
     """By name and by the sample's position. One line may hold different characteristics for different samples."""
     about: dict[str, dict[int, str]] = defaultdict(dict)
+    channels: dict[str, str] = {}  # The first to use a name keeps it.
     for cells in rows:
         field = cells[0].lower().removeprefix("!sample_") if cells else ""
         if field == _BEGIN:
@@ -57,7 +59,12 @@ def _characteristics(rows: Iterator[list[str]]) -> dict[str, dict[int, str]]:
         for sample, cell in enumerate(cells[1:], 1):
             if field.startswith("characteristics") and cell:
                 name, colon, value = cell.partition(":")
-                about[name.strip() if colon else field][sample] = value if colon else cell
+                name = name.strip() if colon else field
+                if channels.setdefault(name, field) != field:
+                    name += field.removeprefix("characteristics")
+                copies = (f"{name}.{copy}" for copy in count(1))
+                free = next(free for free in chain([name], copies) if sample not in about[free])
+                about[free][sample] = value if colon else cell
             elif field in _DESCRIPTIONS:
                 about[field][sample] = cell
     return about

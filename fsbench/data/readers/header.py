@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from difflib import get_close_matches
 
 from fsbench.basics.errors import InputError
@@ -25,7 +26,7 @@ class Header:
     """
 
     def __init__(self, sheet: Sheet) -> None:
-        self._declared_targets = sheet.targets
+        self._declared_targets, self._heading = sheet.targets, sheet.heading
         written = [tidy(name) for name in sheet.names] if sheet.names is not None else [""] * sheet.width
         self.positions = [j for j, name in enumerate(written) if name or not sheet.is_empty(j)]
         self.written = {j: written[j] for j in self.positions} if sheet.names is not None else {}
@@ -47,6 +48,7 @@ class Header:
             [j for j, name in self.written.items() if name == wanted],
             [j for j, name in self.names.items() if name == wanted],
             [j for j, name in self.names.items() if name.casefold() == wanted.casefold()],
+            self._headed_by([wanted.casefold()]),
         ):
             if len(matches) == 1:
                 return matches[0]
@@ -66,7 +68,14 @@ class Header:
     def usual_targets(self) -> list[int]:
         if self._declared_targets:
             return [self.find("target", name) for name in self._declared_targets]
-        return [j for j, name in self.written.items() if name.casefold() in USUAL_TARGETS]
+        return [j for j, name in self.written.items() if name.casefold() in USUAL_TARGETS] or self._headed_by(
+            USUAL_TARGETS
+        )
+
+    def _headed_by(self, words: Collection[str]) -> list[int]:
+        """The columns with one of these words in any row of a header that has several."""
+        rows = self._heading if len(self._heading) > 1 else ()
+        return [j for j in self.positions if any(tidy(row[j]).casefold() in words for row in rows)]
 
     def find_target(self, target: str | None) -> int:
         if target is not None:

@@ -1,37 +1,30 @@
 """Finds the table among the rows of a text file or worksheet: titles above it, its header, remarks below it."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
-from statistics import median
 
 import numpy as np
 
 from fsbench.basics.errors import InputError
-from fsbench.data.readers.limits import check_cells
-from fsbench.data.readers.numerals import is_missing, is_number
-from fsbench.data.readers.numeric_header import names_columns
+from fsbench.data.readers.heading import Row, column_names, extent, find_heading, usual_length
 from fsbench.data.readers.sheet import Sheet, TextColumns, cited
-
-Row = tuple[int, list[str]]  # The number by which the user finds it, and its cells.
+from fsbench.data.readers.table_file import TableFile
 
 _SAMPLE_ROWS = 100
-_SAMPLE_COLUMNS = 200
 _SAMPLE_CELLS = 1_000_000
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 
 
 def find_table(
+    file: TableFile,
     rows: Iterable[Row],
     *,
     height: int,
-    expect_header: bool = True,
-    check_shape: Callable[[int, int], None] = check_cells,
     read_regular: Callable[[list[Row]], Sheet | None] | None = None,
 ) -> Sheet:
-    """The table in about `height` rows. `expect_header` decides only where the first row could be either.
+    """The table in about `height` rows.
 
     `read_regular` is given the first data rows. It may return these and all later rows at once, if each has the same
     number of cells, none is blank and the last is no footer: there is then nothing left to decide row by row.
@@ -40,33 +33,38 @@ def find_table(
     head = _head(filled)
     if not head:
         raise InputError("it is empty")
-    check_shape(1, len(head[0][1]))
-    start, has_header = _find_start([cells for _, cells in head], expect_header)
-    notes = [f"skipped {cited('row', [number for number, _ in head[:start]])} above the table"] if start else []
-    body = head[start + has_header :]
+    file.check_shape(1, len(head[0][1]))
+    expect_header = file.ending != ".data"  # Decides only where the first row could be either.
+    span = find_heading(head, expect_header=expect_header, header_rows=file.header_rows)
+    titles, top, body = head[: span.start], head[span.start : span.stop], head[span.stop :]
+    notes = [f"skipped {cited('row', [number for number, _ in titles])} above the table"] if titles else []
     if not body:
         raise InputError("it has no rows below its header")
-    usual = _usual_length(cells for _, cells in body)
-    names = [cell.strip() for cell in head[start][1]] if has_header else None
+    usual = usual_length(cells for _, cells in body)
+    heading = _aligned([cells for _, cells in top], [cells for _, cells in body])
+    names = column_names(heading, file.target) if heading else None
+    if len(top) > 1:
+        source = f"row {top[heading.index(names)][0]}" if names in heading else "them together"
+        notes.append(
+            f"read {cited('row', [number for number, _ in top])} as the header, with names from {source}; "
+            "header_rows= changes that"
+        )
     if names is None:
-        needed = max(_extent(cells) for _, cells in body if len(cells) == usual)
+        needed = max(extent(cells) for _, cells in body if len(cells) == usual)
         width = usual
-        if expect_header:
+        if expect_header and file.header_rows is None:
             notes.append(f"row {body[0][0]} holds data, not names, so the columns are called x0, x1, ...")
     else:
-        if _lacks_name_for_row_names(names, [cells for _, cells in body]):
-            names.insert(0, "")
-        needed, width = _extent(names), len(names)
-    check_shape(height - start - has_header, width)
-    above = [cells for _, cells in head[:start] if len(cells) == width and _filled(cells) > width / 2]
+        needed, width = extent(names), len(names)
+    file.check_shape(height - span.stop, width)
 
     if read_regular and len(body[0][1]) == width and (sheet := read_regular(body)):
-        return replace(sheet, names=names, above=above, notes=notes)
+        return replace(sheet, names=names, heading=heading, notes=notes)
 
     columns, numbers = TextColumns(width), []
     for number, cells in _without_footer(chain(body, filled), width, notes):
         if len(cells) != width:
-            if len(cells) < needed or _extent(cells) > (needed if len(cells) != usual else width):
+            if len(cells) < needed or extent(cells) > (needed if len(cells) != usual else width):
                 raise InputError(
                     f"row {number} has {len(cells)} cells where the {'header has' if names else 'others have'} "
                     f"{needed}; look there for a missing, extra or unquoted separator"
@@ -74,7 +72,9 @@ def find_table(
             cells = (cells + [""] * width)[:width]
         columns.add(cells)
         numbers.append(number)
-    return Sheet(names=names, width=width, column=columns, rows=np.array(numbers, np.intp), above=above, notes=notes)
+    return Sheet(
+        names=names, width=width, column=columns, rows=np.array(numbers, np.intp), heading=heading, notes=notes
+    )
 
 
 def may_be_footer(cells: list[str]) -> bool:
@@ -99,72 +99,17 @@ def _head(rows: Iterator[Row]) -> list[Row]:
     return head
 
 
-def _extent(cells: list[str]) -> int:
-    return next((n for n in range(len(cells), 0, -1) if cells[n - 1].strip()), 0)
+def _aligned(heading: list[list[str]], body: list[list[str]]) -> list[list[str]]:
+    """The header's rows, trimmed and of one length."""
+    width = max(map(len, heading), default=0)
+    heading = [[cell.strip() for cell in cells] + [""] * (width - len(cells)) for cells in heading]
+    return [["", *cells] for cells in heading] if heading and _lacks_name_for_row_names(heading[0], body) else heading
 
 
 def _lacks_name_for_row_names(names: list[str], body: list[list[str]]) -> bool:
     """R's write.table puts a name in front of each row and none in front of the header."""
     longer = all(len(cells) == len(names) + 1 for cells in body) and any(cells[-1].strip() for cells in body)
     return longer and len({cells[0] for cells in body}) == len(body) and not re.fullmatch(r"-?\d+[.,]\d+", body[0][0])
-
-
-def _find_start(rows: list[list[str]], expect_header: bool) -> tuple[int, bool]:
-    """Where the table starts, and whether it starts with a header."""
-    later = rows[len(rows) // 2 :]
-    usual = _usual_length(later)
-    half = _SAMPLE_COLUMNS // 2
-    picked = range(usual) if usual <= _SAMPLE_COLUMNS else [*range(half), *range(usual - half, usual)]
-    sample = [[cells[j].strip() if j < len(cells) else "" for j in picked] for cells in rows]
-    columns = [Counter(cell for cell in column if not is_missing(cell)) for column in zip(*sample, strict=True)]
-    numeric = [j for j, seen in enumerate(columns) if 2 * sum(map(is_number, seen.elements())) >= seen.total() > 0]
-    repeating = [j for j, seen in enumerate(columns) if j not in numeric and 0 < 2 * len(seen) <= seen.total()]
-
-    def agreement(n: int) -> tuple[int, int]:
-        """How many of a row's cells are like the others in their column, and how many are not."""
-        cells = sample[n]
-        alike = [is_number(cells[j]) for j in numeric if not is_missing(cells[j])]
-        alike += [columns[j][cells[j]] > 1 for j in repeating if not is_missing(cells[j])]
-        return sum(alike), len(alike) - sum(alike)
-
-    title_at_most = max(median(map(_filled, later)) / 2, 1)
-    leading = []  # The rows that could start the table, down to the first that looks like data.
-    for n, cells in enumerate(rows):
-        if len(cells) < usual - 1 or _extent(cells) > usual:
-            continue
-        alike, unlike = agreement(n)
-        if _filled(cells) > title_at_most or (alike > 1 and not unlike):
-            leading.append(n)
-            if alike > unlike:
-                break
-
-    # Of several rows of words (a title, group names, the header, units), the header says the most.
-    if worded := [n for n in leading if agreement(n)[0] == 0 < agreement(n)[1]]:
-        return max(reversed(worded), key=lambda n: len(set(sample[n]) - {""})), True
-    start = leading[0] if leading else 0
-    alike, unlike = agreement(start)
-    if not expect_header:
-        return start, unlike > alike
-    labels = [cell for cell in rows[start] if cell.strip()]
-    counts_up = len(labels) > 2 and labels == [str(n) for n in range(len(labels))]  # As pandas names columns.
-    if unlike or counts_up or not alike:
-        return start, True
-    words = [
-        sample[start][j]
-        for j, seen in enumerate(columns)
-        if j not in numeric and seen.total() >= 0.9 * (len(sample) - start - 1)
-    ]
-    if any(columns[j][sample[start][j]] > 1 for j in repeating):
-        return start, False
-    return start, names_columns([[cells[j] for j in numeric] for cells in sample[start:]], unnamed_text="" in words)
-
-
-def _usual_length(rows: Iterable[list[str]]) -> int:
-    return Counter(map(len, rows)).most_common(1)[0][0]
-
-
-def _filled(cells: list[str]) -> int:
-    return sum(map(bool, map(str.strip, cells)))
 
 
 def _without_footer(rows: Iterable[Row], width: int, notes: list[str]) -> Iterator[Row]:

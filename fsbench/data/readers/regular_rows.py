@@ -15,7 +15,8 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from fsbench.basics.arrays import Floats
-from fsbench.data.readers.locate_table import Row, may_be_footer
+from fsbench.data.readers.heading import Row
+from fsbench.data.readers.locate_table import may_be_footer
 from fsbench.data.readers.sheet import Sheet, trimmed
 
 _LINE_END = re.compile(rb"\r\n?|\n")

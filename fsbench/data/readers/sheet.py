@@ -38,8 +38,9 @@ class Sheet:
         The columns that the source itself declares to be no features.
     delimiter : str or None
         That of a text file, where it hints at the decimal mark.
-    above : sequence of rows
-        The full rows above the header. In a table with a row for each feature, one may hold the labels.
+    heading : sequence of rows
+        The rows from which the names came. Any of their cells finds its column, and in a table with a row for each
+        feature, one of them may hold the labels.
     samples_in_rows : bool
         Whether the source leaves no doubt that each row is a sample, so that it is never transposed.
     """
@@ -54,7 +55,7 @@ class Sheet:
     targets: Sequence[str] = ()
     identifiers: frozenset[str] = frozenset()
     delimiter: str | None = None
-    above: Sequence[Sequence[str]] = ()
+    heading: Sequence[Sequence[str]] = ()
     samples_in_rows: bool = False
     notes: list[str] = field(default_factory=list)
 

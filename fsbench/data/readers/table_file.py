@@ -5,7 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
@@ -45,8 +45,10 @@ class TableFile:
         What the user should be told of how it was read.
     """
 
-    def __init__(self, path: Path, endings: Collection[str], encoding: str | None, target: str | None) -> None:
-        self.path, self.encoding, self.target = path, encoding, target
+    def __init__(
+        self, path: Path, endings: Collection[str], encoding: str | None, target: str | None, header_rows: int | None
+    ) -> None:
+        self.path, self.encoding, self.target, self.header_rows = path, encoding, target, header_rows
         self.size = path.stat().st_size
         self.notes: list[str] = []
         self.compressed = path.suffix.lower() in COMPRESSED
@@ -92,7 +94,10 @@ class TableFile:
         """Its lines, each ending in a line feed whatever it was saved with."""
         return io.TextIOWrapper(io.BytesIO(self.utf8), encoding="utf-8")
 
-    @cached_property
+    def replace_lines(self, lines: Iterable[str]) -> None:
+        self.utf8 = "".join(lines).encode()
+
+    @property
     def first_lines(self) -> list[str]:
         """The first lines that are not blank, to tell the layout by."""
         return list(islice(filter(str.strip, self.lines()), _FIRST_LINES))

@@ -1,5 +1,6 @@
 """Turns a table with a row for each feature, as gene expression is published, to have a row for each sample."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -24,7 +25,7 @@ def oriented(sheet: Sheet, target: str | None, transpose: bool) -> Sheet:
 
 
 def transposed(sheet: Sheet) -> Sheet:
-    """The first column gives the names, if it is text. The header becomes a column, and so does each row above it."""
+    """The first column gives the names, if it is text. Each row of the header becomes a column."""
     positions = Header(sheet).positions
     if not positions:
         raise InputError("it is empty")
@@ -32,7 +33,7 @@ def transposed(sheet: Sheet) -> Sheet:
     samples = [j for j in positions if j != first]
     if not samples:
         raise InputError("it has one column, so transposing it leaves no rows")
-    top = [] if sheet.names is None else [*sheet.above, sheet.names]
+    top = _top(sheet)
     height = len(sheet.rows)
     # Numbers pass through text without loss: Arrow writes the shortest digits that read back the same.
     cells = pa.concat_arrays([sheet.column(j).cast(pa.large_string()) for j in samples])
@@ -47,7 +48,7 @@ def transposed(sheet: Sheet) -> Sheet:
         names = [*(["sample"] * len(top)), *(f"x{n}" for n in range(height))]
     else:
         names = [*(row[first].strip() or "sample" for row in top), *map(_name, sheet.column(first).to_pylist())]
-    named_samples = top and len({top[-1][j] for j in samples}) == len(samples)
+    sample_names = [n for n, row in enumerate(top) if len({row[j] for j in samples}) == len(samples)]
     stored = sheet.stored_numbers or sheet.column(samples[0]).type != pa.string()
     return replace(
         sheet,
@@ -55,14 +56,18 @@ def transposed(sheet: Sheet) -> Sheet:
         width=len(names),
         column=column,
         rows=np.array(samples, dtype=np.intp) + 1,
-        above=(),
+        heading=(),
         targets=(),
         numbers={},
         stored_numbers=range(len(names)) if stored else (),
-        identifiers=frozenset([names[len(top) - 1]] if named_samples else []),
+        identifiers=frozenset(names[n] for n in sample_names),
         samples_in_rows=True,
-        notes=[note for note in sheet.notes if not (sheet.above and note.endswith("above the table"))],
+        notes=[note for note in sheet.notes if "header_rows=" not in note],
     )
+
+
+def _top(sheet: Sheet) -> Sequence[Sequence[str]]:
+    return sheet.heading or ([] if sheet.names is None else [sheet.names])
 
 
 def _name(cell: object) -> str:
@@ -102,7 +107,7 @@ def _target_names_a_row(sheet: Sheet, target: str | None) -> bool:
     positions = Header(sheet).positions
     if not positions or (first := _names_position(sheet, positions)) is None:
         return False
-    top = [] if sheet.names is None else [*sheet.above, sheet.names]
+    top = _top(sheet)
     names = [*(row[first] for row in top), *sheet.column(first).drop_null().to_pylist()]
     names = [tidy(str(name)).casefold() for name in names]
     return sum(name in wanted for name in names) == 1 and 2 * len(set(names)) > len(names)

@@ -11,8 +11,9 @@ from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVis
 
 from fsbench.basics.errors import InputError
 from fsbench.data.frames import as_text
+from fsbench.data.readers.heading import Row
 from fsbench.data.readers.limits import check_bytes, check_cells, check_expansion
-from fsbench.data.readers.locate_table import Row, find_table
+from fsbench.data.readers.locate_table import find_table
 from fsbench.data.readers.sheet import Sheet
 from fsbench.data.readers.table_file import TableFile
 
@@ -38,7 +39,7 @@ def read_workbook(file: TableFile) -> list[Sheet]:
             values = page.to_python(skip_empty_area=False, preserve_errors=True)
             _spread_merged(values, page.merged_cell_ranges)
             try:
-                sheet = find_table(_as_text(values), height=len(values))
+                sheet = find_table(file, _as_text(values), height=len(values))
             except InputError as refusal:
                 refusals.append(f"sheet {about.name!r}: {refusal}")
                 continue

@@ -252,3 +252,25 @@ def test_frames_that_parquet_could_not_hold():
     assert (table.columns, table.X[:2].tolist()) == (("0", "0.1"), [[1.5, 0], [2.5, 0]])
     with pytest.raises(InputError, match="data frame, not ndarray"):
         load_table(X)
+
+
+def test_geo_channels_and_repeated_characteristics_stay_apart(load):
+    lines = [("ch1", STATUS), ("ch1", ["first", "second"] * 12), ("ch2", ["pool A"] * 12 + ["pool B"] * 12)]
+    text = "".join(
+        "\t".join([f"!Sample_characteristics_{channel}", *(f'"tissue: {value}"' for value in values)]) + "\n"
+        for channel, values in lines
+    )
+    text += f"!series_matrix_table_begin\n{SAMPLES.T.to_csv(sep=chr(9), index_label='ID_REF')}!series_matrix_table_end"
+    classes = [load(text, "t.txt", target=name).classes for name in ("tissue", "tissue.1", "tissue_ch2")]
+    assert classes == [("case", "control"), ("first", "second"), ("pool A", "pool B")]
+
+
+@pytest.mark.parametrize("as_index", [False, True])
+def test_periods_and_intervals_in_parquet_are_as_in_the_frame(load, as_index):
+    frame = SAMPLES.assign(
+        y=Y, band=pd.cut(X[:, 0], 2).astype("interval"), when=pd.period_range("1970Q1", periods=24, freq="Q")
+    )
+    frame = frame.set_index("when") if as_index else frame
+    table = load(frame.to_parquet(), "t.parquet", keep=["when"])
+    assert table.X[:3, -1].tolist() == [0, 90, 181]
+    assert table.checksum == load_table(frame, keep=["when"]).checksum
