@@ -23,7 +23,10 @@ def find_heading(head: list[Row], *, expect_header: bool, header_rows: int | Non
     sample = _Sample([cells for _, cells in head])
     first, has_header = sample.find_start(expect_header)
     end = first + has_header
-    while first and _gap(head, first) <= _gap(head, len(head) - 1) and sample.may_head(first - 1) and has_header:
+    while has_header and first and sample.may_head(first - 1):
+        # A blank row sets a title apart, but no title has a cell for each of many columns.
+        if _gap(head, first) > _gap(head, len(head) - 1) and not _filled(head[first - 1][1]) == sample.width > 3:
+            break
         first -= 1
     if end - first > 1 and sample.is_worded(end - 2) and len(head) > end + _FEWEST_ROWS:
         end -= 1  # The row above would do as the header, so this one has to show that it is no data.
@@ -86,9 +89,9 @@ class _Sample:
 
     def __init__(self, rows: list[list[str]]) -> None:
         later = rows[len(rows) // 2 :]
-        self._rows, self._width = rows, usual_length(later)
+        self._rows, self.width = rows, usual_length(later)
         self._title_at_most = max(median(map(_filled, later)) / 2, 1)
-        half, width = _SAMPLE_COLUMNS // 2, self._width
+        half, width = _SAMPLE_COLUMNS // 2, self.width
         picked = range(width) if width <= _SAMPLE_COLUMNS else [*range(half), *range(width - half, width)]
         self._cells = [[cells[j].strip() if j < len(cells) else "" for j in picked] for cells in rows]
         self._seen = [Counter(c for c in column if not is_missing(c)) for column in zip(*self._cells, strict=True)]
@@ -125,13 +128,15 @@ class _Sample:
         return start, names_columns(numbers, unnamed_text=any(not first[j] for j in texts))
 
     def is_worded(self, n: int) -> bool:
-        alike, unlike = self._agreement(n)
+        """Whether no cell is like the others in its column. Files joined end to end repeat their header."""
+        copies = self._cells.count(self._cells[n])
+        alike, unlike = self._agreement(n, copies if 10 * copies <= len(self._cells) else 1)
         return alike == 0 < unlike
 
     def may_head(self, n: int) -> bool:
         """Whether a row above the header can be part of it. A title is one cell, or a word and its value."""
         cells = self._rows[n]
-        return self._fits(n) and _filled(cells) > 1 and (extent(cells) > 2 or self._width == 2)
+        return self._fits(n) and _filled(cells) > 1 and (extent(cells) > 2 or self.width == 2)
 
     def chance_of_data(self, n: int) -> float:
         """How often a row of data would have cells as odd as this row's, judged by the rows further down."""
@@ -169,11 +174,11 @@ class _Sample:
         return self.may_head(n - 1) and fills_gaps and not all(cells[j] for j in never_blank)
 
     def _fits(self, n: int) -> bool:
-        return len(self._rows[n]) >= self._width - 1 and extent(self._rows[n]) <= self._width
+        return len(self._rows[n]) >= self.width - 1 and extent(self._rows[n]) <= self.width
 
-    def _agreement(self, n: int) -> tuple[int, int]:
+    def _agreement(self, n: int, copies: int = 1) -> tuple[int, int]:
         """How many of a row's cells are like the others in their column, and how many are not."""
         cells = self._cells[n]
         alike = [is_number(cells[j]) for j in self._numeric if not is_missing(cells[j])]
-        alike += [self._seen[j][cells[j]] > 1 for j in self._repeating if not is_missing(cells[j])]
+        alike += [self._seen[j][cells[j]] > copies for j in self._repeating if not is_missing(cells[j])]
         return sum(alike), len(alike) - sum(alike)

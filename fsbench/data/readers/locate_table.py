@@ -9,6 +9,7 @@ import numpy as np
 
 from fsbench.basics.errors import InputError
 from fsbench.data.readers.heading import Row, column_names, extent, find_heading, usual_length
+from fsbench.data.readers.numerals import is_number
 from fsbench.data.readers.sheet import Sheet, TextColumns, cited
 from fsbench.data.readers.table_file import TableFile
 
@@ -22,12 +23,12 @@ def find_table(
     rows: Iterable[Row],
     *,
     height: int,
-    read_regular: Callable[[list[Row]], Sheet | None] | None = None,
+    read_regular: Callable[[list[Row], list[list[str]]], Sheet | None] | None = None,
 ) -> Sheet:
     """The table in about `height` rows.
 
-    `read_regular` is given the first data rows. It may return these and all later rows at once, if each has the same
-    number of cells, none is blank and the last is no footer: there is then nothing left to decide row by row.
+    `read_regular` is given the first data rows and the header's rows. It may return all the data at once, if nothing
+    is left to decide row by row.
     """
     filled = (row for row in rows if any(map(str.strip, row[1])))
     head = _head(filled)
@@ -58,11 +59,15 @@ def find_table(
         needed, width = extent(names), len(names)
     file.check_shape(height - span.stop, width)
 
-    if read_regular and len(body[0][1]) == width and (sheet := read_regular(body)):
+    repeats = [cells for _, cells in top if not all(map(is_number, filter(None, cells)))]  # Numbers may be data.
+    if read_regular and len(body[0][1]) == width and (sheet := read_regular(body, repeats)):
         return replace(sheet, names=names, heading=heading, notes=notes)
 
-    columns, numbers = TextColumns(width), []
+    columns, numbers, repeated = TextColumns(width), [], []
     for number, cells in _without_footer(chain(body, filled), width, notes):
+        if cells in repeats:
+            repeated.append(number)
+            continue
         if len(cells) != width:
             if len(cells) < needed or extent(cells) > (needed if len(cells) != usual else width):
                 raise InputError(
@@ -72,6 +77,8 @@ def find_table(
             cells = (cells + [""] * width)[:width]
         columns.add(cells)
         numbers.append(number)
+    if repeated:
+        notes.append(f"skipped {cited('row', repeated)}: the header again")
     return Sheet(
         names=names, width=width, column=columns, rows=np.array(numbers, np.intp), heading=heading, notes=notes
     )

@@ -1,7 +1,7 @@
 """Lets Arrow divide the rows of a delimited file, many times faster than Python, where they need no decision.
 
-Anything irregular is declined, never mended: a ragged or blank row, a footer, a line break in a cell, a space before a
-quotation mark. Such a file is read row by row. Either way the same code decides what the cells mean.
+Anything irregular is declined, never mended: a ragged or blank row, a footer, the header again, a line break in a cell,
+a space before a quotation mark. Such a file is read row by row. Either way the same code decides what the cells mean.
 """
 
 import csv
@@ -27,7 +27,9 @@ _BLOCK_BYTES = 1 << 20
 _BLOCK_ROWS = 500  # Each block costs time for every column, which tells in a wide table.
 
 
-def read_regular_rows(text: bytes, height: int, delimiter: str, quote: str, head: list[Row]) -> Sheet | None:
+def read_regular_rows(
+    text: bytes, height: int, delimiter: str, quote: str, head: list[Row], heading: list[list[str]]
+) -> Sheet | None:
     """The rows of `text`, which has `height` lines, from the first of `head` on. None if they are not all regular."""
     first, width = head[0][0], len(head[0][1])
     start = next(islice(_LINE_END.finditer(text), first - 2, None)).end() if first > 1 else 0
@@ -75,7 +77,11 @@ def read_regular_rows(text: bytes, height: int, delimiter: str, quote: str, head
         return trimmed(texts[position].combine_chunks())
 
     too_long = any(pc.max(pc.binary_length(cells)).as_py() > csv.field_size_limit() for cells in texts.values())
-    if too_long or _has_blank_row(len(rows), numbers, texts):
+    repeats = not numbers and any(
+        all(pc.any(pc.equal(pc.utf8_ltrim(texts[j], " "), cell)).as_py() for j, cell in enumerate(cells[:width]))
+        for cells in heading
+    )
+    if too_long or repeats or _has_blank_row(len(rows), numbers, texts):
         return None
     return Sheet(names=None, width=width, column=column, rows=rows, numbers=numbers)
 

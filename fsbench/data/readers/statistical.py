@@ -28,7 +28,7 @@ def read_statistical(file: TableFile) -> list[Sheet]:
     try:
         import pyreadstat
     except ImportError:
-        raise InputError(f"reading {file.ending} files needs pyreadstat: pip install pyreadstat") from None
+        raise InputError(f"reading {file.ending} files needs an extra package: pip install pyreadstat") from None
 
     def read(**options: Any) -> Any:
         with file.seekable() as stream:

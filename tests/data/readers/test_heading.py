@@ -103,6 +103,19 @@ def test_any_row_of_the_header_finds_a_column(load):
     assert table.classes == ("No", "Yes") and "Rate - c" not in table.columns and "Rate - d" in table.columns
 
 
+@pytest.mark.parametrize("kinds", ["choice choice choice", "rating choice choice"])
+def test_files_joined_end_to_end(read, kinds):
+    header = ["a", "b", "class"]
+    sheet = read([header, *answers(0, kinds), header, *answers(1, kinds)])
+    assert (sheet.names, len(sheet.rows), sheet.notes) == (header, 120, ["skipped row 62: the header again"])
+
+
+def test_a_blank_row_within_the_header(read):
+    top, kinds, names = SURVEYS["codes, questions and keys"]
+    sheet = read([top[0].split(","), [], *(line.split(",") for line in top[1:]), *answers(0, kinds)])
+    assert (sheet.names, len(sheet.rows)) == (names.split(","), 60)
+
+
 def test_an_unclear_second_row_is_asked_about(read):
     rows = [["Who", "Member"], ["Name", "Maybe"], *answers(0, "id choice")]
     with pytest.raises(InputError, match=r"row 2 is unlike .* header_rows=2 .* header_rows=1"):
