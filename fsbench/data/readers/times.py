@@ -96,7 +96,7 @@ def _checked_by_rows(labels: list[str], codes: Ints, reading: Floats | None) -> 
         return reading
     steps = np.diff(codes)
     in_runs = bool(((steps == 0) | (steps == 1) | (codes[1:] == 0)).all())  # A panel starts again for each unit.
-    last_numbers = np.array([(_numbers(label) or [0])[-1] for label in labels], dtype=float)
+    last_numbers = np.array([float((_numbers(label) or ["0"])[-1]) for label in labels])
     trend = _trend(last_numbers if reading is None else reading)
     if in_runs and abs(trend) >= _CLEAR_TREND:
         alphabetical = len(labels) > 3 and labels == sorted(labels)
