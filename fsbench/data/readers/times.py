@@ -59,7 +59,7 @@ def _from_numbers(numbers: Floats) -> Floats:
     for digits in (numbers, np.round(numbers * 10_000, 6)):  # 032020 and 03.2020 have the year last.
         part, year = np.divmod(digits, 10_000)
         fits = (part >= 1) & (part <= 53) & (year >= 1900) & (year < 2100) & (year % 1 == 0)
-        if fits[known].all() and np.ptp(part[known]) > 0:
+        if fits[known].all() and len(set(year[known])) > 1:
             return 100 * year + part
     return numbers
 
@@ -69,10 +69,13 @@ def _numbers(label: str) -> list[str]:
 
 
 def _by_numbers(labels: list[str]) -> Floats | None:
-    """Labels that differ only in one number, or in a year and a number within it, whatever letters they have."""
+    """Labels that differ only in one number, or in a year and a number within it, whatever letters they have.
+
+    The minutes in 8:30 are no year.
+    """
     found = list(map(_numbers, labels))
     letters = {"".join(filter(str.isalpha, label.casefold())) for label in labels}
-    if len(letters) > 1 or set(map(len, found)) not in ({1}, {2}):
+    if len(letters) > 1 or set(map(len, found)) not in ({1}, {2}) or re.search(r"\b\d\d?:\d\d\b", labels[0]):
         return None
     values = np.array(found, dtype=float)
     if values.shape[1] == 1:

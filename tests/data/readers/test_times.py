@@ -33,11 +33,22 @@ ORDERS = {
 }
 READABLE = {
     "YS": ["{0:%Y}", "FY{0:%Y}"],
-    "QS": ["{0:%Y}Q{q}", "Q{q} {0:%Y}", "{0:%Y}-T{q}", "{q}. Quartal {0:%Y}", "Q{q}-{0:%y}", "{q}Q{0:%y}", "{y}"],
+    "QS": [
+        "{0:%Y}Q{q}",
+        "Q{q} {0:%Y}",
+        "{0:%Y}-T{q}",
+        "{0:%Y}:{q}",
+        "{0:%Y}:0{q}",
+        "{q}. Quartal {0:%Y}",
+        "Q{q}-{0:%y}",
+        "{q}Q{0:%y}",
+        "{y}",
+    ],
     "MS": [
         *("{0:%Y%m}", "{0:%b-%y}", "{0:%Y}M{0:%m}", "{0:%Y}m{0.month}", "{0:%m/%Y}", "{0:%m.%Y}", "{0:%m%Y}"),
         *("{0:%Y}.{0.month}", "{0:%Y %b}", "{0:%B %Y}", "{0:%Y-%m}", "{0:%m/%y}", "{0:%Y}年{0.month}月"),
     ],
+    "20min": ["{0.hour}:{0:%M}"],
     "W": ["{0:%G-W%V}", "Week {0:%V %G}", "{0:%G%V}", "{0:%Y-%m-%d}"],
 }
 
@@ -67,6 +78,7 @@ def test_an_order_that_nothing_shows_is_refused(order):
 
 
 def test_counted_times_and_gaps():
+    assert np.isnan(read_times([None], str, np.array([np.nan]))[0]).all()
     assert_array_equal(read_times(["day 10", None, "day -7", "NA", "day 2"], str)[0], [2, np.nan, 0, np.nan, 1])
     with pytest.raises(InputError, match="row 2: write the date 'soon'"):
         ranks(["2020-01-01", "2020-01-02", "soon"])
