@@ -1,18 +1,19 @@
 """One command's work, from its keys to its stored runs. The command line and the Python functions both use this."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from fsbench.api.progress import Progress
+from fsbench.basics.errors import DataUnavailable
 from fsbench.basics.words import counted, duration
 from fsbench.configs import catalog
 from fsbench.planning.keys import Command
 from fsbench.planning.plan import Plan, make_plan
 from fsbench.planning.sources import Sources
 from fsbench.planning.sweeps import Sweep
-from fsbench.running import runner
+from fsbench.running import rescoring, runner
 from fsbench.store.cells import Cell, runs_of
 from fsbench.store.runs import Store, read_archive, run_ids
 from fsbench.store.schema import SCHEMA
@@ -78,6 +79,7 @@ class Job:
         if self.archived:
             progress.say(self._archive_note())
         self.store.note_used(self.plan.cells, self.plan.files)
+        self._rescore(progress)
         failures: list[FailedRun] = []
         if not self.tasks:
             return failures
@@ -93,6 +95,17 @@ class Job:
                     progress.say(f"failed: {failures[-1]}")
                 advance(task)
         return failures
+
+    def _rescore(self, progress: Progress) -> None:
+        """Give older runs the scores that they lack. Nothing is downloaded for that."""
+        for runs in rescoring.unscored(self.plan.cells, self.store):
+            from fsbench.data.datasets import load_dataset
+
+            cell, folder = runs[0][0], self.plan.command.data_folder
+            with suppress(DataUnavailable):  # The reports say which runs lack the scores.
+                table = self.plan.tables.get(cell.data_checksum) or load_dataset(cell.dataset, folder, fetch=False)
+                progress.say(f"{cell.dataset}: adding held-out F1 and ROC AUC to {counted(len(runs), 'older run')}")
+                rescoring.rescore(runs, table, self.store)
 
     def _archive_note(self) -> str:
         """A reader who meant to reproduce a study must not take the published runs for their own."""

@@ -20,7 +20,7 @@ from fsbench.basics.errors import InputError
 from fsbench.store.atomic import write_atomically
 from fsbench.store.cells import Cell, runs_of
 from fsbench.store.run_files import FORMAT_VERSION, Damaged, RunFile, encode, holds_its_run, require_known_format
-from fsbench.store.schema import SCHEMA
+from fsbench.store.schema import CLASS_SCORES, SCHEMA
 from fsbench.store.staleness import Use, stale_keys
 
 _IDENTITY = ["key", "repeat", "format_version"]
@@ -29,7 +29,7 @@ _CHUNK = 256  # One-row tables are merged this many at a time; apart, each costs
 # pandas takes a folder's columns from its first file in sorted order, and silently drops all others. This file has
 # every column and no rows, and "+" sorts before any character of a data set's folder.
 _ALL_COLUMNS = "+columns"
-_MARKER = "_format.json"
+_MARKER, _RESCORED = "_format.json", "_rescored"
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,14 @@ class Store:
         record = {"key": cell.key, "dataset": cell.dataset, "optimizer": cell.optimizer, "repeat": repeat}
         self._write_record(_failure_name(cell, repeat), record | {"error": error, "traceback": traceback})
 
+    def add_scores(self, scores: Mapping[tuple[str, int], Mapping[str, Any]]) -> None:
+        """Keep the `CLASS_SCORES` of older runs, by key and repeat. The runs' own files are never rewritten."""
+        record = {"scores": {_file_name(*run): row for run, row in scores.items()}}
+        name = f"{_RESCORED}/{_short_hash(repr(sorted(scores)))}.json"
+        self._records[name] = record
+        with suppress(OSError):  # In a folder that cannot be written, they serve this command alone.
+            self._write_record(name, record)
+
     def failures(self) -> list[dict[str, Any]]:
         """The `key`, `dataset`, `optimizer`, `repeat` and `error` of each run whose latest try failed."""
         return list(self._read_records("_failed", _FAILURE_FIELDS))
@@ -136,7 +144,17 @@ class Store:
             if lacking and len(found := read_archive(archive, lacking, schema)):
                 runs, archived[archive] = pa.concat_tables([runs, found]), found
                 lacking.difference_update(run_ids(found))
-        return Stored(runs, damaged, archived)
+        return Stored(self._with_added_scores(runs), damaged, archived)
+
+    def _with_added_scores(self, runs: pa.Table) -> pa.Table:
+        names = set(CLASS_SCORES) & set(runs.column_names)
+        records = self._read_records(_RESCORED, ["scores"]) if names else ()
+        if added := {file: row for record in records for file, row in record["scores"].items()}:
+            rows = [added.get(_file_name(*run), {}) for run in run_ids(runs)]
+            for name in names:
+                scores = runs[name].fill_null(pa.array([row.get(name) for row in rows], pa.float64()))
+                runs = runs.set_column(runs.column_names.index(name), name, scores)
+        return runs
 
     def _paths_present(self, wanted: Mapping[tuple[str, int], Cell]) -> dict[tuple[str, int], Path]:
         """Each folder is listed once, since a study may want tens of thousands of runs."""

@@ -3,6 +3,7 @@
 import pyarrow as pa
 
 _TEXT, _INT, _FLOAT = pa.string(), pa.int64(), pa.float64()
+CLASS_SCORES = ("test_f1", "test_precision", "test_recall", "test_roc_auc")
 SCHEMA = pa.schema(
     {
         "dataset": _TEXT,
@@ -59,5 +60,7 @@ SCHEMA = pa.schema(
         "test_index": pa.list_(pa.int32()),
         "test_prediction": pa.list_(_FLOAT),
         "test_confidence": pa.list_(pa.float32()),
+        # Null in the runs of fsbench 0.2.
+        **dict.fromkeys(CLASS_SCORES, _FLOAT),
     }
 )

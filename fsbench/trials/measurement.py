@@ -6,7 +6,7 @@ import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats, Split
 from fsbench.evaluation.metrics import ACCURACIES
-from fsbench.evaluation.metrics.confusion import class_measures, label_error
+from fsbench.evaluation.metrics.confusion import class_measures, label_error, precision_recall_f1, roc_auc
 from fsbench.evaluation.models.evaluator import Evaluator
 from fsbench.evaluation.problems.holdouts import FreshHoldouts
 from fsbench.evaluation.problems.model_problem import Scored
@@ -14,7 +14,7 @@ from fsbench.trials.judges import second_opinions
 from fsbench.trials.trial import Trial
 
 _MOST_SIZES = 24  # On the curve of score against size.
-_MOST_OUTPUTS = 100  # With more classes, a held-out row's probabilities are not stored.
+_MOST_OUTPUTS = 100  # With more classes, a held-out row's probabilities are not stored, and take too much memory.
 
 
 def measure(trial: Trial, *, detailed: bool = False) -> dict[str, Any]:
@@ -72,12 +72,36 @@ def held_out_scores(trial: Trial, mask: Bools, *, detailed: bool = False) -> dic
         majority = np.full(len(test), np.bincount(scorer.y[train]).argmax())
         row |= dict(zip(("test_accuracy", "all_features_test_accuracy"), accuracies, strict=True))
         row["majority_test_accuracy"] = 1 - label_error(scorer.truth, majority, metric)
+        row |= class_scores(trial, mask, outputs)
     if scores:
         row |= dict(zip(("test_score", "all_features_test_score"), scores, strict=True))
         row["chance_test_score"] = row["majority_test_accuracy"] if metric in ACCURACIES else scorer.chance
     if detailed:
         row |= {"test_index": trial.layout.order[test].tolist(), **_predictions(tester, mask, outputs)}
     return row
+
+
+def class_scores(trial: Trial, mask: Bools, outputs: Floats | None = None) -> dict[str, float | None]:
+    """Held-out precision, recall, F1 and ROC AUC, whatever the metric. `outputs`, if at hand, start with the mask's."""
+    tester = ranker = trial.tester
+    scorer, ((_, test),) = tester.scorer, tester.splits
+    weights = None if tester.rows.weights is None else tester.rows.weights[test]
+    if outputs is None and scorer.n_outputs <= _MOST_OUTPUTS:
+        outputs = tester.outputs(mask[None])
+    predicted = tester.predict(mask)[0] if outputs is None else scorer.labels(outputs[0], tester.logits)
+    values = precision_recall_f1(scorer.truth, predicted, scorer.n_classes, scorer.positive, weights)
+    row: dict[str, float | None] = dict(zip(("test_precision", "test_recall", "test_f1"), values, strict=True))
+    if outputs is None or not trial.model.can_give("ranking"):
+        return row
+    if scorer.metric.needs == "labels" and not trial.model.backend.compiled:  # It was asked for labels alone.
+        ranker = trial.evaluator_for(tester.rows, tester.splits, "roc_auc")
+        outputs = ranker.outputs(mask[None])
+    return row | {"test_roc_auc": roc_auc(scorer.truth, _confidence(ranker, outputs), weights)}
+
+
+def _confidence(tester: Evaluator, outputs: Floats) -> Floats:
+    """What ranks the rows. The log-odds of two classes are kept as they are: as probabilities, many would tie at 1."""
+    return (tester.scorer.probabilities(outputs[:1]) if tester.logits and tester.scorer.n_classes > 2 else outputs)[0]
 
 
 def _predictions(tester: Evaluator, mask: Bools, outputs: Floats | None) -> dict[str, Any]:
@@ -87,9 +111,7 @@ def _predictions(tester: Evaluator, mask: Bools, outputs: Floats | None) -> dict
     outputs = (tester.outputs(mask[None]) if outputs is None else outputs)[:1]
     row = {"test_prediction": scorer.labels(outputs[0], tester.logits).tolist()}
     if scorer.n_classes and outputs.shape[1] == scorer.n_outputs <= _MOST_OUTPUTS:
-        # The log-odds of two classes are kept as they are: as probabilities in single precision, many would tie at 1.
-        ranked = scorer.probabilities(outputs) if tester.logits and scorer.n_classes > 2 else outputs
-        row["test_confidence"] = ranked.clip(-1e30, 1e30).ravel().tolist()
+        row["test_confidence"] = _confidence(tester, outputs).clip(-1e30, 1e30).ravel().tolist()
     return row
 
 

@@ -1,4 +1,4 @@
-"""Measures of one set of predicted labels. They need no compiled code, and no matrix of classes × classes."""
+"""Measures of one set of predictions. They need no compiled code, and no matrix of classes × classes."""
 
 import numpy as np
 
@@ -27,5 +27,30 @@ def class_measures(truth: Ints, predicted: Array, n_classes: int) -> dict[str, f
     return {name: float(values[-1] if n_classes == 2 else values.mean()) for name, values in by_class.items()}
 
 
+def precision_recall_f1(
+    truth: Ints, predicted: Array, n_classes: int, positive: int, weights: Floats | None = None
+) -> list[float]:
+    """As in scikit-learn: those of the `positive` of two classes, or the means over the classes that occur."""
+    weights = np.ones(len(truth)) if weights is None else weights
+    actual, called = (np.bincount(y, weights, n_classes) for y in (truth, predicted))
+    hits = np.bincount(truth, weights * (truth == predicted), n_classes)
+    counted = [positive] if n_classes == 2 else actual + called > 0
+    return [float(_ratio(hits, whole)[counted].mean()) for whole in (called, actual, (actual + called) / 2)]
+
+
+def roc_auc(truth: Ints, confidence: Floats, weights: Floats | None = None) -> float | None:
+    """The mean over the classes that occur, each against the rest; None if only one does.
+
+    `confidence` has a line for each class or, of two classes, one for the second.
+    """
+    weights, areas = np.ones(len(truth)) if weights is None else weights, []
+    for label, line in enumerate(confidence, start=len(confidence) == 1):
+        level = np.unique(line, return_inverse=True)[1]
+        members, others = (np.bincount(level, weights * side) for side in (truth == label, truth != label))
+        if pairs := members.sum() * others.sum():
+            areas.append(members @ (others.cumsum() - others / 2) / pairs)  # A tie counts as half a win.
+    return float(np.mean(areas)) if areas else None
+
+
 def _ratio(part: Array, whole: Array) -> Floats:
-    return part / np.maximum(whole, 1)
+    return part / np.where(whole > 0, whole, 1)
