@@ -18,7 +18,7 @@ from benchmarks.timing import describe_machine
 from fsbench.configs import catalog
 from fsbench.data.named.records import load_named
 from fsbench.evaluation.models.model import make_model
-from fsbench.evaluation.problems.cec2022 import Cec2022, FunctionProblem
+from fsbench.evaluation.problems.cec import CecFunction, FunctionProblem
 from fsbench.evaluation.problems.fitness import Fitness
 from fsbench.evaluation.problems.problem import Problem
 from fsbench.evaluation.splitting.protocols import Protocol
@@ -81,7 +81,7 @@ def cec(names: list[str], seeds: int) -> Iterator[str]:
     yield f"{'':<16}mean µs  slowest function"
     for name in (name for name in names if name in CEC_STUDY):
         optimizer = registry.make_optimizer(name, population=30)
-        problems = [FunctionProblem(Cec2022(function=number), BUDGET) for number in range(1, 13)]
+        problems = [FunctionProblem(CecFunction(function=number), BUDGET) for number in range(1, 13)]
         costs = [1e6 * timed_run(optimizer, problem, 0) / BUDGET for problem in problems]
         yield f"{name:<16}{np.mean(costs):>7.1f}{max(costs):>18.1f}{'  over' * (max(costs) > 30)}"
 

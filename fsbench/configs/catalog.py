@@ -16,6 +16,7 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from fsbench.basics.errors import InputError, unknown
+from fsbench.configs import cec_suites
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder as `fsbench.conf`; a checkout has it at the top level.
@@ -44,7 +45,9 @@ def folders() -> tuple[Path, ...]:
 
 @cache
 def options(group: str) -> tuple[str, ...]:
-    return tuple(sorted({path.stem for folder in folders() for path in (folder / group).glob("[!.]*.yaml")}))
+    files = [path for folder in folders() for path in (folder / group).glob("[!.]*.yaml")]
+    files += [path for path in map(Path, cec_suites.OPTIONS) if path.parent.name == group]
+    return tuple(sorted({path.stem for path in files}))
 
 
 def path(group: str, option: str) -> Path:
@@ -53,8 +56,12 @@ def path(group: str, option: str) -> Path:
         raise unknown(group, option, options(group))
     first, *others = (file for folder in folders() if (file := folder / group / f"{option}.yaml").is_file())
     if others and others[-1].is_relative_to(CONF) and first.read_bytes() != others[-1].read_bytes():
-        raise InputError(f"{first} has the name of a built-in {group}; rename it, and put `defaults: [{option}]` in it")
+        raise _name_is_taken(first, group)
     return first
+
+
+def _name_is_taken(file: Path, group: str) -> InputError:
+    return InputError(f"{file} has the name of a built-in {group}; rename it, and put `defaults: [{file.stem}]` in it")
 
 
 def load(group: str, option: str) -> dict[str, Any]:
@@ -136,6 +143,11 @@ def _search(user_folders: tuple[Path, ...]) -> None:
 
 @cache
 def _load(group: str, option: str) -> dict[str, Any]:
+    if function := cec_suites.OPTIONS.get(f"{group}/{option}"):
+        for file in (file for folder in _user_folders if (file := folder / group / f"{option}.yaml").is_file()):
+            if function | read_yaml(file) != function:
+                raise _name_is_taken(file, group)
+        return function
     config = read_yaml(path(group, option))
     if isinstance(config.get("defaults"), list):
         config = _extended(group, option, config)
@@ -148,7 +160,7 @@ def _extended(group: str, option: str, own: dict[str, Any]) -> dict[str, Any]:
 
     found = defaults_lists.compose(folders()[::-1], "config", [f"{group}='{option}'"])
     files = [file for file in found.files if file.path.startswith(f"{group}/")]
-    for file in files:
+    for file in (file for file in files if file.path not in cec_suites.OPTIONS):
         path(group, file.path.partition("/")[2])
     config = defaults_lists.merged(files).get(group, {})
     for key, choice in found.choices.items():

@@ -17,11 +17,13 @@ from hydra._internal.defaults_list import create_defaults_list
 from hydra._internal.sources_registry import SourcesRegistry
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.errors import HydraException
+from hydra.plugins.config_source import ConfigResult
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
 from fsbench.basics.errors import NO_HYDRA_NODE, InputError
+from fsbench.configs import cec_suites
 
 
 @dataclass(frozen=True)
@@ -50,13 +52,22 @@ class Composition:
     interpolated: bool
 
 
+class _Repository(CachingConfigRepository):
+    """The files, and the options that have none."""
+
+    def load_config(self, config_path: str) -> ConfigResult | None:
+        if values := cec_suites.OPTIONS.get(config_path):
+            return ConfigResult("fsbench", config_path, OmegaConf.create(values), {"package": None})
+        return super().load_config(config_path)
+
+
 def compose(folders: Sequence[Path], primary: str, overrides: Sequence[str]) -> Composition:
     """The first of `folders` that has a file supplies it."""
     SourcesRegistry.instance().register(FileConfigSource)
     search_path = ConfigSearchPathImpl()
     for folder in folders:
         search_path.append("fsbench", f"file://{folder}")
-    repository = CachingConfigRepository(ConfigRepository(search_path))
+    repository = _Repository(ConfigRepository(search_path))
     try:
         parsed = OverridesParser.create().parse_overrides(list(overrides))
         with warnings.catch_warnings():  # Without `_self_` a file overrides its defaults, which is what users mean.

@@ -3,15 +3,17 @@
 import inspect
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, ClassVar
+from typing import Any, ClassVar, get_type_hints
 
 import numpy as np
 
 from fsbench.basics.errors import InputError
 from fsbench.basics.settings import Settings
+from fsbench.evaluation.problems.diversity import Diversity
 from fsbench.evaluation.problems.problem import BudgetSpent, Problem
-from fsbench.evaluation.problems.subsets import SubsetProblem
+from fsbench.evaluation.problems.subsets import SubsetProblem, as_masks
 from fsbench.optimizers.binarising import Binarising
+from fsbench.optimizers.chaos import ChaoticMap, NoMap
 from fsbench.optimizers.transfer import Transfer
 
 MAX_POPULATION = 100_000
@@ -28,11 +30,13 @@ class Optimizer(Settings):
     Attributes
     ----------
     continuous : bool
-        Whether `search` needs only a box, and so runs on CEC 2022 as well as on subsets.
+        Whether `search` needs only a box, and so runs on the CEC functions as well as on subsets.
     spends_budget : bool
         False for a method that finishes on its own, such as a filter.
     display_name : str or None
         What tables and figures call a plugin, if not its id.
+    greater_is_better : dict
+        For the numbers in `problem.extras` by which methods may be ranked and tested: True or False, by name.
     revision : int
         A built-in method raises this whenever its results change, which makes its stored runs stale.
     """
@@ -41,6 +45,7 @@ class Optimizer(Settings):
     continuous: ClassVar[bool] = False
     spends_budget: ClassVar[bool] = True
     display_name: ClassVar[str | None] = None
+    greater_is_better: ClassVar[Mapping[str, bool]] = {}
     revision: ClassVar[int] = 1
     _transfer_is_added: ClassVar[bool] = False
 
@@ -56,6 +61,9 @@ class Optimizer(Settings):
         super().__init_subclass__()
 
     def __post_init__(self) -> None:
+        # A method that declares no `| None` draws from its map without asking whether it has one.
+        if vars(self).get("chaotic_map", ...) is None and get_type_hints(type(self))["chaotic_map"] is ChaoticMap:
+            object.__setattr__(self, "chaotic_map", NoMap())
         super().__post_init__()
         if _population_of(self) > MAX_POPULATION:
             raise InputError(f"optimizer.population must be at most {MAX_POPULATION:,}, not {_population_of(self):,}")
@@ -90,11 +98,23 @@ class Optimizer(Settings):
         """Search until the method ends or the budget is spent."""
         if self.display_name:
             problem.extras["display_name"] = str(self.display_name)
+        if self.greater_is_better:
+            problem.extras["greater_is_better"] = dict(self.greater_is_better)
         transfer = vars(self).get("transfer") if self._transfer_is_added else None
         if transfer and not isinstance(problem, SubsetProblem):
             raise InputError("a transfer function gives bits, so it cannot be used on a continuous function")
         with suppress(BudgetSpent):
             self.search(Binarising(problem, transfer, rng) if transfer else problem, rng)  # type: ignore[arg-type]
+
+
+def watch_diversity(optimizer: Optimizer, problem: Problem, *, is_plugin: bool) -> None:
+    """Have `problem` record the population's diversity. A plugin that declares no `population` may still have one."""
+    if (size := _population_of(optimizer)) > 1 or (not size and is_plugin and optimizer.spends_budget):
+        iterations, side = getattr(optimizer, "iterations", 0), problem.upper - problem.lower
+        length = problem.budget or (size * iterations if isinstance(iterations, int) else 0)
+        problem.diversity = Diversity(
+            size, length, as_masks if isinstance(problem, SubsetProblem) else lambda x: x / side
+        )
 
 
 def _population_of(optimizer: Any) -> int:

@@ -153,3 +153,12 @@ class Beta(ChaoticMap):
 
 
 MAPS: dict[str, type[ChaoticMap]] = {kind.__name__.lower(): kind for kind in ChaoticMap.__subclasses__()}
+
+
+class NoMap(ChaoticMap):
+    """What `chaotic_map=null` gives a method that always draws from its map: uniform numbers. It tests as false."""
+
+    control: Literal["uniform"] = "uniform"
+
+    def __bool__(self) -> bool:
+        return False

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -21,13 +21,24 @@ _SHAPES: dict[str, Callable[[Floats], Floats]] = {
 
 
 class Transfer(Settings):
-    """With probability shape(slope · v) a bit becomes 1 (the `set` rule) or is inverted (the `flip` rule)."""
+    """With probability shape(slope · v) a bit becomes 1 (the `set` rule) or is inverted (the `flip` rule).
+
+    A continuous method's positions are overwritten by their bits, unless `keep_positions` is set.
+    """
 
     group = "transfer"
     shape: Literal["sigmoid", "erf", "tanh", "algebraic", "arctan"] = "sigmoid"
     slope: float = setting(1.0, above=0)
     rule: Literal["set", "flip"] = "set"
     time_varying: bool = False
+    keep_positions: bool = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        """`keep_positions` is left out while it is false, so that runs and plugins from before it keep their keys."""
+        return {name: value for name, value in vars(self).items() if name != "keep_positions" or value}
+
+    def as_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in super().as_dict().items() if name in self.__getstate__()}
 
     def probability(self, step: Floats, p: float) -> Floats:
         """Each bit's chance, given its step and the share `p` of the run done. A subclass overrides this."""

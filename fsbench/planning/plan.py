@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from fsbench.basics.errors import InputError, unknown
-from fsbench.configs import catalog
+from fsbench.configs import catalog, cec_suites
 from fsbench.data.table import Table
 from fsbench.planning import keys, own_optimizers, own_tables, studies
 from fsbench.planning.command import split_command
@@ -78,7 +78,7 @@ def make_plan(
     """
     sources = sources or Sources(command.data_folder)
     sources.needed = needed
-    sweep = dict(sweep)
+    sweep = {key: cec_suites.expanded(values) if key == "dataset" else values for key, values in sweep.items()}
     with catalog.searching(command.config_dirs):
         plugin = own_optimizers.load(command.plugin, sweep)
         if names := [name for name in sweep.pop("study", []) if name is not None]:

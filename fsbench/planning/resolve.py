@@ -7,7 +7,7 @@ from typing import Any
 from fsbench.basics.errors import InputError, located
 from fsbench.basics.settings import validated
 from fsbench.configs import catalog
-from fsbench.evaluation.problems.cec2022 import Cec2022
+from fsbench.evaluation.problems.cec import CecFunction
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.base import Optimizer
 from fsbench.optimizers.plugins import Plugin
@@ -41,7 +41,7 @@ def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
         settings["dataset"] = _function(request, dataset, name, optimizer, run.budget).as_dict()
     else:
         if any(key.startswith("dataset.") for key in request.given):
-            request.refuse("dataset", "only CEC 2022 functions have settings")
+            request.refuse("dataset", "only CEC functions have settings")
         conditions, table = resolve_conditions(request, sources, own, brought, run)
         settings |= conditions.as_settings()
         if table:
@@ -118,9 +118,9 @@ def _optimizer(
             request.refuse(group, f"optimizer {name} takes no {group}")
             continue
         # An override of a whole study gives no map to an optimizer that has none. A plugin declares its own.
-        chosen: Any = (
-            request.get(group, brought) if group in request.given or group in brought else getattr(kind, group, None)
-        )
+        chosen: Any = getattr(kind, group, None)
+        if group in request.given or group in brought or (chosen and group in request.overrides):
+            chosen = request.get(group, brought)
         if hasattr(chosen, "as_dict"):
             part = registry.part_values(chosen)
         else:
@@ -128,8 +128,9 @@ def _optimizer(
             part = registry.part_definition(group, option, plugin) if option else {}
             part |= request.interpolated.get((group, option), {})
         if part:
+            ignored = {} if kind._transfer_is_added else {"keep_positions": f"{name} makes its own bits"}
             with located(f"optimizer {name}"):
-                values[group] = request.build(registry.part_class(group, part, plugin), part)
+                values[group] = request.build(registry.part_class(group, part, plugin), part, ignored)
         else:
             request.refuse(group, f"optimizer {name} has no {group} unless {group}=NAME chooses one")
             values[group] = None
@@ -148,14 +149,14 @@ def _require_plain(group: str, values: dict[str, Any]) -> None:
             ) from error
 
 
-def _function(request: Request, dataset: str, name: str, optimizer: Optimizer, budget: int | None) -> Cec2022:
+def _function(request: Request, dataset: str, name: str, optimizer: Optimizer, budget: int | None) -> CecFunction:
     for key in (*_SUBSET_KEYS, "force", "n_features_to_select", "regressor", "transfer"):
         request.refuse(key, f"{dataset} is a function and not a table")
     if not optimizer.continuous:
         raise InputError(f"optimizer {name} chooses subsets and cannot run on {dataset}; try a continuous one, as pso")
-    if "dataset.function" in request.given:
-        raise InputError("write dataset=cec2022_fN to choose a function")
-    task = request.build(Cec2022, request.values("dataset", dataset))
+    if {"dataset.suite", "dataset.function"} & request.given.keys():
+        raise InputError("choose a function by its name, as in dataset=cec2017_f5")
+    task = request.build(CecFunction, request.values("dataset", dataset))
     task.require_library()
     optimizer.require_fit(task.dimension, task.dimension, budget)
     return task

@@ -8,7 +8,7 @@ from typing import Any
 from fsbench.basics.errors import DataUnavailable, InputError, located, unknown
 from fsbench.basics.settings import validated
 from fsbench.basics.words import listing
-from fsbench.configs import catalog
+from fsbench.configs import catalog, cec_suites
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.plugins import Plugin
 from fsbench.planning import keys, own_tables
@@ -160,7 +160,11 @@ def _part(part: dict[str, Any], where: str, folder: Path) -> dict[str, Any]:
             (files if is_file else named).append(value)
     part.pop("data", None)
     with located(where):
-        return part | {"dataset": named} | ({"data": own_tables.expand(files, beside=folder)} if files else {})
+        return (
+            part
+            | {"dataset": cec_suites.expanded(named)}
+            | ({"data": own_tables.expand(files, beside=folder)} if files else {})
+        )
 
 
 def _entries(study: str, definition: dict[str, Any], plugin: Plugin | None) -> Iterator[_Entry]:

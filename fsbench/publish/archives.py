@@ -13,7 +13,7 @@ from fsbench.basics.errors import DataUnavailable, InputError
 from fsbench.basics.seeds import generator
 from fsbench.basics.words import counted
 from fsbench.data.datasets import load_dataset
-from fsbench.evaluation.problems.cec2022 import Cec2022
+from fsbench.evaluation.problems.cec import CecFunction
 from fsbench.planning import keys
 from fsbench.publish import findings, verify
 from fsbench.report import folder
@@ -74,7 +74,7 @@ def verify_sample(command: keys.Command, study: Study, seed: int) -> Iterator[Ve
         cell = wanted[run]
         try:
             if cell.settings["dataset"]:
-                Cec2022(**cell.settings["dataset"]).require_library()
+                CecFunction(**cell.settings["dataset"]).require_library()
             table = None if cell.settings["dataset"] else load_dataset(cell.dataset, command.data_folder, fetch=False)
             found = verify.check(cell, row, table)  # An optimizer's optional package may be absent too.
         except DataUnavailable as error:

@@ -10,7 +10,7 @@ import numpy as np
 
 from fsbench.data.table import Table
 from fsbench.evaluation.models.backends import BACKENDS
-from fsbench.evaluation.problems.cec2022 import Cec2022, FunctionProblem
+from fsbench.evaluation.problems.cec import CecFunction, FunctionProblem
 from fsbench.running.run import make_trial, run
 from fsbench.store.cells import Cell
 from fsbench.trials.measurement import measure
@@ -30,7 +30,7 @@ class Check:
 
 
 def check(cell: Cell, row: Row, table: Table | None) -> Check:
-    """`row` is an archived run of `cell`; `table` is None for a CEC 2022 function."""
+    """`row` is an archived run of `cell`; `table` is None for a CEC function."""
     if wrong := _rescore_function(cell, row) if table is None else _rescore(cell, row, table):
         return Check(fault=f"scoring it again gives another {wrong}")
     again = run(cell, row["repeat"], table)
@@ -85,5 +85,5 @@ def _rescore(cell: Cell, row: Row, table: Table) -> str:
 
 def _rescore_function(cell: Cell, row: Row) -> str:
     position = np.array(json.loads(row["extras"])["best_position"])
-    value = FunctionProblem(Cec2022(**cell.settings["dataset"])).evaluate_one(position)
+    value = FunctionProblem(CecFunction(**cell.settings["dataset"])).evaluate_one(position)
     return "" if math.isclose(value, row["fitness"], rel_tol=_ROUNDING) else "fitness"

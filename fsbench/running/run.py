@@ -19,10 +19,10 @@ from threadpoolctl import ThreadpoolController
 import fsbench
 from fsbench.basics.seeds import generator
 from fsbench.data.table import Table
-from fsbench.evaluation.problems.cec2022 import Cec2022, FunctionProblem
+from fsbench.evaluation.problems.cec import CecFunction, FunctionProblem
 from fsbench.evaluation.problems.problem import Problem
 from fsbench.optimizers import plugins, registry
-from fsbench.optimizers.base import Optimizer
+from fsbench.optimizers.base import Optimizer, watch_diversity
 from fsbench.running.stopwatch import Stopwatch
 from fsbench.store.cells import EVALUATION_VERSION, Cell
 from fsbench.trials.measurement import measure
@@ -47,14 +47,15 @@ def attempt(cell: Cell, repeat: int, table: Table | None, threads: int = 1) -> d
 
 
 def run(cell: Cell, repeat: int, table: Table | None, threads: int = 1) -> dict[str, Any]:
-    """`table` is None for a CEC 2022 function."""
+    """`table` is None for a CEC function."""
     settings = cell.settings
     optimizer = registry.from_settings(settings, cell.plugin)
     optimizer.prepare()
     watch, rng = Stopwatch(threads), generator("search", settings["seed"], cell.optimizer, repeat)
     problem: Problem
     if table is None:
-        problem = FunctionProblem(Cec2022(**settings["dataset"]), settings["budget"])
+        problem = FunctionProblem(CecFunction(**settings["dataset"]), settings["budget"])
+        watch_diversity(optimizer, problem, is_plugin=bool(cell.plugin))
         with _one_native_thread(), watch.running():
             optimizer.run(problem, rng)
         problem.extras["best_position"] = problem.best_scored.tolist()
@@ -77,6 +78,8 @@ def run(cell: Cell, repeat: int, table: Table | None, threads: int = 1) -> dict[
         "curve_evaluation": evaluation,
         "curve_iteration": iteration,
         "curve_fitness": fitness,
+        "diversity_evaluation": problem.diversity and problem.diversity.evaluations,
+        "diversity_curve": problem.diversity and problem.diversity.values,
         "extras": json.dumps(_plain(problem.extras)),
         "settings": json.dumps(settings, sort_keys=True),
         "key": cell.key,
@@ -104,6 +107,7 @@ def _search(trial: Trial, optimizer: Optimizer, rng: np.random.Generator, watch:
     if is_plugin:  # A plugin that rescales these in place must not change what the result is tested with.
         problem.rows = deepcopy(problem.rows)
     if problem.has_choice:
+        watch_diversity(optimizer, problem, is_plugin=is_plugin)
         with watch.running():
             optimizer.run(problem, rng)
     watch.seconds += getattr(trial.evaluator, "worker_seconds", 0)

@@ -62,5 +62,7 @@ SCHEMA = pa.schema(
         "test_confidence": pa.list_(pa.float32()),
         # Null in the runs of fsbench 0.2.
         **dict.fromkeys(CLASS_SCORES, _FLOAT),
+        "diversity_evaluation": pa.list_(_INT),
+        "diversity_curve": pa.list_(pa.float32()),
     }
 )

@@ -55,7 +55,7 @@ import pytest
         ("optimizer=exhaustive", "with 60 columns set max_features=4 or less"),
         ("optimizer=exhaustive dataset=wine budget=2400", "must score 8,191 subsets"),
         ("optimizer=cbda chaotic_map.control=uniform chaotic_map.lam=0.5", "since uniform numbers replace the map"),
-        ("dataset.rows=3", "only CEC 2022 functions have settings"),
+        ("dataset.rows=3", "only CEC functions have settings"),
         ("-m seed=range(1,5,0)", "a step other than 0"),
         ("-m optimizer=cbda optimizer.psi=range(0.1,inf,0.1)", "needs finite bounds"),
         ("-m optimizer=cbda,pso optimizer.psi=0.5,0.7", "optimizer pso: unknown key 'optimizer.psi'"),

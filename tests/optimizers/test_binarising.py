@@ -6,6 +6,7 @@ from fsbench.basics.errors import InputError
 from fsbench.optimizers import registry
 from fsbench.optimizers.binarising import Binarising
 from fsbench.optimizers.checks import ShiftedSphere, planted_problem
+from fsbench.optimizers.transfer import Transfer
 
 _BY_METHOD = {registry.definition(name)["method"]: name for name in registry.ids()}
 CONTINUOUS = [name for name in _BY_METHOD.values() if registry.make_optimizer(name).continuous]
@@ -50,3 +51,27 @@ def test_a_plugin_takes_one_without_declaring_it():
     assert len(evaluator.seen) == 5 and 0.4 < np.mean(evaluator.seen) < 0.65
     with pytest.raises(InputError, match="continuous function"):
         optimizer.run(ShiftedSphere(3, 10), np.random.default_rng(0))
+
+
+def test_kept_positions_stay_real_and_stand_for_the_bits_that_were_scored(scripted):
+    problem, _ = planted_problem(3, None)  # The best subset is the first column alone.
+    draws = scripted(random=[[[0.9, 0.0, 0.0], [0.0, 0.99, 0.99]]])
+    kept, x = Binarising(problem, Transfer(keep_positions=True), draws), np.array([[0.6, 0.4, 0.4], [0.4, 0.6, 0.6]])
+    kept.evaluate(positions := x.copy())
+    assert np.array_equal(positions, x) and np.array_equal(kept.best, x[1])
+    assert kept.score_of(x[1]).error == 0 and kept.score_of(x[0]).error == 1
+    kept.nominate(x[0])
+    assert problem.result()[0].tolist() == [False, True, True]
+
+
+@pytest.mark.parametrize("rule", ["set", "flip"])
+@pytest.mark.parametrize("name", ["pso", "gwo", "mopso", "niche_pso"])
+def test_methods_keep_the_rules_with_kept_positions(name, rule):
+    check_optimizer(registry.make_optimizer(name, transfer=Transfer(rule=rule, keep_positions=True)))
+
+
+def test_keeping_positions_is_another_run_and_is_refused_where_it_does_nothing(cli, no_figures):
+    runs = cli("-m optimizer=gwo transfer=s2 transfer.keep_positions=false,true dataset=wine budget=80 repeats=1").runs
+    assert len(set(map(tuple, runs.diversity_curve))) == 2
+    assert "0 runs to do" in cli("optimizer=gwo transfer=s2 dataset=wine budget=80 repeats=1").err
+    assert "cbda makes its own bits" in cli("optimizer=cbda transfer.keep_positions=true").err

@@ -1,7 +1,9 @@
+import json
 from itertools import islice
 
 import numpy as np
 import pytest
+from scipy.stats import kstest
 
 from fsbench.basics.errors import InputError
 from fsbench.optimizers.registry import make_part
@@ -110,3 +112,24 @@ def test_a_map_leaves_the_optimizers_own_draws_alone(control):
     rng = np.random.default_rng(3)
     list(islice(make_part("chaotic_map", "logistic", tau0=0.75, control=control).stream(rng, {}), 10))
     assert rng.random() == np.random.default_rng(3).random()
+
+
+def test_a_plugin_that_always_draws_from_its_map_gets_uniform_numbers_without_one(cli, tmp_path, no_figures):
+    (tmp_path / "mine.py").write_text("""
+from fsbench import Optimizer
+from fsbench.optimizers.chaos import ChaoticMap, Logistic
+
+class Mine(Optimizer):
+    chaotic_map: ChaoticMap = Logistic()
+
+    def search(self, problem, rng):
+        values = self.chaotic_map.stream(rng, problem.extras)
+        problem.extras["drawn"] = [next(values) for _ in range(2000)]
+        problem.evaluate_one(rng.random(problem.dim))
+""")
+    (tmp_path / "study.yaml").write_text("experiments: {main: {dataset: wine, optimizer: cgwo, plugin: true}}")
+    words = "plugin=mine.py chaotic_map=null repeats=1 budget=5"
+    (run,) = cli(words, "dataset=wine").runs.itertuples()
+    assert json.loads(run.settings)["chaotic_map"] is None
+    assert kstest(json.loads(run.extras)["drawn"], "uniform").pvalue > 0.001
+    assert "1 run to do, 1 already stored" in cli(words, "study=study.yaml").err

@@ -16,7 +16,7 @@ from fsbench.basics.arrays import Floats
 from fsbench.configs import catalog
 
 METHOD_GROUPS = ("optimizer", "chaotic_map", "transfer")
-_ROW_KEYS = ("dataset", "dataset.function")
+_ROW_KEYS = ("dataset", "dataset.suite", "dataset.function")
 # Keys that have one value for all data sets of a comparison. The others may be decided for each user's table.
 _COMMON_TERMS: tuple[str, ...] = ("seed", "budget", "max_features", "max_rows", "n_features_to_select")
 _COMMON_TERMS += ("fitness.error_weight", "fitness.size_weight", "protocol.test_fraction")

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fsbench.basics.arrays import Array, Floats
+from fsbench.evaluation.problems.diversity import Diversity
 
 _IDLE_LIMIT = 1000
 
@@ -39,6 +40,7 @@ class Problem(ABC):
         evaluations: The candidates scored so far.
         curve: (evaluation, iteration, fitness) at each improvement.
         extras: Plain JSON values that the optimizer wants stored with the run.
+        diversity: The record of the population's diversity, if one is kept.
     """
 
     def __init__(self, dim: int, lower: float, upper: float, budget: int | None) -> None:
@@ -50,6 +52,8 @@ class Problem(ABC):
         self.iteration = 0
         self.curve: list[tuple[int, int, float]] = []
         self.extras: dict[str, Any] = {}
+        self.diversity: Diversity | None = None
+        self._unseen_until = 0
 
     def evaluate(self, candidates: Array) -> Floats:
         """The fitness of each row. Every row counts against the budget; the search ends at the first row past it."""
@@ -100,5 +104,7 @@ class Problem(ABC):
                     self.best, self.best_fitness = candidates[row].copy(), value
                     self.curve.append((self.evaluations + row + 1, self.iteration, value))
             self.best_scored = self.best.copy()
+        if self.diversity and self.evaluations + len(values) > self._unseen_until:
+            self._unseen_until = self.diversity.observe(candidates, self.evaluations)
         self.evaluations += len(values)
         return values

@@ -1,4 +1,0 @@
-about:
-  summary: CEC 2022 function 7
-function: 7
-dimension: 10
