@@ -9,11 +9,11 @@ import numpy as np
 from fsbench.analysis import stats
 from fsbench.analysis.contests.comparisons import Outcome, compare, contrasts
 from fsbench.analysis.contests.standings import mean_ranks
-from fsbench.analysis.report_spec import STATISTICS, require_known
+from fsbench.analysis.report_spec import STATISTICS
 from fsbench.analysis.runs import labels
 from fsbench.analysis.runs.grid import Grid, Method, grids
 from fsbench.analysis.runs.loading import load
-from fsbench.analysis.runs.measures import MEASURES, Measure
+from fsbench.analysis.runs.measures import Measure, measure_named
 from fsbench.analysis.runs.samples import Results, collect, require_reference
 from fsbench.basics.errors import InputError
 from fsbench.store.cells import Cell
@@ -96,11 +96,14 @@ def _frame(
     """If the runs have several contexts, the index starts with the settings that tell them apart."""
     import pandas as pd
 
-    require_known("measure", [measure], MEASURES)
+    held_out = measure_named(measure).is_held_out
     contexts = [grid for grid in grids(results.samples.values()) if grid.has(measure)]
     if not contexts:
-        advice = "; choose a protocol that holds rows out, such as protocol=nested" * ("test_" in measure)
+        advice = "; choose a protocol that holds rows out, such as protocol=nested" * held_out
         raise InputError(f"none of these runs has the measure {measure}{advice}")
+    contexts = [grid.having(measure) for grid in contexts]
+    if "mean" not in columns and not all(grid.measure(measure).ranked for grid in contexts):
+        raise InputError(f"{measure} has no better direction; a plugin gives its own measures one in greater_is_better")
     found = [
         {"context": labels.settings_text(varied, in_full=True), **line}
         for grid, varied in zip(contexts, labels.differences([grid.context for grid in contexts]), strict=True)

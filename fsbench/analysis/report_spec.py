@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import Any, Literal, TypeVar
 
-from fsbench.analysis.runs.measures import MEASURES
+from fsbench.analysis.runs.measures import measure_named
 from fsbench.analysis.stats import NOISE_DIGITS
 from fsbench.basics.errors import InputError, unknown
 from fsbench.basics.settings import Settings, setting, validated
@@ -39,8 +39,7 @@ class View(Settings):
         return [self.where, *self.pairs, *self.pairs.values()]
 
     def check(self) -> None:
-        require_known("measure", [self.measure], MEASURES)
-        if self.kind == "pooled" and MEASURES[self.measure].is_held_out:
+        if measure_named(self.measure).is_held_out and self.kind == "pooled":
             raise InputError("held-out scores share their splits and cannot be pooled; use the kind across or tests")
         for selector in self.selectors():
             for part in selector if isinstance(selector, list) else listed(selector):
@@ -68,12 +67,15 @@ class ItemSpec(View):
 
     def check(self) -> None:
         super().check()
-        require_known("measure", self.measures, MEASURES)
+        for name in self.measures:
+            measure_named(name)
         require_known("statistic", self.statistics, STATISTICS)
         if (key := {"totals": "along", "pooled": "pairs", "readings": "published"}.get(self.kind)) and not getattr(
             self, key
         ):
             raise InputError(f"the kind {self.kind} must have {key}")
+        if self.kind == "curve" and not measure_named(self.measure).is_optional:
+            raise InputError("the kind curve draws a list that a method logs; name it as in measure: extras.NAME")
         if not re.fullmatch(r"[\w-]+", self.name):
             raise InputError(f"name becomes a file's name, so it takes letters, digits, _ and -, not {self.name!r}")
 
@@ -148,12 +150,18 @@ class ReportSpec(Settings):
 
     notes: list = field(default_factory=list)
     rows: dict = field(default_factory=dict)
+    names: dict = field(default_factory=dict)
     reference: str | None = None
     continuity: bool = True
     tie_digits: int = setting(NOISE_DIGITS, low=0, high=NOISE_DIGITS)
     published: dict | None = None
     sections: list = field(default_factory=list)
     claims: list = field(default_factory=list)
+
+    def check(self) -> None:
+        for name, selector in self.names.items():
+            for part in selector if isinstance(selector, list) else [selector]:
+                validated(f"names, {name}", part, str | dict)
 
 
 def listed(value: Any) -> list[Any]:

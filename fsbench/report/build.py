@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from fsbench.analysis.runs.grid import with_names
 from fsbench.analysis.runs.labels import data_warning
 from fsbench.analysis.runs.loading import Loaded, load
 from fsbench.analysis.runs.samples import collect
@@ -54,7 +55,11 @@ def report_study(
 
 
 def assemble(study: Study, loaded: Loaded, reference: str | None = None) -> Report:
-    report = study_report(Outline(study), collect(loaded, study.cells), reference)
+    outline = Outline(study)
+    results = with_names(collect(loaded, study.cells), outline.definition.names)
+    report = study_report(outline, results, reference)
+    unused = set(map(str, outline.definition.names)) - {sample.name for sample in results.samples.values()}
+    report.warnings += [f"No method here fits the study's name {name}." for name in sorted(unused)]
     report.sections[0].paragraphs += loaded.origins
     return report
 

@@ -28,7 +28,8 @@ class Entry:
 class PageTable:
     """A table on a page. Its first `stub` columns name a line. A `folded` table is detail, shown on request.
 
-    Where a cell holds several numbers, `unpacked` is the same table with one in each, for the CSV file.
+    Where a cell holds several numbers, `unpacked` is the same table with one in each, for the CSV file. A table
+    that is split by columns repeats the `pinned` one, which the others are compared with.
     """
 
     name: str
@@ -40,6 +41,7 @@ class PageTable:
     notes: list[str] = field(default_factory=list)
     footnotes: dict[str, str] = field(default_factory=dict)
     unpacked: "PageTable | None" = None
+    pinned: int | None = None
 
     @property
     def lines(self) -> list[list[Entry]]:

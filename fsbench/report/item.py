@@ -9,6 +9,7 @@ from fsbench.analysis.papers.verdicts import Judged, Paper
 from fsbench.analysis.report_spec import ItemSpec, ReportSpec
 from fsbench.analysis.runs.grid import Grid, GridRow, Method
 from fsbench.analysis.runs.measures import MEASURES, Measure
+from fsbench.basics.words import listing
 from fsbench.report.content import PageTable, Plot
 
 if TYPE_CHECKING:
@@ -29,6 +30,14 @@ class ReportItem:
     favoured: str | None = None  # The optimizer that the user named as the reference.
     judged: list[Judged] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)
+    _left_out: str = ""
+    looks: list[int] = field(init=False)  # Each method's place before any was left out, which gives it its colour.
+
+    def __post_init__(self) -> None:
+        grid = self.grid.having(self.spec.measure)
+        self.looks = [self.grid.methods.index(method) for method in grid.methods]
+        if lacking := [method.label for method in self.grid.methods if method not in grid.methods]:
+            self.grid, self._left_out = grid, f"This was not recorded for {listing(lacking)}."
 
     @cached_property
     def measure(self) -> Measure:
@@ -55,7 +64,9 @@ class ReportItem:
 
     def table(self, subject: str, header: list[str], stub: int = 1) -> PageTable:
         table = PageTable(self.spec.name, self.title(subject), header, stub, self.spec.folded)
-        table.notes += filter(None, [self.spec.note])
+        table.notes += filter(None, [self._left_out, self.spec.note])
+        if self.reference and self.reference.label in header[stub:]:
+            table.pinned = header.index(self.reference.label, stub)
         return table
 
     @property
@@ -69,7 +80,7 @@ class ReportItem:
 
     def plots(self, content: Sequence[Any], subject: str, draw: Callable[[], "Figure"], note: str = "") -> list[Plot]:
         """One figure, or none if there is no `content` to draw."""
-        notes = list(filter(None, [note, self.spec.note]))
+        notes = list(filter(None, [note, self._left_out, self.spec.note]))
         return [Plot(self.spec.name, self.title(subject), draw, notes)] if content else []
 
     def printed(self, row: str, method: Method, statistic: str, measure: Measure | None = None) -> str | None:

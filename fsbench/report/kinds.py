@@ -4,9 +4,19 @@ from collections.abc import Callable
 
 from fsbench.report import panels
 from fsbench.report.content import PageTable, Plot
-from fsbench.report.figures import chaotic_maps, convergence, heat_maps, mean_ranks, populations, rules, scores, sums
+from fsbench.report.figures import (
+    chaotic_maps,
+    convergence,
+    heat_maps,
+    mean_ranks,
+    populations,
+    rules,
+    scores,
+    sums,
+    traces,
+)
 from fsbench.report.item import ReportItem
-from fsbench.report.tables import baselines, contests, layouts, listings, significance, summaries
+from fsbench.report.tables import baselines, contests, layouts, listings, methods, significance, summaries
 
 TABLES: dict[str, Callable[[ReportItem], list[PageTable]]] = {
     "summary": summaries.summary,
@@ -23,7 +33,7 @@ TABLES: dict[str, Callable[[ReportItem], list[PageTable]]] = {
     "held_out": listings.held_out,
     "columns": listings.columns,
     "datasets": listings.datasets,
-    "methods": listings.methods,
+    "methods": methods.methods,
     "standings": contests.standings,
     "optimum": contests.optimum,
     "rank_by_budget": contests.rank_by_budget,
@@ -31,12 +41,15 @@ TABLES: dict[str, Callable[[ReportItem], list[PageTable]]] = {
     "panel_standings": panels.standings,
     "panel_across": panels.at_equal_sizes(significance.across),
     "panel_summary": panels.at_equal_sizes(summaries.summary),
-    "panel_methods": panels.at_equal_sizes(listings.methods),
+    "panel_methods": panels.at_equal_sizes(methods.methods),
 }
 FIGURES: dict[str, Callable[[ReportItem], list[Plot]]] = {
     "convergence": convergence.convergence,
     "mean_convergence": convergence.convergence,
     "targets": convergence.targets,
+    "diversity": traces.diversity,
+    "exploration": traces.exploration,
+    "curve": traces.curve,
     "box": scores.box,
     "means": scores.means,
     "held_out": scores.held_out,

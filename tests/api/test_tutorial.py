@@ -2,36 +2,40 @@
 
 import re
 import shlex
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-from scipy.io import savemat
 
 from fsbench.report import folder
 
-PAGE = Path(__file__).parents[2] / "docs" / "tutorial.md"
-DATASETS = {"first", "second", "third", "sonar", "ionosphere", "wine"}
-METHODS = {"cbda", "pso", "sfe", "random", "shrinking", "fixed"}
+PAGE = (Path(__file__).parents[2] / "docs" / "tutorial.md").read_text(encoding="utf-8")
+LABELS = ["CBDA", "Fixed steps", "BGWO", "Random search", "SFE", "Shrinking steps"]
 
 
-def test_the_tutorial_ends_in_tables_and_figures(cli, tmp_path, monkeypatch):
-    (tmp_path / "tables").mkdir()
-    for seed, name in enumerate(["first", "second", "third"]):
-        X = np.random.default_rng(seed).random((60, 15))
-        savemat(tmp_path / f"tables/{name}.mat", {"X": X, "Y": 1 + (X[:, :1] > 0.5)})
+def test_the_tutorial_ends_in_a_paper(cli, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
-    write = folder.write  # Only the study's figures are drawn.
-    monkeypatch.setattr(
-        folder, "write", lambda report, out, *, figures: write(report, out, figures=out.name == "paper")
-    )
+    write, included = folder.write, re.findall(r"includegraphics.*?{(\w+)", PAGE)
 
+    def write_the_papers_figures_only(report, out, *, figures):
+        for section in report.sections:
+            section.plots = [plot for plot in section.plots if plot.name in included]
+        return write(report, out, figures=out.name == "paper")
+
+    monkeypatch.setattr(folder, "write", write_the_papers_figures_only)
     notebook = {}
-    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", PAGE.read_text(encoding="utf-8"), re.S | re.M):
-        text = re.sub(r"(repeats[:=] ?)\d+", r"\g<1>3", block).replace("budget: 1000", "budget: 40")
-        if name := re.match(r"# (\w+\.\w+)\n", text):
+    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", PAGE, re.S | re.M):
+        text = re.sub(r"(repeats[:=] ?)\d+", r"\g<1>2", block).replace("budget: 1000", "budget: 40")
+        if name := re.match(r"[#%] (\w+\.\w+)\n", text):
             (tmp_path / name[1]).write_text(text)
+        elif text.startswith("pdflatex"):
+            if shutil.which("pdflatex"):
+                subprocess.run(text, shell=True, check=True, stdin=subprocess.DEVNULL, capture_output=True)
+                assert not re.search(
+                    "Overfull|undefined|too large", (tmp_path / "paper.log").read_text(errors="replace")
+                )
         elif language == "bash":
             finished = cli(shlex.split(text)[3:])
             assert finished.status == 0, finished.err
@@ -40,14 +44,12 @@ def test_the_tutorial_ends_in_tables_and_figures(cli, tmp_path, monkeypatch):
     for module in ("moves", "shrinking"):
         del sys.modules[module]
 
-    runs = notebook["study"].runs
-    assert runs.groupby(["dataset", "optimizer"]).size().to_dict() == {(d, m): 3 for d in DATASETS for m in METHODS}
+    assert notebook["study"].runs.groupby(["dataset", "optimizer"]).size().tolist() == [2] * 60
     assert set(notebook["study"].tests().index.get_level_values("reference")) == {"shrinking"}
-    for report in (tmp_path / "reports/paper", tmp_path / "paper_report"):
-        table = pd.read_csv(report / "tables/fitness.csv")
-        assert set(table.iloc[:, 0]) >= DATASETS and {"Shrinking steps", "Fixed steps"} <= set(table.columns)
-        assert "against Shrinking steps" in (report / "tables/fitness_tests.tex").read_text()
-    assert (tmp_path / "reports/paper/figures/convergence.pdf").read_bytes().startswith(b"%PDF")
+    for tables in (tmp_path / "reports/paper/tables", tmp_path / "paper_report/tables"):
+        assert list(pd.read_csv(tables / "test_f1.csv").columns[2:]) == LABELS
+        assert "continued" not in (tables / "test_f1.tex").read_text()
+        assert "cannot reach" not in (tables / "fitness_across.tex").read_text()
 
     (tmp_path / "moves.py").write_text((tmp_path / "moves.py").read_text().replace("< flips", "< 2 * flips"))
-    assert "36 runs to do, 72 already stored" in cli("study=paper.yaml plugin=shrinking.py reports_dir=null").err
+    assert "40 runs to do, 80 already stored" in cli("study=paper.yaml plugin=shrinking.py reports_dir=null").err

@@ -33,10 +33,10 @@ def complaints(paths, layout, folder, packages="booktabs,graphicx"):
 
 @needs_latex
 @both_layouts
-def test_every_committed_table_fits_without_scaling(layout, tmp_path):
+def test_every_committed_table_fits_and_in_two_columns_without_scaling(layout, tmp_path):
     paths = sorted(path for archive in REPORTS.glob("*/runs.parquet") for path in archive.parent.glob("tables/*.tex"))
     assert len(paths) > 100
-    assert complaints(paths, layout, tmp_path, packages="booktabs") == []  # Scaling would need graphicx.
+    assert complaints(paths, layout, tmp_path, "booktabs" + ",graphicx" * (layout == "onecolumn")) == []
 
 
 @needs_latex
@@ -69,3 +69,14 @@ def test_a_split_table_keeps_every_cell_once_under_one_label():
     assert sorted(re.findall(r"\d+\.\d{4}", text)) == sorted(f"{i}.{j:04d}" for i in range(120) for j in range(20))
     assert text.count(r"\label{tab:big}") == 1
     assert text.count(r"\begin{table*}") == text.count("(continued)") + 1 == text.count("Data set") > 3
+
+
+@needs_latex
+@pytest.mark.parametrize("rivals", [4, 7, 20])
+def test_a_summary_stays_whole_as_long_as_it_can_and_every_part_has_the_users_method(bench, rivals, tmp_path):
+    for optimizer in ["mine", *(f"m{number}" for number in range(rivals))]:
+        bench.add("ionosphere", optimizer, [0.1, 0.2, 0.4])
+    report_runs(bench.store, bench.out, figures=False, reference="mine")
+    parts = bench.text("tables/fitness.tex").split(r"\toprule")[1:]
+    assert (len(parts) == 1) == (rivals < 20) and all("& mine" in part for part in parts)
+    assert complaints([bench.out / "tables/fitness.tex"], "twocolumn", tmp_path, packages="booktabs") == []

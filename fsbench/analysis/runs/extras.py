@@ -1,15 +1,24 @@
-"""What some built-in methods record in a run's `extras`. A plugin may use the same keys for anything."""
+"""What methods record in a run's `extras`. A plugin may use the keys of built-in methods for anything."""
 
 from typing import Any
 
 import numpy as np
 
 from fsbench.analysis import stats
-from fsbench.analysis.runs.grid import GridRow, Method
+from fsbench.analysis.runs.grid import Grid, GridRow, Method
+from fsbench.analysis.runs.measures import EXTRAS
 from fsbench.analysis.runs.samples import Sample
 from fsbench.basics.arrays import Floats
 from fsbench.basics.words import counted
 from fsbench.optimizers import plugins
+
+_HARNESS_KEYS = {"best_position", "map_restarts", "map_collapsed_at"}
+
+
+def own_measures(grid: Grid) -> list[str]:
+    """The numbers, and lists of numbers, that the user's code has logged."""
+    keys = {key for sample in grid.samples() if sample.is_plugin for extras in sample.extras for key in extras}
+    return [EXTRAS + key for key in sorted(keys - _HARNESS_KEYS) if key and grid.has(EXTRAS + key)]
 
 
 def recorded(sample: Sample | None, key: str) -> list[Any]:

@@ -1,7 +1,7 @@
 """Samples laid out as data sets × methods, within one context."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
@@ -10,8 +10,8 @@ import numpy as np
 
 from fsbench.analysis import stats
 from fsbench.analysis.runs import labels
-from fsbench.analysis.runs.measures import MEASURES, Measure, is_loss
-from fsbench.analysis.runs.samples import Sample
+from fsbench.analysis.runs.measures import MEASURES, Measure, is_loss, measure_named
+from fsbench.analysis.runs.samples import Results, Sample
 from fsbench.basics.arrays import Floats
 from fsbench.configs import catalog
 
@@ -32,13 +32,17 @@ class GridRow(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Method:
-    """An optimizer with its settings. `varied` holds those in which it differs from its namesakes."""
+    """An optimizer with its settings. `varied` holds those in which it differs from its namesakes.
+
+    `name` is what a study calls this method and no other.
+    """
 
     optimizer: str
     settings: dict[str, Any]
     varied: dict[str, Any]
     is_plugin: bool
     samples: dict[tuple[str, str], Sample] = field(repr=False)
+    name: str = ""
 
     @property
     def label(self) -> str:
@@ -51,8 +55,8 @@ class Method:
 
     def label_with(self, settings: Mapping[str, Any]) -> str:
         """The optimizer's name with these settings after it."""
-        name = next(filter(None, (sample.display_name for sample in self.samples.values())), None)
-        return labels.method_label(self.optimizer, settings, name)
+        name = next(filter(None, (sample.name or sample.display_name for sample in self.samples.values())), None)
+        return self.name or labels.method_label(self.optimizer, settings, name)
 
     def sample(self, row: GridRow) -> Sample | None:
         return self.samples.get((row.dataset, row.checksum))
@@ -82,7 +86,13 @@ class Grid:
 
     def measure(self, name: str) -> Measure:
         """Labelled with the metric of these runs."""
-        return MEASURES[name].under(self.metrics())
+        declared = (sample.greater_is_better[name] for sample in self.samples() if name in sample.greater_is_better)
+        return measure_named(name, next(declared, None)).under(self.metrics())
+
+    def having(self, name: str) -> Self:
+        """Without the methods that lack this measure, if it is one that only some have."""
+        found = [method for method in self.methods if measure_named(name).is_optional and self.only([method]).has(name)]
+        return self.only(found or self.methods)
 
     def metrics(self, row: GridRow | None = None) -> set[str]:
         return {sample.metric for sample in self.samples(row)}
@@ -106,7 +116,9 @@ class Grid:
         return [method for method in self.methods if matches(method.settings, selector)]
 
     def comparable(self, row: GridRow, measure: Measure) -> bool:
-        """Times from different machines are not, nor are scores in different metrics."""
+        """Times from different machines are not, nor are scores in different metrics, nor what has no better side."""
+        if not measure.ranked:
+            return False
         if measure.is_score:
             return len(self.metrics(row)) < 2
         return measure.name != "seconds" or len(set().union(*(s.machines for s in self.samples(row)))) < 2
@@ -163,7 +175,20 @@ def matches(settings: Mapping[str, Any], selector: Any) -> bool:
     if isinstance(selector, list):
         return any(matches(settings, part) for part in selector)
     wanted = {"optimizer": selector} if isinstance(selector, str) else selector
-    return all(settings.get(key) in (value if isinstance(value, list) else [value]) for key, value in wanted.items())
+    return all(_value(settings, key) in (own if isinstance(own, list) else [own]) for key, own in wanted.items())
+
+
+def _value(settings: Mapping[str, Any], key: str) -> Any:
+    return labels.option_of(key, settings) if key in METHOD_GROUPS[1:] else settings.get(key)
+
+
+def with_names(results: Results, names: Mapping[str, Any]) -> Results:
+    """Each sample gets the first of the names whose selector it matches."""
+
+    def named(sample: Sample) -> Sample:
+        return replace(sample, name=next((str(n) for n, own in names.items() if matches(sample.settings, own)), ""))
+
+    return replace(results, samples={key: named(sample) for key, sample in results.samples.items()})
 
 
 def grids(samples: Iterable[Sample], across: Collection[str] = ()) -> list[Grid]:
@@ -225,13 +250,21 @@ def _methods(samples: Sequence[Sample], across: Collection[str]) -> list[Method]
         families[sample.optimizer][_method_key(sample, across)].append(sample)
     variants = {optimizer: [_variant(own, across) for own in family.values()] for optimizer, family in families.items()}
     methods = []
+    names = Counter(own[0].name for family in families.values() for own in family.values())
     for optimizer, family in families.items():
         # An older run lacks the later settings, so one that is neutral throughout tells nothing apart.
         counting = {key for own in family.values() for key in own[0].identity} | {"code"}
         telling = [{key: value for key, value in own.items() if key in counting} for own in variants[optimizer]]
         parts = zip(variants[optimizer], labels.differences(telling), family.values(), strict=True)
         found = [
-            Method(optimizer, settings, varied, own[0].is_plugin, {(s.dataset, s.checksum): s for s in own})
+            Method(
+                optimizer,
+                settings,
+                varied,
+                own[0].is_plugin,
+                {(s.dataset, s.checksum): s for s in own},
+                own[0].name if names[own[0].name] == 1 else "",
+            )
             for settings, varied, own in parts
         ]
         methods += sorted(found, key=lambda method: [labels.in_order(value) for value in method.varied.values()])

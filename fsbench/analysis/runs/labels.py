@@ -1,13 +1,18 @@
 """Names for methods and settings, as a reader sees them."""
 
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
+from fsbench.basics.errors import InputError
 from fsbench.configs import catalog
+from fsbench.optimizers import plugins, registry
 
 Flat = Mapping[str, Any]
 _MAP = "chaotic_map.kind"
 _SHORT = {_MAP: "map"}
+_OF_TRANSFER = [f"transfer.{name}" for name in ("kind", "shape", "slope", "rule", "time_varying")]
 _SYMBOLS = {"psi": "ψ", "lam": "λ", "tau0": "τ₀", "alpha": "α", "beta": "β", "eta": "η", "mu": "μ", "phi": "φ"}
 
 
@@ -22,7 +27,9 @@ def data_warning(dataset: str) -> str:
 
 
 def about(optimizer: str) -> dict[str, Any]:
-    return record("optimizer", optimizer).get("about", {})
+    """Without the entries that say only that there is nothing to say."""
+    entries = record("optimizer", optimizer).get("about", {}).items()
+    return {key: text for key, text in entries if str(text).rstrip(".") not in ("None", "None known")}
 
 
 def method_label(optimizer: str, varied: Flat | None = None, display_name: str | None = None) -> str:
@@ -52,15 +59,29 @@ def settings_text(settings: Flat, *, in_full: bool = False) -> str:
     return ", ".join(f"{key if in_full else short(key)}={value_text(value)}" for key, value in settings.items())
 
 
+def option_of(group: str, settings: Flat) -> str | None:
+    """The option of `chaotic_map` or `transfer` that has these settings, such as v2."""
+    own = {key.removeprefix(f"{group}."): value for key, value in settings.items() if key.startswith(f"{group}.")}
+    if str(own.get("kind")).startswith(plugins.PREFIX):
+        return plugins.id_of_class(value_text(own["kind"]))
+    for option in catalog.options(group) if own else ():
+        with suppress(InputError):  # A user's file that these runs do not use may be wrong.
+            if registry.part_values(registry.make_part(group, option)).items() <= own.items():
+                return option
+    return None
+
+
 def differences(variants: Sequence[Flat]) -> list[dict[str, Any]]:
     """For each variant, the settings that tell it from the others."""
+    named = _with_transfer_options(variants)
+    variants = named if len(set(map(repr, named))) == len(set(map(repr, variants))) else variants
     keys = sorted({key for variant in variants for key in variant}, key=lambda key: (key not in _SHORT, key))
     unequal = [key for key in keys if len({repr(variant.get(key, ...)) for variant in variants}) > 1]
     # A constant that only one map has says nothing that the map's name does not.
     telling = [
         key
         for key in unequal
-        if key in _SHORT
+        if key in (*_SHORT, "transfer.keep_positions")
         or key.partition(".")[0] in (key, "optimizer")
         or len({repr(variant[key]) for variant in variants if key in variant}) > 1
     ]
@@ -78,6 +99,23 @@ def differences(variants: Sequence[Flat]) -> list[dict[str, Any]]:
         if len(set(map(repr, found))) == len(variants):
             break
     return found
+
+
+def _with_transfer_options(variants: Sequence[Flat]) -> Sequence[Flat]:
+    """With `transfer=v2` in place of its shape and rule, unless one of these transfer functions is no option."""
+    named = []
+    for variant in variants:
+        if "transfer.rule" in variant:
+            if not (option := option_of("transfer", variant)):
+                return variants
+            variant = {"transfer": option} | {k: v for k, v in variant.items() if k not in _OF_TRANSFER}
+        named.append(variant)
+    return named
+
+
+def in_reading_order(name: str) -> str:
+    """A sort key by which f2 precedes f10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)
 
 
 def in_order(value: Any) -> tuple[int, float, str]:

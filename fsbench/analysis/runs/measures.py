@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 from fsbench.analysis import stats
 from fsbench.basics.arrays import Floats
+from fsbench.basics.errors import unknown
 from fsbench.evaluation.metrics import ACCURACIES, METRICS
 
+EXTRAS = "extras."  # Before the name of a number that a method logs.
 SCORES = ("search_score", "test_score", "all_features_test_score", "chance_test_score")
 
 
@@ -23,6 +25,7 @@ class Measure:
         sign: -1 if higher is better, so that the value times `sign` is a loss.
         printed_as: Its name among the numbers that papers print.
         one_scale: Whether its values mean the same on all data sets, and so may be averaged over them.
+        ranked: Whether one direction is the better. If not, methods are neither ranked nor tested by it.
     """
 
     name: str
@@ -31,6 +34,7 @@ class Measure:
     digits: int = 4
     printed_as: str = ""
     one_scale: bool = True
+    ranked: bool = True
 
     @property
     def noun(self) -> str:
@@ -39,7 +43,12 @@ class Measure:
 
     @property
     def is_held_out(self) -> bool:
-        return "test" in self.name.split("_") or self.name == "gap"
+        return self.name in MEASURES and ("test" in self.name.split("_") or self.name == "gap")
+
+    @property
+    def is_optional(self) -> bool:
+        """Whether only some methods have it."""
+        return self.name.startswith(EXTRAS) or self.name in ("diversity", "exploration")
 
     @property
     def is_score(self) -> bool:
@@ -48,6 +57,8 @@ class Measure:
 
     def under(self, metrics: Collection[str]) -> "Measure":
         """Labelled for runs with these metrics."""
+        if self.is_optional:
+            return self
         if not self.is_score:  # The accuracy columns are balanced if the metric is, and plain under any other.
             kinds = sorted({METRICS[name if name in ACCURACIES else "accuracy"].label for name in metrics})
             return replace(self, label=self.label.replace("accuracy", " or ".join(kinds or ["accuracy"])))
@@ -100,7 +111,19 @@ MEASURES = {
         Measure("search_f_score", "Search F-score", -1),
         Measure("n_selected", "Subset size", digits=2, printed_as="features"),
         Measure("selected_share", "Share of features kept"),
+        Measure("diversity", "Diversity", ranked=False),
+        Measure("exploration", "Exploration in percent", digits=1, ranked=False),
         Measure("evaluations", "Evaluations", digits=0),
         Measure("seconds", "Seconds", printed_as="seconds"),
     )
 }
+
+
+def measure_named(name: object, greater_is_better: bool | None = None) -> Measure:
+    """One of `MEASURES`, or `extras.NAME`, whose method may have said which way is better."""
+    if isinstance(name, str) and name.startswith(EXTRAS) and (words := name.removeprefix(EXTRAS).replace("_", " ")):
+        sign, ranked = -1 if greater_is_better else 1, greater_is_better is not None
+        return Measure(name, words[0].upper() + words[1:], sign, one_scale=False, ranked=ranked)
+    if not isinstance(name, str) or name not in MEASURES:
+        raise unknown("measure", name, [*MEASURES, f"{EXTRAS}NAME"])
+    return MEASURES[name]

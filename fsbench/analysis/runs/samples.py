@@ -13,6 +13,8 @@ import pyarrow as pa
 
 from fsbench.analysis.runs.fronts import Front, hypervolumes
 from fsbench.analysis.runs.loading import Loaded
+from fsbench.analysis.runs.measures import EXTRAS
+from fsbench.analysis.runs.traces import Trace, diversity, final, logged
 from fsbench.basics.arrays import Array, Floats
 from fsbench.basics.errors import unknown
 from fsbench.optimizers import plugins
@@ -22,7 +24,7 @@ from fsbench.store.identity import significant
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """The runs of one cell in the order of their repeats. There may be none."""
+    """The runs of one cell in the order of their repeats. There may be none. A study may give their method a `name`."""
 
     key: str
     dataset: str
@@ -31,6 +33,7 @@ class Sample:
     code: str
     nested_settings: dict[str, Any]
     runs: pa.Table = field(repr=False)
+    name: str = ""
     _values: dict[str, Floats] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -54,8 +57,19 @@ class Sample:
 
     @cached_property
     def display_name(self) -> str | None:
-        name = json.loads(self.first("extras") or "{}").get("display_name") if self.is_plugin else None
+        name = self._declared.get("display_name")
         return name if isinstance(name, str) else None
+
+    @cached_property
+    def greater_is_better(self) -> dict[str, bool]:
+        """By the name of the measure."""
+        found = self._declared.get("greater_is_better")
+        return {EXTRAS + name: bool(value) for name, value in found.items()} if isinstance(found, dict) else {}
+
+    @cached_property
+    def _declared(self) -> dict[str, Any]:
+        """What a plugin's class says of itself is stored with each run."""
+        return json.loads(self.first("extras") or "{}") if self.is_plugin else {}
 
     @cached_property
     def fronts(self) -> list[Front | None]:
@@ -83,8 +97,20 @@ class Sample:
     def first(self, name: str) -> Any:
         return self.runs[name][0].as_py() if len(self.runs) else None
 
+    def traces(self, name: str) -> list[Trace | None]:
+        """For each run, how this measure changed as it went on, if that was recorded."""
+        if name.startswith(EXTRAS):
+            return [logged(extras.get(name.removeprefix(EXTRAS))) for extras in self.extras]
+        recorded = zip(self.column("diversity_evaluation"), self.column("diversity_curve"), strict=True)
+        return [diversity(*curve, relative=name == "exploration") for curve in recorded]
+
     def column(self, name: str) -> Array:
         """One entry for each run; a null number is NaN."""
+        if name.startswith(EXTRAS):
+            return np.array([final(extras.get(name.removeprefix(EXTRAS))) for extras in self.extras])
+        if name in ("diversity", "exploration"):
+            runs = zip(self.traces(name), self.column("evaluations"), strict=True)
+            return np.array([trace.mean_until(end) if trace else np.nan for trace, end in runs])
         if name == "gap":
             return self.column("search_score") - self.column("test_score")
         if name.endswith("_hypervolume"):

@@ -99,7 +99,11 @@ def optimizers(plugin: Plugin) -> dict[str, type[Optimizer]]:
 
 
 def option_id(kind: type) -> str:
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", kind.__name__).lower()
+    return id_of_class(kind.__name__)
+
+
+def id_of_class(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
 
 
 def classes_named(settings: Mapping[str, Any]) -> dict[str, str]:

@@ -91,6 +91,7 @@ def panels(
     y_label: str,
     *,
     legend: Sequence[str] = (),
+    looks: Sequence[int] = (),
     key: Sequence[str] = ("color", "linestyle", "marker"),
     height: float | None = None,
     left: float = 0.0,
@@ -99,8 +100,8 @@ def panels(
 ) -> tuple["Figure", list["Axes"]]:
     """One panel for each title. The margins are worked out here, since a layout engine would draw everything twice.
 
-    The `legend` shows each name with its `look`, as a line if `key` has "linestyle". `left` is room for names on the
-    vertical axis, and `spacing` the room between panels.
+    The `legend` shows each name with the `look` of its place, or of its entry in `looks`; as a line if `key` has
+    "linestyle". `left` is room for names on the vertical axis, and `spacing` the room between panels.
     """
     from matplotlib.figure import Figure
     from matplotlib.lines import Line2D
@@ -134,7 +135,7 @@ def panels(
     figure.supylabel(y_label, x=0.05 / full, fontsize=8)
     if legend:
         unlined = {} if "linestyle" in key else {"linestyle": "none"}
-        handles = [Line2D([], [], **look(index, **unlined)) for index in range(len(legend))]
+        handles = [Line2D([], [], **look(index, **unlined)) for index in looks or range(len(legend))]
         spacings: Any = {"handlelength": 3, "columnspacing": 1, "handletextpad": 0.5, "labelspacing": 0.4}
         figure.legend(handles, legend, loc="upper center", ncols=per_line, frameon=False, **spacings)
     return figure, axes

@@ -1,6 +1,5 @@
 """A study's `report` entry, checked against its experiments and resolved into grids."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -18,7 +17,7 @@ from fsbench.analysis.report_spec import (
 )
 from fsbench.analysis.runs import labels
 from fsbench.analysis.runs.grid import METHOD_GROUPS, Grid, GridRow, grids, matches
-from fsbench.analysis.runs.measures import MEASURES
+from fsbench.analysis.runs.measures import measure_named
 from fsbench.analysis.runs.samples import Results
 from fsbench.basics.errors import InputError, located
 from fsbench.basics.settings import validated
@@ -27,7 +26,13 @@ from fsbench.report.papers import load_paper
 from fsbench.store.cells import Study
 
 _HARMLESS = ("repeats", "seed", "dataset", "optimizer", "plugin")  # These leave each run as the paper has it.
-_SUFFIXES = ("_cells", "_extremes", "_reference", "-column")  # Of the files that come with a table or figure.
+_SUFFIXES = (
+    "_cells",
+    "_extremes",
+    "_reference",
+    "_departures",
+    "-column",
+)  # Of the files that come with a table or figure.
 _RESERVED = {"tables": ("scorecard", "claims", "missing"), "figures": ("agreement",)}
 OF_SEVERAL_MEASURES = ("sweep", "matrix", "readings")
 
@@ -80,7 +85,7 @@ class Outline:
         if view.rows is not None:
             require_known("row", view.rows, names)
             return {name: names[name] for name in view.rows}
-        return {name: names[name] for name in sorted(names, key=_in_reading_order)} if aliases else names
+        return {name: names[name] for name in sorted(names, key=labels.in_reading_order)} if aliases else names
 
     def grids(self, view: View, results: Results, reference: str | None = None) -> list[Grid]:
         """A data set that cannot be had keeps its row. One that the user left out does not.
@@ -129,7 +134,7 @@ class Outline:
             raise InputError("published names a table, but the report has no `published` entry to name the paper")
         measures = spec.measures if spec.kind in OF_SEVERAL_MEASURES else [spec.measure]
         measures = ["test_accuracy"] if spec.kind == "held_out" else measures
-        if not any((spec.published, MEASURES[name].printed_as) in self.paper.metrics for name in measures):
+        if not any((spec.published, measure_named(name).printed_as) in self.paper.metrics for name in measures):
             raise InputError(f"the paper has no Table {spec.published} of {' or '.join(measures)}")
 
     def _claim(self, number: int, values: Any) -> tuple[Claim, dict[str, Claim]]:
@@ -160,11 +165,6 @@ class Outline:
             require_known(
                 "optimizer", [choice] if isinstance(choice, str) else listed(choice.get("optimizer")), optimizers
             )
-
-
-def _in_reading_order(name: str) -> str:
-    """So that f2 precedes f10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)
 
 
 def _without_method(choice: str | dict[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from fsbench.analysis.report_spec import ItemSpec
 from fsbench.analysis.runs import labels
+from fsbench.analysis.runs.extras import own_measures
 from fsbench.analysis.runs.grid import Grid, grids
 from fsbench.analysis.runs.samples import Results
 from fsbench.basics.words import counted
@@ -17,14 +18,18 @@ from fsbench.report.sentences import MOST_FINDINGS, map_sentences, winner_senten
 from fsbench.report.tables.listings import omissions_section
 from fsbench.report.tables.notes import frontless_notes
 from fsbench.store.runs import slug
+from fsbench.store.schema import CLASS_SCORES
 
-_MOST_LINES = 20
+_MOST_LINES = _MOST_OWN_MEASURES = 20
 _MOST_FOR_ALL_PAIRS = 12  # The Bayesian test samples anew for each pair.
 
 
 def overview(results: Results, reference: str | None = None) -> Report:
     """`reference` is the optimizer that the others are tested against; by default a plugin, or else the winner."""
-    samples = sorted(results.samples.values(), key=lambda s: (s.dataset, s.optimizer, s.key))
+    samples = sorted(
+        results.samples.values(),
+        key=lambda s: (labels.in_reading_order(s.dataset), s.optimizer, s.key),
+    )
     contexts = [grid for grid in grids(samples) if grid.samples()]
     contexts.sort(key=lambda grid: (-len(grid.samples()), repr(grid.context)))
     findings: list[str] = []
@@ -105,6 +110,12 @@ def _section(grid: Grid, title: str, prefix: str, reference: str | None) -> tupl
             table("across", f"{measure}_across", measure=measure, folded=measure != main or len(grid.methods) > 6)
         if measure == main and (len(grid.methods) <= _MOST_FOR_ALL_PAIRS or grid.reference(reference)):
             table("bayesian", f"{measure}_bayesian", measure=measure, folded=len(grid.methods) > 6)
+    for measure in filter(grid.has, CLASS_SCORES):
+        table("summary", measure, measure=measure, statistics=["mean", "std"], folded=True)
+        table("across", f"{measure}_across", measure=measure, folded=True)
+    own = {slug(measure).lower(): measure for measure in own_measures(grid)[:_MOST_OWN_MEASURES]}
+    for name, measure in (own | {name: name for name in ("diversity", "exploration") if grid.has(name)}).items():
+        table("summary", name, measure=measure, statistics=["mean", "std"], folded=True)
     if main != "fitness":
         table("held_out", "held_out", folded=len(grid.samples()) > 40)
     elif f"search_{score}" in measures:
@@ -132,5 +143,11 @@ def _section(grid: Grid, title: str, prefix: str, reference: str | None) -> tupl
             )
     for area in areas:
         figure("fronts", area.replace("hypervolume", "fronts"), drawn, area)
+    figure("diversity", "diversity", drawn)
+    figure("exploration", "exploration", drawn)
+    if (ours := drawn.reference(reference)) and len(drawn.having("exploration").methods) > 1 and len(drawn.rows) > 1:
+        figure("exploration", "exploration_reference", drawn.only([ours]))
+    for name, measure in own.items():
+        figure("curve", name, drawn, measure)
     figure("maps", "maps")
     return section, (findings or winner_sentences(grid, grid.measure("fitness"))) + map_sentences(grid.methods)

@@ -1,6 +1,7 @@
-"""A table as LaTeX floats, split into as many as a page of the standard `article` class needs."""
+"""A table as a LaTeX float, or as several where a page of the standard `article` class cannot hold it."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,8 +11,8 @@ import numpy as np
 from fsbench.report.content import Entry, PageTable
 from fsbench.report.tables.latex_text import breakable_text, latex_text, text_width
 
-# Lengths are in points. A page of one column is 345 wide, and each of two columns 229; both are 550 high.
-_PAGE_WIDTH, _COLUMN_WIDTH, _PAGE_HEIGHT = 340, 225, 530
+# Lengths are in points. A page of one column is 345 wide, one of two 469, and each of those 229; all are 550 high.
+_PAGE_WIDTH, _SPREAD_WIDTH, _COLUMN_WIDTH, _PAGE_HEIGHT = 340, 465, 225, 530
 _LINE, _CAPTION_LINE, _RULES = 9.5, 12, 45
 _PADDING = 6  # Between two columns.
 _NARROW_NAME, _LONG_WORD, _NARROW_PROSE = 50, 78, 100  # How far text may be wrapped.
@@ -27,19 +28,23 @@ class _Column(NamedTuple):
 
 
 def as_latex(table: PageTable) -> str:
-    """A table that is too wide is split by columns, and one that is too long by lines. All parts share one number."""
+    """A table that is too wide puts each ± under its mean, then takes the width of two columns, and only then is split
+    by columns. One that is too long is split by lines. All parts share one number."""
+    if _least_width(table) > _PAGE_WIDTH:
+        table = replace(table, blocks=[[list(map(_stacked, line)) for line in block] for block in table.blocks])
+    width = _SPREAD_WIDTH if _PAGE_WIDTH < _least_width(table) <= _SPREAD_WIDTH else _PAGE_WIDTH
     columns = [_column(table, place) for place in range(len(table.header))]
     notes = [breakable_text(note) for note in table.notes]
     notes += [f"$^{{{mark}}}$ {breakable_text(text)}" for text, mark in table.footnotes.items()]
-    groups = _column_groups(columns, table.stub)
+    groups = _column_groups(columns, table, width)
     narrow = len(groups) == 1 and sum(column.full + _PADDING for column in columns) <= _COLUMN_WIDTH
     page = _COLUMN_WIDTH if narrow else _PAGE_WIDTH
     room = _PAGE_HEIGHT - _RULES - _CAPTION_LINE * _count_lines(f"Table 100: {table.title} (continued)", page / 1.2)
-    notes_height = _LINE * sum(_count_lines(text, page) for text in [*table.notes, *table.footnotes])
+    notes_height = _LINE * (1 + _count_lines(" ".join([*table.notes, *table.footnotes]), page))
     bodies = [
         body
         for group in groups
-        for body in _tabulars(table, _widths(group), room, notes_height * (group is groups[-1]))
+        for body in _tabulars(table, _widths(group, width), room, notes_height * (group is groups[-1]))
     ]
     parts = [r"% Needs \usepackage[T1]{fontenc} and \usepackage{booktabs,graphicx}."]
     if len(bodies) > 1:
@@ -55,13 +60,28 @@ def as_latex(table: PageTable) -> str:
             r"\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi\par",
         ]
         if notes and number == len(bodies) - 1:
-            parts += [r"\smallskip\raggedright", *(rf"{note}\par" for note in notes)]
+            parts += [r"\smallskip\raggedright", *notes, r"\par"]
         parts.append(rf"\end{{{environment}}}")
     return "\n".join(parts) + "\n"
 
 
+def _least_width(table: PageTable) -> float:
+    return sum(_column(table, place).least + _PADDING for place in range(len(table.header))) - _PADDING
+
+
+def _stacked(entry: Entry) -> Entry:
+    """`0.5 ± 0.1 +` as `0.5 +` above `± 0.1`."""
+    if not (parts := re.fullmatch(r"(\S+) ± (\S+)( [+=−])?", entry.text)):
+        return entry
+    return replace(entry, text=parts[1] + (parts[3] or ""), below=Entry(f"±{parts[2]}", entry.bold, below=entry.below))
+
+
+def _parts(entry: Entry | None) -> list[Entry]:
+    return [entry, *_parts(entry.below)] if entry else []
+
+
 def _column(table: PageTable, place: int) -> _Column:
-    entries = [part for line in table.lines for part in (line[place], line[place].below) if part]
+    entries = [part for line in table.lines for part in _parts(line[place])]
     body = max(map(_entry_width, entries), default=0)
     heading = max(map(text_width, table.header[place].split()), default=0)
     # A heading is wrapped to its column, but not to a word on each line.
@@ -80,11 +100,13 @@ def _entry_width(entry: Entry) -> float:
     return text_width(entry.text) * (1.16 if entry.bold else 1) + 4 * len(entry.mark)
 
 
-def _column_groups(columns: list[_Column], stub: int) -> list[list[_Column]]:
-    """The fewest groups that each fit a page. Each starts with the columns that name a line."""
-    names, rest = columns[:stub], columns[stub:]
-    room = _PAGE_WIDTH + _PADDING - sum(column.least + _PADDING for column in names)
-    return [names + rest[part] for part in _even_parts([column.least + _PADDING for column in rest], room)]
+def _column_groups(columns: list[_Column], table: PageTable, width: float) -> list[list[_Column]]:
+    """The fewest groups that each fit the `width`. Each has the columns that name a line, and the pinned one."""
+    kept = [column for column in columns if column.place < table.stub or column.place == table.pinned]
+    rest = [column for column in columns if column not in kept]
+    room = width + _PADDING - sum(column.least + _PADDING for column in kept)
+    groups = [kept + rest[part] for part in _even_parts([column.least + _PADDING for column in rest], room)]
+    return groups if len(groups) > 1 else [columns]
 
 
 def _even_parts(sizes: list[float], room: float, reserved: float = 0) -> list[slice]:
@@ -103,10 +125,10 @@ def _even_parts(sizes: list[float], room: float, reserved: float = 0) -> list[sl
     return [slice(start, end) for start, end in zip(cuts, [*cuts[1:], len(sizes)], strict=True)]
 
 
-def _widths(group: list[_Column]) -> dict[_Column, float]:
+def _widths(group: list[_Column], page: float) -> dict[_Column, float]:
     """The room that is left goes to the wrapped columns, first to those that need least to be unwrapped."""
     widths = {column: column.least for column in group}
-    spare = _PAGE_WIDTH + _PADDING - sum(width + _PADDING for width in widths.values())
+    spare = page + _PADDING - sum(width + _PADDING for width in widths.values())
     wrapped = sorted((column for column in group if column.full > column.least), key=lambda column: column.full)
     for index, column in enumerate(wrapped):
         more = max(0, min(column.full - column.least, spare / (len(wrapped) - index)))
@@ -117,8 +139,13 @@ def _widths(group: list[_Column]) -> dict[_Column, float]:
 def _tabulars(table: PageTable, widths: dict[_Column, float], room: float, reserved: float) -> list[str]:
     """These columns, cut into parts that are at most `room` high. The last leaves `reserved` points for the notes."""
 
+    # Where the page is wider than was planned for, long text takes the rest.
+    prose = [column for column, width in widths.items() if width < column.full and table.is_prose(column.place)]
+    planned = sum(math.ceil(width) + _PADDING for width in widths.values())
+    stretch = {column: rf"+(\linewidth-{planned}pt)/{len(prose)}" for column in prose if planned < _PAGE_WIDTH + 20}
+
     def row(entries: Sequence[Entry], *, heading: bool = False) -> tuple[str, float]:
-        cells = [_cell(entries[column.place], column, width, heading) for column, width in widths.items()]
+        cells = [_cell(entries[c.place], c, width, heading, stretch.get(c, "")) for c, width in widths.items()]
         return " & ".join(text for text, _ in cells) + r" \\", _LINE * max(lines for _, lines in cells)
 
     head, head_height = row([Entry(text) for text in table.header], heading=True)
@@ -136,7 +163,7 @@ def _tabulars(table: PageTable, widths: dict[_Column, float], room: float, reser
     return ["\n".join([*start, part, r"\bottomrule", r"\end{tabular}"]) for part in parts]
 
 
-def _cell(entry: Entry, column: _Column, width: float, heading: bool) -> tuple[str, int]:
+def _cell(entry: Entry, column: _Column, width: float, heading: bool, stretch: str = "") -> tuple[str, int]:
     """The LaTeX, and its number of lines."""
     wraps = _entry_width(entry) > width + 0.01
     text = breakable_text(entry.text) if wraps else latex_text(entry.text)
@@ -144,7 +171,8 @@ def _cell(entry: Entry, column: _Column, width: float, heading: bool) -> tuple[s
     lines = _count_lines(entry.text, width) if wraps else 1
     if wraps:
         ragged = r"\raggedright" if column.is_text else r"\raggedleft"
-        text = rf"\parbox[{'b' if heading else 't'}]{{{math.ceil(width)}pt}}{{{ragged}\strut {text}\strut}}"
+        length = rf"\dimexpr{math.ceil(width)}pt{stretch}\relax" if stretch else f"{math.ceil(width)}pt"
+        text = rf"\parbox[{'b' if heading else 't'}]{{{length}}}{{{ragged}\strut {text}\strut}}"
     if entry.below:
         below, more = _cell(entry.below, column, width, heading)
         return rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{text}\\{{}}{below}\end{{tabular}}", lines + more

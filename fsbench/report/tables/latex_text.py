@@ -17,6 +17,7 @@ _LATEX = (
     | {character: f"$\\{name}$" for character, name in _SYMBOLS.items()}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "`": r"\textasciigrave{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}"}
+    | {"“": r"\textquotedblleft{}", "”": r"\textquotedblright{}"}
     | {"−": "$-$", "–": r"\textendash{}", "₀": "$_0$", "²": "$^2$", "·": r"$\cdot$", "…": r"\ldots{}", "’": "'"}
 )
 
@@ -49,11 +50,11 @@ def text_width(text: str) -> float:
 
 def breakable_text(text: str) -> str:
     """For a paragraph. A line may end inside a long word, such as a setting's key or a file's name."""
-    words = unicodedata.normalize("NFC", text).split()
+    words = re.sub('"([^"]*)"', r"“\1”", unicodedata.normalize("NFC", text)).split()
     return " ".join(
         latex_text(word) if text_width(word) < 70 else r"\allowbreak{}".join(map(latex_text, _PIECES.findall(word)))
         for word in words
-    )
+    ).replace(" = ", "~= ")
 
 
 @cache

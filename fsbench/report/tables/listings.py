@@ -103,22 +103,6 @@ def datasets(item: ReportItem) -> list[PageTable]:
     return [table]
 
 
-def methods(item: ReportItem) -> list[PageTable]:
-    grid = item.grid
-    table = item.table("Methods and their settings", ["Method", "Evaluations per run", "Settings", "Source"])
-    for method in grid.methods:
-        spent = [value for sample in grid.only([method]).samples() for value in sample.values("evaluations")]
-        span = "–".join(f"{value:,.0f}" for value in sorted({min(spent), max(spent)})) if spent else "–"
-        own = {key: value for key, value in method.settings.items() if key not in ("optimizer", "code")}
-        settings = {key.removeprefix("optimizer."): value for key, value in own.items() if value is not None}
-        record = labels.about(method.optimizer)
-        source = ". ".join(str(record[key]).rstrip(".") for key in ("citation", "departures") if record.get(key))
-        table.add(method.label, span, labels.settings_text(settings, in_full=True), source, new_block=True)
-    shared = {key: value for key, value in grid.context.items() if value is not None}
-    table.notes.append(f"Shared by all: {labels.settings_text(shared, in_full=True)}.")
-    return [table]
-
-
 def omissions_section(omissions: Sequence[Omission]) -> tuple[list[str], list[Section]]:
     """A warning for the top of the page, and the section that names each omission."""
     if not omissions:

@@ -11,6 +11,7 @@ from fsbench.analysis.runs.grid import Grid, GridRow, Method
 from fsbench.analysis.runs.measures import Measure, is_loss
 from fsbench.basics.words import counted, listing
 from fsbench.report.item import ReportItem
+from fsbench.store.schema import CLASS_SCORES
 
 WRONG_TARGET = "The target is the file's last column and not the true one. We infer that the paper used it so."
 
@@ -44,7 +45,7 @@ def run_notes(grid: Grid, measures: Sequence[Measure] = ()) -> list[str]:
         budgets = (f"{m.label} {m.settings['budget']:,}" for m in grid.methods if m.settings.get("budget"))
         notes.append(f"The methods do not share one budget of evaluations. Those set: {listing(budgets)}.")
     for measure in measures:
-        if mixed := [row.name for row in grid.rows if not grid.comparable(row, measure)]:
+        if measure.ranked and (mixed := [row.name for row in grid.rows if not grid.comparable(row, measure)]):
             what, cause = (
                 ("Scores", "are in several metrics") if measure.is_score else ("Times", "come from several machines")
             )
@@ -52,9 +53,19 @@ def run_notes(grid: Grid, measures: Sequence[Measure] = ()) -> list[str]:
         if measure.is_score and len(grid.metrics()) > 1:
             kinds = (f"{row.name}: {measure.under(used).noun}" for row in grid.rows if (used := grid.metrics(row)))
             notes.append(f"Each data set has its own metric. {listing(kinds)}.")
+        if measure.name in CLASS_SCORES:
+            notes += _class_score_notes(grid, measure)
         if measure.name.endswith("_hypervolume"):
             notes += front_notes(grid)
     return list(dict.fromkeys(notes))
+
+
+def _class_score_notes(grid: Grid, measure: Measure) -> list[str]:
+    lacking = sum(len(sample.runs) - len(sample.values(measure.name)) for sample in grid.samples())
+    return [
+        "Of two classes the rarer is the positive one; more are averaged, each against the rest.",
+        *[f"{measure.label} leaves out {counted(lacking, 'run')} stored without it."] * bool(lacking),
+    ]
 
 
 def front_notes(grid: Grid) -> list[str]:

@@ -144,7 +144,7 @@ def _printed(table: PageTable, cell: Judged | None) -> Entry:
 def _add_standings(table: PageTable, unpacked: PageTable, item: ReportItem) -> None:
     grid, measure, digits = item.grid, item.measure, item.definition.tie_digits
     rows, losses = grid.losses(measure)
-    if len(grid.methods) < 2:
+    if len(grid.methods) < 2 or not measure.ranked:
         return
     if left_out := [row.name for row in grid.rows if row not in rows]:
         table.notes.append(f"Wins and ranks leave out {listing(left_out)}: not all methods compare there.")
