@@ -14,6 +14,7 @@ BENCHMARKS: dict[str, list[str] | None] = {
     "knn_metrics": ["--quick"],
     "tall": ["30000", "--quick"],
     "models": ["--quick"],
+    "gbdt": ["--quick"],
     "search": ["--quick"],
     "selector": ["--quick"],
     "commands": ["--quick"],

@@ -71,8 +71,7 @@ def speed(quick: bool) -> None:
 
 def tables(folder: str | None) -> Iterator[tuple[str, pd.DataFrame]]:
     if folder:
-        frames = ((path.stem, pd.read_parquet(path)) for path in sorted(Path(folder).glob("*.parquet")))
-        yield from frames
+        yield from ((path.stem, pd.read_parquet(path)) for path in sorted(Path(folder).glob("*.parquet")))
         return
     for name in "sonar", "ionosphere", "wdbc", "glass":
         table = load_named(name)

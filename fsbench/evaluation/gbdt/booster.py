@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fsbench.basics.arrays import Bools, Floats, Ints, Split
+from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.basics.errors import InputError
 from fsbench.data.target import Target
 from fsbench.evaluation.gbdt.binning import Bins, Levels, learn_levels
@@ -108,7 +108,7 @@ class Booster:
             whole[columns] = part
         self._features[columns, :, : len(self._order)], self._n_bins[columns] = bins.of(values), bins.counts
 
-    def _offers(self, columns: Ints) -> tuple[Ints, Ints]:
+    def _offers(self, columns: Ints) -> tuple[Array, Array]:
         """The features that one tree after another may cut, and where each tree's begin. A single offer serves all."""
         hands, n_trees = columns[None], self._options.n_estimators
         if (count := math.ceil(self._options.column_share * len(columns))) < len(columns):

@@ -1,5 +1,7 @@
 """What each loss starts from, and what its scores mean. Its gradients are in `kernels/losses.py`, under its name."""
 
+import math
+
 import numpy as np
 
 from fsbench.basics.arrays import Array, Floats
@@ -14,7 +16,7 @@ class Squared:
     name, longest_step = "squared", np.inf
 
     def __init__(self, y: Array, weights: Floats, n_classes: int) -> None:
-        self.y, self.start = y, np.array([(weights * y).sum() / weights.sum()])
+        self.start = np.array([(weights * y).sum() / weights.sum()])
 
     def outputs(self, scores: Floats) -> Floats:
         """From (rows, scores) to (outputs, rows)."""
@@ -27,7 +29,8 @@ class Logistic(Squared):
     name, longest_step = "logistic", _LONGEST_STEP
 
     def __init__(self, y: Array, weights: Floats, n_classes: int) -> None:
-        self.y, self.start = y, np.diff(np.log(_shares(y, weights, 2)))
+        first, second = _shares(y, weights, 2)
+        self.start = np.array([math.log(second / first)])  # NumPy's logarithm differs between processors.
 
 
 class Softmax(Squared):
@@ -36,7 +39,7 @@ class Softmax(Squared):
     name, longest_step = "softmax", _LONGEST_STEP
 
     def __init__(self, y: Array, weights: Floats, n_classes: int) -> None:
-        self.y, self.start = y, _shares(y, weights, n_classes)
+        self.start = _shares(y, weights, n_classes)
 
     def outputs(self, scores: Floats) -> Floats:
         return np.log(scores.T)

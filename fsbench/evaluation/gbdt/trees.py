@@ -22,7 +22,7 @@ class Trees(NamedTuple):
     values: Floats
     outputs: Floats
 
-    def gains(self, n_columns: int) -> Floats:
+    def gains(self, n_columns: int) -> Array:
         return np.bincount(self.cuts[:, :, 1].ravel() // 2, self.cut_gains.ravel(), n_columns)
 
     def added(self, features: Array) -> Floats:
