@@ -6,23 +6,26 @@ import sys
 
 import pytest
 
-from fsbench.compiled import compiling
+from fsbench.compiled.processor import FEATURES
 from fsbench.evaluation.knn import warm_up
 
 MAIN = """
 from numba import types
 from fsbench.compiled.compiling import entry_point
+from fsbench.compiled.vectors import count_bits
 from inner import inner
 
 def outer(x):
-    return inner(x)
+    return inner(count_bits(x))
 
 print("result", entry_point(outer, types.intp)(1))
 """
 INNER = "from fsbench.compiled.compiling import kernel\n\n@kernel\ndef inner(x):\n    return x + {}\n"
 
 
-def test_a_read_only_installation_compiles_once_and_again_when_any_kernel_file_changes(tmp_path):
+@pytest.fixture
+def run(tmp_path):
+    """Starts copies of the program in a read-only package, and returns what each printed."""
     package = tmp_path / "package"
     package.mkdir()
     (package / "main.py").write_text(MAIN)
@@ -31,16 +34,39 @@ def test_a_read_only_installation_compiles_once_and_again_when_any_kernel_file_c
     home = str(tmp_path / "home")
     env = os.environ | {"HOME": home, "XDG_CACHE_HOME": home, "NUMBA_CACHE_DIR": "", "NUMBA_DEBUG_CACHE": "1"}
 
-    def run(copies=1):
-        command = [sys.executable, package / "main.py"]
-        processes = [subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) for _ in range(copies)]
-        return [process.communicate()[0] for process in processes]
+    def run(copies=1, **variables):
+        options = {"env": env | variables, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        processes = [subprocess.Popen([sys.executable, package / "main.py"], **options) for _ in range(copies)]
+        return "".join(process.communicate()[0] for process in processes)
 
-    assert all("result 11" in output for output in run(copies=2))
-    (again,) = run()
-    assert "result 11" in again and "data loaded" in again and "saved" not in again
-    (package / "inner.py").write_text(INNER.format(20))
-    assert "result 21" in run()[0]
+    return run
+
+
+def test_processes_compile_once_between_them_and_again_when_any_kernel_file_changes(run, tmp_path):
+    both = run(copies=2)
+    assert (both.count("result 11"), both.count("data saved"), both.count("Compiling, once")) == (2, 1, 1)
+    again = run()
+    assert "result 11" in again and "data loaded" in again and "saved" not in again and "Compiling" not in again
+    (tmp_path / "package" / "inner.py").write_text(INNER.format(20))
+    assert "result 21" in run()
+
+
+def test_a_damaged_cache_is_compiled_again(run, tmp_path):
+    run()
+    for suffix, damage in [
+        ("nbi", lambda contents: contents[:40]),
+        ("nbc", lambda contents: contents[:400]),
+        ("nbc", lambda contents: contents.replace(b"ELF", b"elf") if b"ELF" in contents else b""),
+    ]:
+        (path,) = (tmp_path / "home").rglob(f"*.{suffix}")
+        path.write_bytes(damage(path.read_bytes()))
+        output = run()
+        assert "result 11" in output and "data saved" in output
+    assert "Compiling" not in run()
+
+
+def test_kernels_are_compiled_even_if_numba_is_switched_off(run):
+    assert "result 11" in run(NUMBA_DISABLE_JIT="1")
 
 
 def test_a_later_start_loads_the_real_kernels():
@@ -72,7 +98,7 @@ def test_a_standalone_kernel_runs_where_no_cache_can_be_written(tmp_path):
 
 ADD = """
 import numba
-from fsbench.compiled.compiling import FEATURES
+from fsbench.compiled.processor import FEATURES
 from fsbench.evaluation.knn.instructions import WIDTH
 
 add = numba.njit("(float32[::1],)", fastmath=True)(lambda values: values.sum())
@@ -80,7 +106,7 @@ print(WIDTH, "fma" in FEATURES, "avxvnni" in FEATURES, "zmm" in add.inspect_asm(
 """
 
 
-@pytest.mark.skipif(not {"avx2", "fma"} <= compiling.FEATURES, reason="needs an x86 processor with AVX2")
+@pytest.mark.skipif(not {"avx2", "fma"} <= FEATURES, reason="needs an x86 processor with AVX2")
 @pytest.mark.parametrize(("cpu", "expected"), [("haswell", "8 True False False"), ("nehalem", "4 False False False")])
 def test_naming_a_processor_is_enough_to_keep_to_its_instructions(cpu, expected):
     env = {name: value for name, value in os.environ.items() if name != "NUMBA_CPU_FEATURES"} | {"NUMBA_CPU_NAME": cpu}

@@ -7,7 +7,6 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from fsbench.compiled.compiling import FEATURES
 from fsbench.compiled.internals import cgutils
 from fsbench.compiled.lowering import (
     I32,
@@ -21,6 +20,7 @@ from fsbench.compiled.lowering import (
     shuffle,
     splat,
 )
+from fsbench.compiled.processor import FEATURES
 from fsbench.compiled.vectors import maximum, minimum
 
 WIDTH = 16 if "avx512bw" in FEATURES else 8 if "avx2" in FEATURES else 4  # The lanes of a register.
@@ -135,6 +135,11 @@ def lane_minima(builder: ir.IRBuilder, vector: Any) -> ir.Value:
 @primitive(types.int64)
 def lowest(builder: ir.IRBuilder, vector: Any) -> ir.Value:
     return builder.zext(call(builder, f"llvm.vector.reduce.umin.v{vector.type.count}i32", I32, vector), I64)
+
+
+@primitive(types.CPointer(types.float64))
+def as_doubles(builder: ir.IRBuilder, words: Any) -> ir.Value:
+    return builder.bitcast(words, ir.DoubleType().as_pointer())
 
 
 @primitive(types.void)

@@ -18,7 +18,7 @@ def of_classes(needs: str) -> tuple[Callable[..., None], tuple[str, ...]]:
     """The kernel for metrics of `labels` or of a `ranking`, and the names of those metrics in its order."""
     module: Any = label_kernels if needs == "labels" else ranking_kernels
     types = _OUTPUTS, boolean, intp, intp, _INTS, intp[:, ::1], _FLOATS, _INTS, _BY_SPLIT
-    return entry_point(module.score, *types), module.NAMES
+    return entry_point(module.score, *types, unroll=needs == "ranking"), module.NAMES
 
 
 @cache

@@ -4,19 +4,18 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from fsbench.basics.arrays import Array, Floats, Ints
-from fsbench.compiled.compiling import standalone
+from fsbench.compiled.compiling import kernel, standalone
 
 
-@njit(inline="always")
+@kernel
 def _difference(a: np.int16, b: np.int16) -> np.int16:
     # The casts keep the arithmetic narrow, so that one instruction takes many columns.
     return np.int16(max(a, b) - min(a, b))
 
 
-@njit(inline="always")
+@kernel
 def _distance(a: Array, b: Array) -> np.uint32:
     total = np.uint32(0)
     for j in range(len(a)):
@@ -24,7 +23,7 @@ def _distance(a: Array, b: Array) -> np.uint32:
     return total
 
 
-@njit(inline="always")
+@kernel
 def _find_nearest(X: Array, query: int, start: int, stop: int, nearest: Ints, distances: Array) -> int:
     """Fill all but the last place of `nearest` from the rows `start` up to `stop`. Returns how many were found."""
     here, k, found = X[query], len(nearest) - 1, 0

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from fsbench import KnnEvaluator
-from fsbench.compiled.compiling import FEATURES
+from fsbench.compiled.processor import FEATURES
 from tests.evaluation.knn.reference import COLUMNS, draw_scheme, draw_split, reference
 
 

@@ -80,7 +80,7 @@ def _drop_outranked(excluded: Array, k: int, nexts: Array, sizes: Array, absence
     for first in range(len(sizes)):
         if sizes[first] > k:
             row, spare, missing = first, -k, full(0, _BY_SPLIT)
-            while row != NO_ROW and (spare < 0 or bits(missing <= spare) != 2**MOST_SPLITS - 1):
+            while row != NO_ROW and (spare < 0 or bits(missing <= spare) != (1 << MOST_SPLITS) - 1):
                 missing = missing + (full(absences[unsigned(row)], _BY_SPLIT) >> load(SPLITS, 0, _BY_SPLIT) & 1)
                 row, spare = signed(nexts[unsigned(row)]), spare + 1
             while row != NO_ROW:

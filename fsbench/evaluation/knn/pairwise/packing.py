@@ -68,7 +68,7 @@ def find_grid(stored: StoredRows, mask: Bools, scratch: Scratch) -> MaskGrid:
     spare_bits = 2 * min(step - unit, COARSE_BITS - 1) - shift - 1
     exact = spare_bits > 0 and 1 << spare_bits >= len(stored.by_number)
     spare_bits *= exact
-    return MaskGrid(columns, numeric, categorical, step, unit, shift, spare_bits, quarters / 4 * ROUNDING**2)
+    return MaskGrid(columns, numeric, categorical, step, unit, shift, spare_bits, quarters / 4 * ROUNDING * ROUNDING)
 
 
 @kernel
@@ -157,7 +157,7 @@ def pack_floats(stored: StoredRows, grid: MaskGrid, packed: Array) -> Packing:
             )
     _pack_codes(stored, grid, words, packed)
     # Each float32 operation is off by at most 2**-24 of its result, in either row's key.
-    error = FLOAT32_ROUNDING * math.sqrt(words) * (1 << zoom) / 2 ** (FINE_BITS - COARSE_BITS)
+    error = FLOAT32_ROUNDING * math.sqrt(words) * (1 << zoom) / (1 << FINE_BITS - COARSE_BITS)
     relative_margin = (words + 8) * 2.0**-23
     mismatch = _float_bits(zoom - grid.unit)
     return Packing(True, words, 0, len(grid.numeric), 0, mismatch, 0, int(3 * error) + 4, 0.0, relative_margin)

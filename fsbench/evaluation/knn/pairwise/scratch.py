@@ -6,7 +6,7 @@ import numpy as np
 
 from fsbench.basics.arrays import Array
 from fsbench.compiled.compiling import kernel
-from fsbench.evaluation.knn.instructions import LANES
+from fsbench.evaluation.knn.instructions import LANES, as_doubles
 from fsbench.evaluation.knn.pairwise.structures import BATCH, GROUP, MAX_DEPTH, Scratch, StoredRows
 
 PER_QUERY = 4  # A call needs this much for each query, beyond `scratch_size`.
@@ -58,7 +58,7 @@ def divide_scratch(whole: Array, stored: StoredRows) -> Scratch:
         voters=aligned[row_lists + 3 * rows :],
         votes=aligned[row_lists + 4 * rows :],
         doubtful_votes=aligned[row_lists + 5 * rows :],
-        distances=aligned[row_lists + 6 * rows : column_lists].view(np.float64),
+        distances=as_doubles(aligned[row_lists + 6 * rows :]),
         columns=aligned[column_lists:],
         numeric=aligned[column_lists + columns :],
         categorical=aligned[column_lists + 2 * columns :],

@@ -99,7 +99,11 @@ def _hessian_cost(model: Any) -> float:
     length, n_chunks = model.length, model.n_chunks
     one_pass = n_chunks * (5.0 * length + 60.0 * model.n_blocks) + 25.0 * length + 200.0
     pairs = (length + model.block) * (length + model.n_blocks) / 4.0
-    return math.inf if length > MAX_HESSIAN else (pairs * (2.2 * n_chunks + 6.0) + length**3 / 12.0) / one_pass
+    return (
+        math.inf
+        if length > MAX_HESSIAN
+        else (pairs * (2.2 * n_chunks + 6.0) + length * length * length / 12.0) / one_pass
+    )
 
 
 @routine
