@@ -14,7 +14,7 @@ _ITEMS, _ITEM_SIZE, _DATA, _SHAPE, _STRIDES = range(2, 7)
 
 def serves(array: Any, index: Any) -> bool:
     """Whether the index, by its type, is whole numbers, of which the last may be a slice without a step."""
-    *first, last = index if isinstance(index, types.BaseTuple) and len(index) else [index]
+    *first, last = getattr(index, "types", None) or [index]
     numbers = first if isinstance(last, types.SliceType) and not last.has_step else [*first, last]
     return isinstance(array, types.Array) and array.layout == "C" and all(isinstance(n, types.Integer) for n in numbers)
 

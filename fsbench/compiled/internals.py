@@ -62,7 +62,8 @@ def make_callable(function: Callable[..., Any], *, inline: bool) -> Any:
 
     @cache
     def translated(*kinds: Any) -> Any:
-        flags, target = compiler.Flags(), cpu_target.target_context
+        flags: Any = compiler.Flags()
+        target = cpu_target.target_context
         flags.error_model, flags.forceinline, flags.nrt = "numpy", inline, False
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         part = _Part(target.codegen(), function.__name__)

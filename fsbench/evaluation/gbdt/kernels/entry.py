@@ -29,4 +29,4 @@ def compiled(loss: str) -> Callable[[int], None]:
             step(fit, tree, grow(fit, tree, offer, n_features))
 
     boost.__name__ = f"boost_{loss}"
-    return entry_point(boost, int64)
+    return entry_point(boost, int64, unroll=True)
