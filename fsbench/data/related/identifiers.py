@@ -1,0 +1,55 @@
+"""Does a column only tell rows apart?"""
+
+import re
+
+import numpy as np
+
+from fsbench.data.related.likeness import Clue
+
+# Scattered numbers look the same whether they are case numbers or salaries, so there the name has to decide.
+_CODE = re.compile(
+    r"(?i:(.*[\W_])?(u?u?id|mrn)|id[\W_].*|(row|p|pa?t|u?subj)id|(patient|subject|subj|participant|respondent|person"
+    r"|individual|donor|animal|mouse|speaker|customer|client|user|student|employee|household|sample|batch|case(?=.))"
+    r"[\W_]?(id|no|nr|num|number|code|key|name|ref)?\.?)|.*[a-z]I[Dd]"
+)
+_COUNTER = re.compile(
+    r"(.*[\W_])?(no|nr|num|number|#)\.?|index|idx|record|case|key|row(\.?names?)?|unnamed: ?[\d.]+|level_0|\.\.\.1"
+    r"|__index_level_\d+__",
+    re.IGNORECASE,
+)
+
+
+def is_named_code(name: str) -> bool:
+    return bool(_CODE.fullmatch(name))
+
+
+def is_named_identifier(name: str, distinct: int, rows: int) -> bool:
+    return distinct >= 0.9 * rows and bool(_CODE.fullmatch(name) or _COUNTER.fullmatch(name))
+
+
+def why_identifier(column: Clue, *, leading: bool, tried: int) -> str | None:
+    """Why the column only tells rows apart, or None. `tried` columns are asked, and luck must not mark one of them."""
+    distinct, rows = len(column.levels), len(column.values)
+    if column.kind == "text" and distinct >= 9 and distinct > column.sizes.sum() * (0.5 if distinct >= 20 else 0.89):
+        return "text that differs in most rows"
+    if not column.whole:
+        return None
+    if is_named_identifier(column.name, distinct, rows):
+        return "an identifier"
+    if column.kind == "text" or distinct < max(10, rows / 3):
+        return None
+    steps = np.diff(column.values)
+    counts_up = np.mean(steps == 1) > 0.9 and distinct not in (12, 24)  # It may start again, as after joining files.
+    numbering = distinct >= 0.9 * rows and _avoids_ties(column, rows - distinct, tried)
+    return "a running number" if counts_up or numbering or (leading and (steps > 0).all()) else None
+
+
+def _avoids_ties(column: Clue, ties: int, tried: int) -> bool:
+    """Whether the values lie so close together that measurements would have had many more ties.
+
+    Among measurements, a difference of 0 is half as common as one of 1, or of 2, and so on.
+    """
+    levels = column.levels
+    unit = np.gcd.reduce(np.diff(levels).clip(max=2**53).astype(np.int64))
+    close = np.searchsorted(levels, levels + 3 * unit, side="right") - np.arange(1, len(levels) + 1)
+    return bool(close.sum() / 6 > 5 * ties + np.log(1000 * tried))
