@@ -22,15 +22,17 @@ def load_dataset(name: str, data_dir: Path | None = None, *, fetch: bool = True)
 
 def _read_copy(name: str, record: dict[str, Any], data_dir: Path | None) -> Table:
     from fsbench.data.readers.files import find_copies  # These bring in pandas and every reader.
+    from fsbench.data.related.copies import find_copies as find_copies_of_rows
     from fsbench.data.user import load_table
 
     faults = []
     for path in find_copies(data_dir, [name]):
         try:
-            table = load_table(path, target=record["target"], task=record["task"])
+            table = load_table(path, target=record["target"], task=record["task"], infer=False)
         except InputError as fault:
             faults.append(str(fault))
             continue
+        table = replace(table, groups=find_copies_of_rows(table.X, table.y))  # A benchmark is otherwise split as it is.
         if table.checksum == record["checksum"]:
             return replace(table, name=name)
         faults.append(

@@ -6,7 +6,7 @@ import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -105,6 +105,17 @@ class Table:
             categorical=self.categorical[stay],
             levels={name: levels for name, levels in self.levels.items() if name not in names},
         )
+
+    def take(self, rows: Bools) -> "Table":
+        """The table with only these rows."""
+        kept: dict[str, Any] = {
+            name: values[rows]
+            for name in ("X", "y", "groups", "time", "weights", "source_rows")
+            if (values := getattr(self, name, None)) is not None
+        }
+        if self.groups is not None:
+            kept["groups"] = np.unique(kept["groups"], return_inverse=True)[1]
+        return replace(self, **kept)
 
     @cached_property
     def checksum(self) -> str:

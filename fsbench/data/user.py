@@ -14,13 +14,13 @@ import pyarrow as pa
 
 from fsbench.basics.arrays import Array, Floats, Ints
 from fsbench.basics.errors import InputError, located
-from fsbench.data.cleaning import structure
 from fsbench.data.cleaning.column_types import Columns, is_usable
-from fsbench.data.cleaning.identifiers import why_identifier
-from fsbench.data.cleaning.subjects import Candidate
+from fsbench.data.cleaning.leaks import with_leak_warning
+from fsbench.data.related import Clue, relate
+from fsbench.data.related.identifiers import is_saved_index
 from fsbench.data.cleaning.targets import encode_target
 from fsbench.data.extremes import wild
-from fsbench.data.frames import describe_features, encode_columns, encode_levels
+from fsbench.data.frames import describe_features, encode_column, encode_columns, encode_levels
 from fsbench.data.opening import read_source
 from fsbench.data.options import ReadOptions
 from fsbench.data.outside import with_test_data
@@ -126,7 +126,6 @@ class _Maker:
         self._to_hold_out = to_hold_out
 
     def table(self, name: str, task: Task | None) -> Table:
-        infer_groups, infer_time = self._roles.find_groups, self._roles.find_time
         names, columns = self._names, self._columns
         notes = [*self._sheet.notes, *self._choose_labelled_rows()]
         taken = ({self._target, self._group, *self._dropped} | ({self._time} - self._kept)) - self._roles.forced
@@ -149,28 +148,22 @@ class _Maker:
             target_name=names[self._target],
             groups=None if self._group is None else self._stated_groups(self._group),
             group_columns=() if self._group is None else (names[self._group],),
+            time=None if self._time is None else self._stated_time(self._time),
+            time_column=None if self._time is None else names[self._time],
             as_written=tuple(names[j] for j in sorted(self._kept)),
             **describe_features(feature_names, levels),
         )
 
-        others, dates = self._clues(values, unused) if infer_groups or infer_time else ([], {})
-        dates |= structure.numbered_dates(table, others)
-        time = None if self._time is None else self._stated_time(self._time)
-        if infer_groups:
-            table, codes = structure.with_groups(table, others, dates.values() if time is None else [time])
-            table = table.without(set(codes) - set(table.as_written))
-            left_out = {
-                why: rest
-                for why, found in left_out.items()
-                if (rest := [j for j in found if names[j] not in table.group_columns])
-            }
-            self._require_features(table.columns, left_out)
-        if self._time is not None and time is not None:
-            table = structure.with_stated_time(table, names[self._time], time, others)
-        elif infer_time:
-            table = structure.with_inferred_time(table, dates, others)
-            if len(table.columns) > 1:  # Later rows lie outside the range of times that a model has seen.
-                table = table.without({table.time_column or ""} - set(table.as_written))
+        table, unfit = relate(
+            table, self._clues(values, unused), find_groups=self._roles.find_groups, find_time=self._roles.find_time
+        )
+        if table.source_rows is not None and len(table.y) < len(y):
+            columns.choose_rows(np.isin(self._sheet.rows, table.source_rows))
+        for j in offered:
+            if names[j] in unfit:
+                left_out.setdefault(unfit[names[j]], []).append(j)
+        table = table.without(unfit)
+        self._require_features(table.columns, left_out)
 
         labels = {
             name: frozenset(columns.identities(j)[~columns.missing(j)])
@@ -188,7 +181,7 @@ class _Maker:
                 f"({table.y[far][0]:g}), which dominates any held-out score; if that is no real value, empty the cell"
             )
             table = replace(table, warnings=(*table.warnings, warning))
-        return structure.with_leak_warning(
+        return with_leak_warning(
             replace(table, notes=(*notes, *columns.notes, *table.notes, *_imputed(table)))
         )
 
@@ -222,8 +215,8 @@ class _Maker:
                 unfit["dates"].append(position)
             elif position in self._columns.codes:
                 unfit["an identifier"].append(position)
-            elif why := why_identifier(header.written.get(position), column, leading=position == header.positions[0]):
-                unfit[why].append(position)
+            elif is_saved_index(header.written.get(position), column, leading=position == header.positions[0]):
+                unfit["a saved index"].append(position)
         return dict(unfit)
 
     def _why(self, left_out: dict[str, list[int]]) -> list[str]:
@@ -236,25 +229,23 @@ class _Maker:
             refusal = f"no column is left to select from beside {self._names[self._target]!r}"
             raise NoFeatures("; ".join([refusal, *self._why(left_out)]))
 
-    def _clues(self, values: dict[int, Array], unused: set[int]) -> tuple[list[Candidate], dict[str, Floats]]:
+    def _clues(self, values: dict[int, Array], unused: set[int]) -> list[Clue]:
         """The columns that are no features but may mark subjects, and the dates. Dropping one hides no dependence."""
         columns, names = self._columns, self._names
         said = len(columns.notes)
-        others, dates = [], {}
+        clues = []
         # Dates that a source declares to be categories are features, and put the rows in order all the same.
         nominal = {j for j, column in values.items() if isinstance(column[0], str) and is_date(column[0])}
         for j in sorted({*unused, *nominal, *self._dropped, *columns.dates} - {self._target, self._group, self._time}):
             with suppress(InputError):
                 column = values[j] if j in values else columns.read([j])[j]
                 if j in columns.dates or j in nominal:
-                    dates[names[j]] = columns.days(j)
-                elif column.dtype == object:
-                    codes = pd.factorize(column)[0]
-                    others.append(Candidate(names[j], np.where(codes < 0, np.nan, codes), categorical=True))
-                elif not (column != np.rint(column))[~np.isnan(column)].any():
-                    others.append(Candidate(names[j], column, categorical=False))
+                    clues.append(Clue(names[j], columns.days(j), "date"))
+                else:
+                    codes, levels = encode_column(pd.Series(column))
+                    clues.append(Clue(names[j], codes, "number" if levels is None else "text", levels or ()))
         del columns.notes[said:]  # How a dropped column was read is of no interest.
-        return others, dates
+        return clues
 
     def _stated_groups(self, position: int) -> Ints:
         name, missing = self._names[position], self._columns.missing(position)

@@ -1,11 +1,14 @@
 """Finds the columns that alone nearly give the target away, as one recorded after the outcome does."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats, Ints
 from fsbench.data.cleaning.ranks import ranks
+from fsbench.data.readers.sheet import cited
 from fsbench.data.table import Table
 
 _ACCURACY = 0.97
@@ -14,15 +17,37 @@ _FIRST_LOOK_ROWS = 400
 _MOST_SUSPECTS = 20
 
 
-def find_leaks(table: Table) -> dict[str, float]:
+def with_leak_warning(table: Table) -> Table:
+    """Name first the columns that alone nearly give the target away."""
+    if len(table.y) < 10 or not (leaks := _find_leaks(table)):
+        return table
+    least, one = min(leaks.values()), len(leaks) == 1
+    percent = f"{'' if one else 'at least '}{np.floor(1000 * least) / 10:g}%"
+    how = (
+        "perfectly"
+        if least > 1 - 1e-9
+        else f"in {percent} of rows"
+        if table.classes
+        else f"to {percent} of its variance"
+    )
+    names = ",".join(leaks)
+    typed = names if re.fullmatch(r"[-.,\w]+", names) else repr(names)
+    warning = (
+        f"likely leak: {cited('column', list(leaks))} alone predict{'s' * one} {table.target_name!r} {how}; "
+        f"if that is known only after the outcome, leave it out with drop={typed}"
+    )
+    return replace(table, warnings=(warning, *table.warnings))
+
+
+def _find_leaks(table: Table) -> dict[str, float]:
     """Each such column's name, with the share of the rows that it gets right or of the variance that it explains."""
     leaks = {}
     for j in _suspects(table):
         values, categorical = table.X[:, j], bool(table.categorical[j])
         if table.classes:
-            score = _accuracy(values, table.y, categorical, len(table.columns))
+            score = _accuracy(values, table.target.plain, categorical, len(table.columns))
         else:
-            score = _explained(values, table.y, categorical)
+            score = _explained(values, table.target.plain, categorical)
         if score and table.columns[j] not in table.group_columns:
             leaks[table.columns[j]] = score
     return leaks
@@ -30,7 +55,7 @@ def find_leaks(table: Table) -> dict[str, float]:
 
 def _suspects(table: Table) -> list[int]:
     """The columns along which, in a sample, the target changes less than half as much as along a random order."""
-    rng, y = np.random.default_rng(0), table.y
+    rng, y = np.random.default_rng(0), table.target.plain
     # Classes are sampled about equally, or a rare one would be missed.
     turns = rng.random(len(y)) * (np.bincount(y)[y] if table.classes else 1)
     rows = rng.permutation(np.argpartition(turns, min(len(y), _FIRST_LOOK_ROWS) - 1)[:_FIRST_LOOK_ROWS])

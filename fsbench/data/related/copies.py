@@ -12,14 +12,14 @@ _CELLS_AT_ONCE = 100_000
 _COMMON = 5  # A row that independent columns would produce this often is no sign of copying.
 
 
-def find_copies(X: Floats, y: Array) -> Ints | None:
+def find_copies(X: Floats, y: Array, columns: Ints | None = None) -> Ints | None:
     """A code for each row, which copies share; None if there are none, or if equal rows are as common as chance has it.
 
     Rows that are equal by chance come with many that are nearly equal, and copies do not. So the columns are cut into
     blocks, and the pairs of rows that differ in just one block tell how many should agree in that block too.
     """
     n = len(X)
-    columns = np.setdiff1d(np.arange(X.shape[1]), _row_labels(X))
+    columns = np.setdiff1d(np.arange(X.shape[1]) if columns is None else columns, _row_labels(X))
     # Most tables are settled by the few columns that have the most different values.
     variety = np.count_nonzero(np.diff(np.sort(X[:_FIRST_LOOK_ROWS, columns], axis=0), axis=0), axis=0)
     telling = columns[np.argsort(-variety)[:_FIRST_LOOK_COLUMNS]]

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from fsbench.basics.arrays import Array
 from fsbench.data.related.likeness import Clue
 
 # Scattered numbers look the same whether they are case numbers or salaries, so there the name has to decide.
@@ -12,11 +13,8 @@ _CODE = re.compile(
     r"|individual|donor|animal|mouse|speaker|customer|client|user|student|employee|household|sample|batch|case(?=.))"
     r"[\W_]?(id|no|nr|num|number|code|key|name|ref)?\.?)|.*[a-z]I[Dd]"
 )
-_COUNTER = re.compile(
-    r"(.*[\W_])?(no|nr|num|number|#)\.?|index|idx|record|case|key|row(\.?names?)?|unnamed: ?[\d.]+|level_0|\.\.\.1"
-    r"|__index_level_\d+__",
-    re.IGNORECASE,
-)
+_COUNTER = re.compile(r"(.*[\W_])?(no|nr|num|number|#)\.?|index|idx|row|record|case|key", re.IGNORECASE)
+_SAVED_INDEX = re.compile(r"|unnamed: ?[\d.]+|__index_level_\d+__|level_0|\.\.\.1|row\.?names?", re.IGNORECASE)
 
 
 def is_named_code(name: str) -> bool:
@@ -25,6 +23,14 @@ def is_named_code(name: str) -> bool:
 
 def is_named_identifier(name: str, distinct: int, rows: int) -> bool:
     return distinct >= 0.9 * rows and bool(_CODE.fullmatch(name) or _COUNTER.fullmatch(name))
+
+
+def is_saved_index(name: str | None, values: Array, *, leading: bool) -> bool:
+    """Whether pandas or R wrote the column beside the data. `name` is as written, and None without a header."""
+    if name is None or not (_SAVED_INDEX.fullmatch(name) and (name or leading)):
+        return False
+    whole = values.dtype == object or not np.nan_to_num(values % 1).any()
+    return whole and len(set(values.tolist())) > min(10, len(values) / 2)
 
 
 def why_identifier(column: Clue, *, leading: bool, tried: int) -> str | None:

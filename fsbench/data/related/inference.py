@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
-from fsbench.basics.arrays import Bools, Floats, Ints
+from fsbench.basics.arrays import Floats, Ints
 from fsbench.data.related import order
 from fsbench.data.related.copies import find_copies
 from fsbench.data.related.identifiers import is_named_code, is_named_identifier, why_identifier
@@ -21,7 +22,7 @@ _MOST_COLUMNS = 32
 
 def relate(
     table: Table, clues: Sequence[Clue] = (), *, find_groups: bool = True, find_time: bool = True
-) -> tuple[Table, dict[str, str], Bools | None]:
+) -> tuple[Table, dict[str, str]]:
     """Find the groups and the order in time that the table's splits must respect.
 
     Parameters
@@ -34,15 +35,21 @@ def relate(
     Returns
     -------
     table : Table
-        The same rows and columns, with groups, time, notes and warnings.
+        The same columns, with groups, time, notes and warnings. Rows that were interpolated between others are gone,
+        since no split could keep them from their parents.
     left_out : dict
         The features that only name a row, a unit or a time, each with the reason. None is among `table.as_written`.
-    interpolated : ndarray of bool, or None
-        The rows that were made from others. No split can keep them from their parents, so they must be left out.
     """
     found = _Inference(table, clues)
     enough = len(table.y) >= _FEWEST_ROWS
     if find_groups and enough:
+        if (made := found.neighbours.interpolated(table.target.strata())).any():
+            note = (
+                f"left out {made.sum():,} rows that lie on the line between two others, as SMOTE's do: they would give "
+                "their parents away, so oversample after selecting; groups=none keeps them"
+            )
+            clues = [replace(clue, values=clue.values[~made]) for clue in clues]
+            return relate(replace(table.take(~made), notes=(*table.notes, note)), clues, find_time=find_time)
         found.units()
         found.repeats()
     if table.time is not None:
@@ -50,13 +57,12 @@ def relate(
     elif find_time and enough:
         found.time()
     left_out = {name: why for name, why in found.left_out.items() if name in found.features - set(table.as_written)}
-    return found.table, left_out, found.interpolated
+    return found.table, left_out
 
 
 class _Inference:
     def __init__(self, table: Table, clues: Sequence[Clue]) -> None:
         self.table, self.features, self.y = table, set(table.columns), table.target.plain
-        self.interpolated: Bools | None = None
         own = _telling_columns(table)
         self.columns = [column for column in (*clues, *own) if len(column.levels) > 1]
         self.identifiers = {
@@ -71,10 +77,20 @@ class _Inference:
                 self.left_out.setdefault(column.name, "an identifier that repeats")
         unmeasured = {*self.left_out, *(clue.name for clue in clues), table.time_column}
         self.measured = np.flatnonzero([name not in unmeasured for name in table.columns])
-        some = spread_out(self.measured, _MOST_COLUMNS)
-        self.likeness = Likeness(self.y, table.X[:, some], [table.columns[j] for j in some], table.categorical[some])
-        X = table.X if len(self.measured) == len(table.columns) else table.X[:, self.measured]
-        self.copies = find_copies(X, self.y) if len(self.y) >= _FEWEST_ROWS and X.size else None
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        table, some = self.table, spread_out(self.measured, _MOST_COLUMNS)
+        return Likeness(self.y, table.X[:, some], [table.columns[j] for j in some], table.categorical[some])
+
+    @cached_property
+    def copies(self) -> Ints | None:
+        return find_copies(self.table.X, self.y, self.measured)
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        numeric = self.measured[~self.table.categorical[self.measured]]
+        return Neighbours(self.table.X, _one_of_each(self.copies, len(self.y)), numeric)
 
     def units(self) -> None:
         columns = [c for c in self.columns if self.identifiers.get(c.name) != "a running number"]
@@ -99,16 +115,12 @@ class _Inference:
             count = n - self.copies.max() - 1
             repeated = f"{count:,} {'rows are copies' if count > 1 else 'row is a copy'} of an earlier row"
             self._group(self.copies, f"copies: {repeated}", repeated)
-        neighbours = Neighbours(self.table.X, _one_of_each(self.copies, n), self.measured[~self.table.categorical[self.measured]])
-        if (made := neighbours.interpolated(self.table.target.strata())).any():
-            self.interpolated = made
-        elif not self.table.group_columns:
-            if (pairs := neighbours.replicates(self.likeness)) is not None:
-                clusters = _linked(*pairs, n)
-                if clusters.max() >= max(FEWEST_UNITS, 2 * len(self.table.classes)):
-                    what = f"the rows form {clusters.max() + 1:,} tight clusters that share their target"
-                    self._group(clusters, f"replicates: {what}", what)
-        _Inference.debug = getattr(neighbours, "debug", None)
+        if not self.table.group_columns and (pairs := self.neighbours.replicates(self.likeness)) is not None:
+            clusters = _linked(*pairs, n)
+            if clusters.max() >= max(FEWEST_UNITS, 2 * len(self.table.classes)):
+                what = f"the rows form {clusters.max() + 1:,} tight clusters that share their target"
+                self._group(clusters, f"replicates: {what}", what)
+        _Inference.debug = getattr(self.neighbours, "debug", None)
 
     def stated_time(self, time: Floats) -> None:
         name = self.table.time_column

@@ -6,7 +6,7 @@ import numpy as np
 
 from fsbench.basics.arrays import Array, Ints, Split
 from fsbench.basics.errors import InputError
-from fsbench.data.cleaning.time_order import possible_cuts
+from fsbench.data.related.order import possible_cuts
 from fsbench.data.target import Target
 from fsbench.evaluation.splitting.splits import Splitter, share
 
