@@ -45,7 +45,7 @@ def why_identifier(column: Clue, *, leading: bool, tried: int) -> str | None:
     if column.kind == "text" or distinct < max(10, rows / 3):
         return None
     steps = np.diff(column.values)
-    counts_up = np.mean(steps == 1) > 0.9 and distinct not in (12, 24)  # It may start again, as after joining files.
+    counts_up = np.mean(steps == steps[0]) > 0.9 and distinct not in (12, 24)  # It may start again, as in joined files.
     numbering = distinct >= 0.9 * rows and _avoids_ties(column, rows - distinct, tried)
     return "a running number" if counts_up or numbering or (leading and (steps > 0).all()) else None
 
@@ -56,6 +56,5 @@ def _avoids_ties(column: Clue, ties: int, tried: int) -> bool:
     Among measurements, a difference of 0 is half as common as one of 1, or of 2, and so on.
     """
     levels = column.levels
-    unit = np.gcd.reduce(np.diff(levels).clip(max=2**53).astype(np.int64))
-    close = np.searchsorted(levels, levels + 3 * unit, side="right") - np.arange(1, len(levels) + 1)
+    close = np.searchsorted(levels, levels + 3, side="right") - np.arange(1, len(levels) + 1)
     return bool(close.sum() / 6 > 5 * ties + np.log(1000 * tried))

@@ -94,11 +94,12 @@ class _Inference:
 
     def units(self) -> None:
         columns = [c for c in self.columns if self.identifiers.get(c.name) != "a running number"]
-        columns += [stem_of(c) for c in columns if c.name in self.identifiers and c.labels]
+        stems = [stem_of(c) for c in columns if c.name in self.identifiers and c.labels]
         if self.table.groups is None:
-            for column in find_units(columns, self.likeness, self.features, self.copies):
-                what = f"{column.name!r}, which marks {len(column.levels):,} units"
-                if self._group(unit_codes(column), f"by {what}", what):
+            evidence = self.likeness, self.features, self.copies
+            for column in list(find_units(columns, *evidence)) or find_units(stems, *evidence):
+                note = f"grouped by {column.name!r}: the rows of each of its {len(column.levels):,} units"
+                if self._group(unit_codes(column), note, f"column {column.name!r} marks subjects too"):
                     self.table = replace(self.table, group_columns=(*self.table.group_columns, column.name))
                 if only_names(column, self.y):
                     self.left_out[column.name] = "it only tells the units apart"
@@ -114,12 +115,12 @@ class _Inference:
         if self.copies is not None:
             count = n - self.copies.max() - 1
             repeated = f"{count:,} {'rows are copies' if count > 1 else 'row is a copy'} of an earlier row"
-            self._group(self.copies, f"copies: {repeated}", repeated)
+            self._group(self.copies, f"{repeated}; copies", repeated)
         if not self.table.group_columns and (pairs := self.neighbours.replicates(self.likeness)) is not None:
             clusters = _linked(*pairs, n)
             if clusters.max() >= max(FEWEST_UNITS, 2 * len(self.table.classes)):
                 what = f"the rows form {clusters.max() + 1:,} tight clusters that share their target"
-                self._group(clusters, f"replicates: {what}", what)
+                self._group(clusters, f"{what}, as replicates do; the rows of each", what)
         _Inference.debug = getattr(self.neighbours, "debug", None)
 
     def stated_time(self, time: Floats) -> None:
@@ -170,7 +171,7 @@ class _Inference:
         notes = (*self.table.notes, f"split by time: {how}")
         self.table = replace(self.table, time=time, time_column=name, persistence=persistence, notes=notes)
 
-    def _group(self, codes: Ints, how: str, what: str) -> bool:
+    def _group(self, codes: Ints, which: str, what: str) -> bool:
         """Keep these units whole too, unless that would link nearly all rows."""
         groups, n = self.table.groups, len(codes)
         if groups is not None:
@@ -179,7 +180,7 @@ class _Inference:
             if codes.max() < groups.max() and (codes.max() + 1 < FEWEST_UNITS or 2 * np.bincount(codes).max() > n):
                 self._warn(f"{what}, but keeping them whole too would link nearly all rows; scores may flatter")
                 return False
-        note = f"grouped {how}; each stays on one side of every split, unless groups=none"
+        note = f"{which} stay on one side of every split; groups=none switches that off"
         self.table = replace(self.table, groups=codes, notes=(*self.table.notes, note))
         return True
 

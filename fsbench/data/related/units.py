@@ -52,17 +52,18 @@ def _marks_units(column: Clue, columns: Sequence[Clue], likeness: Likeness, know
     alike = max(in_target, in_features) > _ALIKE
     if named or not alike or same.all():
         return alike
-    followed = _is_followed(column, rows, columns)
+    followed = (column.kind == "number" and not sizes.std()) or _is_followed(column, rows, columns)
     if in_target > _CONSTANT and (followed or (many and column.even)):
         return True
     if column.kind == "number":
         # People of one age are alike too, but so are those a year apart. Units with adjacent numbers are strangers.
-        shared = (target & (in_target > 0)) | (others & likeness.varies & (in_features > 0))
         _, starts, level, counts = np.unique(column.values[rows], True, True, True)
         above = np.roll(np.arange(len(starts)), -1)[level]
-        neighbours = mates[0], rows[starts[above] + np.arange(len(rows)) % counts[above]][:-1][same]
-        within, between = (1 - likeness.distances(*pairs)[:, shared].mean() for pairs in (mates, neighbours))
-        if between > within * (0.6 if followed else 0.25):
+        adjacent = mates[0], rows[starts[above] + np.arange(len(rows)) % counts[above]][:-1][same]
+        within, between = (1 - likeness.distances(*pairs).mean(axis=0) for pairs in (mates, adjacent))
+        shared = (target & (in_target > 0)) | (others & likeness.varies & (in_features > 0))
+        strangers = between[shared].sum() < within[shared].sum() * (0.6 if followed else 0.25)
+        if not (strangers or (followed and in_target > _ALIKE and between[0] < within[0] / 2)):
             return False
     # The kinds of a thing, such as districts or brands, are few and differ widely in size.
     regular = sizes.std() < sizes.mean() / 2 or (many and np.median(sizes) < len(sizes) / 4) or not offered
