@@ -13,7 +13,7 @@ from fsbench.data.related.copies import find_copies
 from fsbench.data.related.identifiers import is_named_code, is_named_identifier, why_identifier
 from fsbench.data.related.likeness import Clue, Likeness, spread_out
 from fsbench.data.related.neighbours import Neighbours
-from fsbench.data.related.units import FEWEST_UNITS, find_units, only_names, stem_of, unit_codes
+from fsbench.data.related.units import FEWEST_UNITS, find_units, follows_target, is_label, stem_of, unit_codes
 from fsbench.data.table import Table
 
 _FEWEST_ROWS = 20
@@ -101,13 +101,13 @@ class _Inference:
                 note = f"grouped by {column.name!r}: the rows of each of its {len(column.levels):,} units"
                 if self._group(unit_codes(column), note, f"column {column.name!r} marks subjects too"):
                     self.table = replace(self.table, group_columns=(*self.table.group_columns, column.name))
-                if only_names(column, self.y):
+                if is_label(column) or not follows_target(column, self.y):
                     self.left_out[column.name] = "it only tells the units apart"
         if self.table.group_columns and (groups := self.table.groups) is not None:
             for column in columns:  # Such as a country's name beside its code.
-                if 2 * len(column.levels) > groups.max() >= FEWEST_UNITS and column.whole:
-                    pairs = len(np.unique(groups + 1j * np.nan_to_num(column.values)))
-                    if pairs <= 1.1 * len(column.levels) and only_names(column, self.y):
+                count = len(column.levels)
+                if FEWEST_UNITS <= count <= groups.max() + 1 < 1.1 * count and column.whole and is_label(column):
+                    if len(np.unique(groups + 1j * np.nan_to_num(column.values))) < 1.1 * count:
                         self.left_out[column.name] = "it only tells the units apart"
 
     def repeats(self) -> None:
@@ -131,9 +131,9 @@ class _Inference:
         grouped = bool(self.table.group_columns)
         dated = []
         for column in self.columns:
-            if order.is_date(column) and (column.kind == "date" or not grouped):
+            if order.is_date(column) and not (column.kind == "number" and is_named_code(column.name)) and (column.kind == "date" or not grouped):
                 time = np.nan_to_num(column.values, nan=column.levels[0] - 1)
-                dated.append((order.dependence(time, self.y, self.table.groups, self.columns), column.name, time))
+                dated.append((self._dependence(time), column.name, time))
         shared, name, time = max(dated, key=lambda found: found[0], default=(order.Dependence(0, 0), None, None))
         if shared.strength and time is not None:
             return self._infer_time(time, name, f"rows near in {name!r} share their target")
@@ -143,20 +143,26 @@ class _Inference:
         apart = _one_of_each(self.table.groups, len(rows))
         if len(apart) < _FEWEST_ROWS:
             return None
-        clocks = [c for c in self.columns if c.name in self.identifiers or (len(c.levels) > 31 and c.even)]
-        for name, time in [*((c.name, np.nan_to_num(c.values)) for c in clocks[:3]), (None, rows)]:
+        clocks = [(c.name, c.values) for c in self.columns if c.name in self.identifiers]
+        clocks += [(c.name, c.in_order) for c in self.columns if 31 < len(c.levels) <= len(rows) / 2 and c.even]
+        for name, time in [*clocks[:3], (None, rows)]:
+            time = np.nan_to_num(time)
             for series in islice(order.series_in(time, self.columns), 3):
                 line = apart[np.lexsort((time[apart], series[apart]))]
-                # Slow drift under noise shows only between rows that lie further apart.
-                if any(all(order.wandering(line[::step], self.likeness)) for step in {1, 1 + len(line) // 400}):
-                    why = "each row resembles the one before it" + (f" in {name!r}" if name else "")
-                    return self._infer_time(time, name, why)
+                for step in {1, 1 + len(line) // 400}:  # Slow drift under noise shows only between rows further apart.
+                    target, features = order.wandering(line[::step], self.likeness)
+                    if (target and features >= 1 / 4) or (features > 1 / 2 and self._dependence(time).strength):
+                        why = "each row resembles the one before it" + (f" in {name!r}" if name else "")
+                        return self._infer_time(time, name, why)
         return None
+
+    def _dependence(self, time: Floats) -> order.Dependence:
+        return order.dependence(time, self.y, self.table.groups, self.columns)
 
     def _infer_time(self, time: Floats, name: str | None, why: str) -> None:
         by_class = self.y.dtype.kind != "f" and order.is_sorted_by_class(time, self.y)
         if by_class or not len(order.possible_cuts(time, self.y)):
-            if order.wandering(time.argsort(kind="stable"), self.likeness)[1]:
+            if order.wandering(time.argsort(kind="stable"), self.likeness)[1] >= 1 / 2:
                 self._warn(
                     f"the features drift along {repr(name) if name else 'the rows'}, and the target changes too seldom "
                     "to be tested on later rows; the drift will look like signal, so scores may flatter"
@@ -167,7 +173,7 @@ class _Inference:
             self.left_out[name] = "it is the time, and later rows lie outside the range that a model has seen"
 
     def _go_forward(self, time: Floats, name: str | None, how: str) -> None:
-        persistence = order.dependence(time, self.y, self.table.groups, self.columns).persistence
+        persistence = self._dependence(time).persistence
         notes = (*self.table.notes, f"split by time: {how}")
         self.table = replace(self.table, time=time, time_column=name, persistence=persistence, notes=notes)
 
@@ -175,11 +181,11 @@ class _Inference:
         """Keep these units whole too, unless that would link nearly all rows."""
         groups, n = self.table.groups, len(codes)
         if groups is not None:
-            codes = _linked(groups, n + codes, 2 * n)[groups]
-            codes = np.unique(codes, return_inverse=True)[1]
-            if codes.max() < groups.max() and (codes.max() + 1 < FEWEST_UNITS or 2 * np.bincount(codes).max() > n):
-                self._warn(f"{what}, but keeping them whole too would link nearly all rows; scores may flatter")
-                return False
+            codes = np.unique(_linked(groups, n + codes, 2 * n)[groups], return_inverse=True)[1]
+        changes = groups is None or codes.max() < groups.max()
+        if changes and (codes.max() + 1 < FEWEST_UNITS or 2 * np.bincount(codes).max() > n):
+            self._warn(f"{what}, but would leave too few groups to split; rows of one fall on both sides, and may flatter")
+            return False
         note = f"{which} stay on one side of every split; groups=none switches that off"
         self.table = replace(self.table, groups=codes, notes=(*self.table.notes, note))
         return True

@@ -35,6 +35,14 @@ class Clue:
         """The number of rows at each level."""
         return self._tally[1]
 
+    @cached_property
+    def in_order(self) -> Floats:
+        """Numbers as they are, and text numbered as it first appears, which is how a file lists its periods."""
+        if self.kind != "text":
+            return self.values
+        _, first, level = np.unique(self.values, return_index=True, return_inverse=True)
+        return np.where(np.isnan(self.values), np.nan, first[level])
+
     @property
     def whole(self) -> bool:
         return bool((self.levels == np.rint(self.levels)).all())

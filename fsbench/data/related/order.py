@@ -16,6 +16,7 @@ _NOTABLE = 0.1  # A correlation below this could add less than 0.05 to an accura
 _SMOOTH = 0.5
 _FEWEST_TRAINED = 30
 _CALENDAR = re.compile(r"(.*[\W_])?(hour|hr|(week)?day|week|month|quarter|year|time|period)s?([\W_].*)?", re.IGNORECASE)
+_PERIOD = re.compile(r"(18|19|20)\d\d\W?([QMWHS]?\d\d?)?", re.IGNORECASE)
 _BIRTH = re.compile(r"birth|born|(?<![a-z])dob(?![a-z])", re.IGNORECASE)  # Such a date is an age, not a row's time.
 
 
@@ -37,17 +38,15 @@ def is_date(column: Clue) -> bool:
 
 def is_calendar(column: Clue) -> bool:
     """Whether it counts periods. Months and hours are told by their number, and by coming round again and again."""
-    cycle = len(column.levels) in (12, 24) and np.mean(np.diff(column.values) != 0) > 0.1 > _mean_run(column) - 1
-    return bool(cycle or _begins_with_a_year(column) or _CALENDAR.fullmatch(column.name))
-
-
-def _mean_run(column: Clue) -> float:
-    return len(column.values) / (1 + np.count_nonzero(np.diff(column.values)))
+    count, turns = len(column.levels), column.values[np.diff(column.values, prepend=np.nan) != 0]
+    cycle = count in (12, 24) and len(turns) > 2 * count and np.mean(turns[count:] == turns[:-count]) > 0.8
+    spelt = column.labels and re.match(r"\d\d?:\d\d|apr(il)?$", column.labels[0], re.IGNORECASE)
+    return bool(cycle or spelt or _begins_with_a_year(column) or _CALENDAR.fullmatch(column.name))
 
 
 def _begins_with_a_year(column: Clue) -> bool:
     if column.kind == "text":
-        return bool(column.labels) and all(re.match(r"(18|19|20)\d\d(\D|$)", column.labels[end]) for end in (0, -1))
+        return bool(column.labels) and all(_PERIOD.fullmatch(column.labels[end]) for end in (0, -1))
     low, high = column.levels[[0, -1]]
     return any(1700 * unit <= low and high < 2100 * unit for unit in (1, 10, 100))
 
@@ -79,8 +78,8 @@ def dependence(time: Floats, y: Array, groups: Ints | None, columns: Sequence[Cl
     )
 
 
-def wandering(order: Ints, likeness: Likeness) -> tuple[bool, bool]:
-    """Whether the target, and a good part of the features, move on from the row before as a series does.
+def wandering(order: Ints, likeness: Likeness) -> tuple[bool, float]:
+    """Whether the target moves on from the row before as a series does, and what share of the features do.
 
     Each row is compared with the mean of the rows on either side. Sorting a table by some column puts a trend into
     others, but leaves their noise independent: a row then lies no nearer to adjacent rows than to those a few places
@@ -101,15 +100,15 @@ def wandering(order: Ints, likeness: Likeness) -> tuple[bool, bool]:
         distance = likeness.distances
         return (2 * distance(before, at) + 2 * distance(at, after) - distance(before, after)).mean(axis=0)
 
-    near, far = roughness(order, 1), roughness(order, min(_LAGS, len(order) // 6))
+    near, far = roughness(order, 1), roughness(order, min(_LAGS, max(3, len(order) // 16)))
     shuffled = roughness(order[np.lexsort((np.random.default_rng(0).random(len(order)), tied))], 1)
-    bar = min(_SMOOTH, np.exp(-CRITICAL_Z / np.sqrt(len(order))))
+    bar = min(_SMOOTH, np.exp(-6 / np.sqrt(len(order))))
     measured: Bools = ~keys & ~likeness.categorical & (np.mean(np.diff(steps, axis=0) != 0, axis=0) > 0.5)
     measured[0] = False
     smooth = measured & (near < bar * np.minimum(far, shuffled))
     wandering.debug = (round(float(near[0]/max(far[0],1e-9)),2), round(float(near[0]/max(shuffled[0],1e-9)),2), int(measured.sum()), np.quantile((near/np.maximum(1e-9,np.minimum(far,shuffled)))[measured],[0,.25,.5]).round(2).tolist() if measured.any() else None)
     in_target = near[0] <= bar * (far[0] if keys[0] else min(far[0], shuffled[0])) or far[0] < 1e-3
-    return bool(in_target), bool(smooth.any() and 4 * smooth.sum() >= measured.sum())
+    return bool(in_target), float(smooth.sum() / max(measured.sum(), 1))
 
 
 def possible_cuts(time: Array, y: Array) -> Ints:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from fsbench.basics.arrays import Floats, Ints
+from fsbench.basics.arrays import Array, Floats, Ints
 from fsbench.data.cleaning.ranks import ranks
 from fsbench.data.related.identifiers import is_named_code
 from fsbench.data.related.likeness import MOST_ROWS, Clue, Likeness
 from fsbench.data.related.order import is_calendar
 
-FEWEST_UNITS = 8  # Fewer could not fill a test set and five folds.
+FEWEST_UNITS = 7  # Fewer could not fill a test set and five folds.
 _MANY_UNITS = 20
 _ALIKE, _CONSTANT = 0.2, 0.98  # Correlations between the rows of one unit.
 
@@ -21,11 +21,11 @@ def find_units(columns: Sequence[Clue], likeness: Likeness, features: set[str], 
     sized = [
         column
         for column in columns
-        if column.kind != "date" and column.whole and len(column.sizes) >= FEWEST_UNITS
-        if 1 < column.sizes.max() <= len(column.values) / 4 and not is_calendar(column)
+        if column.kind != "date" and column.whole and 1 < column.sizes.max() <= len(column.values) / 3
+        if (len(column.sizes) > 3 if is_named_code(column.name) else len(column.sizes) > FEWEST_UNITS and not is_calendar(column))
     ]
     first = True
-    for column in sorted(sized, key=lambda c: (not is_named_code(c.name), -len(c.sizes), c.kind != "text")):
+    for column in sorted(sized, key=lambda c: (not is_named_code(c.name), -len(c.sizes), not is_label(c))):
         if _marks_units(column, columns, likeness, known, offered=column.name in features):
             yield column
             known, first = unit_codes(column) if first else known, False
@@ -44,27 +44,32 @@ def _marks_units(column: Clue, columns: Sequence[Clue], likeness: Likeness, know
     if 2 * sizes[sizes > 1].sum() < sizes.sum():
         return False
     rows = _sample(column, known)
-    same = np.diff(column.values[rows]) == 0
+    same = np.diff(column.in_order[rows]) == 0
     mates = rows[:-1][same], rows[1:][same]
     target = np.arange(len(likeness.names)) == 0
     others = ~target & (likeness.names != column.name)
     in_target, in_features = likeness.shared(*mates, target), likeness.shared(*mates, others)
     alike = max(in_target, in_features) > _ALIKE
-    if named or not alike or same.all():
+    if (named and len(sizes) >= FEWEST_UNITS) or same.all() or not same.any():
         return alike
+    if not (alike or (many and column.kind == "text")):
+        return False
     followed = (column.kind == "number" and not sizes.std()) or _is_followed(column, rows, columns)
     if in_target > _CONSTANT and (followed or (many and column.even)):
         return True
-    if column.kind == "number":
-        # People of one age are alike too, but so are those a year apart. Units with adjacent numbers are strangers.
-        _, starts, level, counts = np.unique(column.values[rows], True, True, True)
-        above = np.roll(np.arange(len(starts)), -1)[level]
-        adjacent = mates[0], rows[starts[above] + np.arange(len(rows)) % counts[above]][:-1][same]
-        within, between = (1 - likeness.distances(*pairs).mean(axis=0) for pairs in (mates, adjacent))
-        shared = (target & (in_target > 0)) | (others & likeness.varies & (in_features > 0))
-        strangers = between[shared].sum() < within[shared].sum() * (0.6 if followed else 0.25)
-        if not (strangers or (followed and in_target > _ALIKE and between[0] < within[0] / 2)):
-            return False
+    # People of one age are alike too, but so are those a year apart. Units with adjacent numbers are strangers.
+    _, starts, level, counts = np.unique(column.in_order[rows], True, True, True)
+    above = np.roll(np.arange(len(starts)), -1)[level]
+    adjacent = mates[0], rows[starts[above] + np.arange(len(rows)) % counts[above]][:-1][same]
+    within, between = (1 - likeness.distances(*pairs).mean(axis=0) for pairs in (mates, adjacent))
+    shared = (target & (in_target > 0)) | (others & likeness.varies & (in_features > 0))
+    if column.kind == "text":
+        shared &= others & ~likeness.categorical & ((likeness.by_chance == 0).mean(axis=0) < 0.2)
+        strangers = between[shared].sum() <= 0.8 * max(within[shared].sum(), 0) or within[shared].mean() < _ALIKE
+    else:
+        strangers = between[shared].sum() < (0.6 if followed else 0.25) * within[shared].sum()
+    if not (strangers or named or (followed and in_target > _ALIKE and between[0] < within[0] / 2)):
+        return False
     # The kinds of a thing, such as districts or brands, are few and differ widely in size.
     regular = sizes.std() < sizes.mean() / 2 or (many and np.median(sizes) < len(sizes) / 4) or not offered
     return followed or bool(regular and (in_target * in_features > _ALIKE**2 or (many and in_target > _CONSTANT)))
@@ -78,7 +83,7 @@ def _sample(column: Clue, known: Ints | None) -> Ints:
     if known is not None:
         level = np.searchsorted(column.levels, column.values[rows])
         rows = rows[np.sort(np.unique(known[rows] * (last + 1) + level, return_index=True)[1])]
-    return rows[np.argsort(column.values[rows], kind="stable")]
+    return rows[np.argsort(column.in_order[rows], kind="stable")]
 
 
 def _is_followed(column: Clue, rows: Ints, columns: Sequence[Clue]) -> bool:
@@ -97,13 +102,21 @@ def _is_followed(column: Clue, rows: Ints, columns: Sequence[Clue]) -> bool:
     return False
 
 
-def only_names(column: Clue, y: Floats) -> bool:
-    """Whether a column of units says nothing but which unit it is. Each person's income tells people apart too."""
+def is_label(column: Clue) -> bool:
+    """Whether the values are evidently names or serial numbers, and no quantity."""
     if column.kind == "text" or is_named_code(column.name) or np.mean(np.diff(column.levels) == 1) > 0.8:
         return True
-    rows = np.unique(column.values, return_index=True)[1][: len(column.levels)]  # One for each unit.
-    related = abs(ranks(y[rows]) @ ranks(column.levels)) > 3 * np.sqrt(len(rows))
-    return bool(not related or np.mean(np.diff(rows) > 0) > 0.9)
+    return bool(np.mean(np.diff(_first_rows(column)) > 0) > 0.9)
+
+
+def follows_target(column: Clue, y: Array) -> bool:
+    """Whether a unit's number says something by its size. Each person's income tells people apart too."""
+    rows = _first_rows(column)
+    return bool(abs(ranks(y[rows]) @ ranks(column.levels)) > max(len(rows) / 2, 3 * np.sqrt(len(rows))))
+
+
+def _first_rows(column: Clue) -> Ints:
+    return np.unique(column.values, return_index=True)[1][: len(column.levels)]
 
 
 def stem_of(column: Clue) -> Clue:
