@@ -47,7 +47,9 @@ def why_identifier(column: Clue, *, leading: bool, tried: int) -> str | None:
     steps = np.diff(column.values)
     counts_up = np.mean(steps == steps[0]) > 0.9 and distinct not in (12, 24)  # It may start again, as in joined files.
     numbering = distinct >= 0.9 * rows and _avoids_ties(column, rows - distinct, tried)
-    return "a running number" if counts_up or numbering or (leading and (steps > 0).all()) else None
+    # Serial numbers with gaps rise steadily; the sorted values of a measurement crowd in the middle or at one end.
+    rises = leading and (steps > 0).all() and np.corrcoef(column.values, np.arange(rows))[0, 1] > 0.99
+    return "a running number" if counts_up or numbering or rises else None
 
 
 def _avoids_ties(column: Clue, ties: int, tried: int) -> bool:

@@ -68,7 +68,7 @@ def _marks_units(column: Clue, columns: Sequence[Clue], likeness: Likeness, know
         strangers = between[shared].sum() <= 0.8 * max(within[shared].sum(), 0) or within[shared].mean() < _ALIKE
     else:
         strangers = between[shared].sum() < (0.6 if followed else 0.25) * within[shared].sum()
-    if not (strangers or named or (followed and in_target > _ALIKE and between[0] < within[0] / 2)):
+    if not (strangers or named or (is_label(column) and in_target > _ALIKE and between[0] < within[0] / 2)):
         return False
     # The kinds of a thing, such as districts or brands, are few and differ widely in size.
     regular = sizes.std() < sizes.mean() / 2 or (many and np.median(sizes) < len(sizes) / 4) or not offered
@@ -95,11 +95,11 @@ def _is_followed(column: Clue, rows: Ints, columns: Sequence[Clue]) -> bool:
 
     level = column.values[rows]
     share = ties(level) / ties(0 * level)
-    for other in columns:
-        by_chance = share * ties(other.values[rows])
-        if by_chance > 10 and ties(level + 1j * other.values[rows]) < by_chance / 10:
-            return True
-    return False
+    occasions = [other.values[rows] for other in columns]
+    if column.kind == "number":  # Such as the day and the side. Any factor of an experiment would pass, if in words.
+        few = [other.values[rows] for other in columns if other is not column and len(other.levels) <= 31]
+        occasions += [sum((np.nan_to_num(values) * np.sqrt(np.pi + i) for i, values in enumerate(few)), 0 * level)]
+    return any(max(1, ties(level + 1j * values)) < share * ties(values) / 10 for values in occasions)
 
 
 def is_label(column: Clue) -> bool:
