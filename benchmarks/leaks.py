@@ -2,7 +2,7 @@
 
 Each table has a target that no feature predicts, so an honest score is 0.5 (or an R² of at most 0). It is searched
 with and without inferred splits, and once more with a signal planted in `f0`. The search adds the best column for
-5-NN, up to four times.
+5-NN, up to four times. With `--verdicts`, the default selection runs in its place, and its signals are counted.
 """
 
 import argparse
@@ -11,6 +11,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from fsbench import select
 from fsbench.data.table import Table
 from fsbench.data.user import load_table
 from fsbench.evaluation.knn import KnnEvaluator
@@ -70,6 +71,40 @@ def shared_shocks(rng: Rng) -> pd.DataFrame:
     return daily(rng, 300, 2).assign(customer=rng.integers(150, size=600))
 
 
+def walks(rng: Rng, rows: int = 300) -> pd.DataFrame:
+    """Unrelated random walks, with nothing to say that they are a series."""
+    X = rng.normal(size=(rows, WIDTH + 1)).cumsum(axis=0)
+    return frame(X[:, 1:], X[:, 0].round(3))
+
+
+def replicates(rng: Rng, samples: int = 40, each: int = 5, width: int = WIDTH) -> pd.DataFrame:
+    which = rng.permutation(samples * each) % samples
+    return frame(rng.normal(size=(samples, width))[which] + 0.25 * rng.normal(size=(len(which), width)), which % 2)
+
+
+def numbered_by_arm(rng: Rng) -> pd.DataFrame:
+    tree, week = np.divmod(np.arange(360), 6)
+    return frame(rng.normal(size=(360, WIDTH)), tree // 30, tree=tree + 1, week=week)
+
+
+def batches(rng: Rng, count: int = 12) -> pd.DataFrame:
+    """Each batch shifts every feature, and holds mostly one class."""
+    batch = np.repeat(np.arange(count), 25)
+    X = 0.7 * rng.normal(size=(count, 50))[batch] + rng.normal(size=(len(batch), 50))
+    return frame(X, (batch + (rng.random(len(batch)) < 0.1)) % 2, run=[f"R{code}" for code in batch])
+
+
+def smote(rng: Rng, rare: int = 40, common: int = 400, width: int = WIDTH, signal: float = 0) -> pd.DataFrame:
+    """The rare class filled up with points between a row and one of its five nearest (Chawla et al., 2002)."""
+    X = rng.normal(size=(rare + common, width))
+    X[:rare, 0] += signal
+    nearest = ((X[:rare, None] - X[:rare]) ** 2).sum(axis=2).argsort(axis=1)
+    first = rng.integers(rare, size=common - rare)
+    second = nearest[first, rng.integers(1, 6, len(first))]
+    made = X[first] + rng.random((len(first), 1)) * (X[second] - X[first])
+    return frame(np.vstack([X, made]), np.repeat([1, 0, 1], [rare, common, len(made)]))
+
+
 def continuous(table: pd.DataFrame, rng: Rng, unit: str) -> pd.DataFrame:
     codes = pd.factorize(table[unit])[0]
     return table.assign(y=(rng.normal(size=codes.max() + 1)[codes] + 0.3 * rng.normal(size=len(codes))).round(3))
@@ -92,6 +127,12 @@ KINDS: dict[str, Callable[[Rng], pd.DataFrame]] = {
     "customers_in_time": shared_shocks,
     "visits_continuous": lambda rng: continuous(visits(rng, "kod"), rng, "kod"),
     "daily_continuous": lambda rng: daily(rng, continuous=True),
+    "walks": walks,
+    "walks_by_quarter": lambda rng: walks(rng).assign(quarter=[f"{1950 + i // 4}Q{1 + i % 4}" for i in range(300)]),
+    "replicates": replicates,
+    "numbered_by_arm": numbered_by_arm,
+    "batches": batches,
+    "smote": smote,
 }
 
 
@@ -117,24 +158,39 @@ def search(table: Table, rng: Rng) -> tuple[float, list[str]]:
     return float(outer.scores(mask[None])[0]), [table.columns[j] for j in np.flatnonzero(mask)]
 
 
+def naive(rows: pd.DataFrame) -> Table:
+    """The table with random splits, and every column but a date as a feature."""
+    return load_table(rows, infer=False, keep=list(rows.columns.drop(["y", "date"], errors="ignore")))
+
+
+def with_signal(kind: str, rows: pd.DataFrame, rng: Rng) -> pd.DataFrame:
+    return smote(rng, signal=1.4) if kind == "smote" else planted(rows, rng)
+
+
+def scores(kind: str, rng: Rng) -> tuple[float, ...]:
+    rows = KINDS[kind](rng)
+    score, chosen = search(load_table(with_signal(kind, rows, rng)), rng)
+    return search(naive(rows), rng)[0], search(load_table(rows), rng)[0], score, "f0" in chosen
+
+
+def verdicts(kind: str, rng: Rng) -> tuple[float, ...]:
+    rows = KINDS[kind](rng)
+    empty, real = (select(table, repeats=3, n_jobs=1, verbose=False) for table in (rows, with_signal(kind, rows, rng)))
+    return bool(empty.signal), bool(real.signal) and "f0" in real.columns
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kinds", nargs="*", help=", ".join(KINDS))
-    parser.add_argument("--tables", type=int, default=100)
+    parser.add_argument("--tables", type=int, default=20)
+    parser.add_argument("--verdicts", action="store_true")
     options = parser.parse_args()
-    print(f"{'kind':<26}{'random splits':>14}{'inferred':>10}{'detected':>10}{'planted':>9}{'f0 chosen':>11}")
+    heads = ["false signals", "f0 found"] if options.verdicts else ["random splits", "inferred", "planted", "f0 chosen"]
+    print(f"{'kind':<26}" + "".join(f"{head:>15}" for head in heads))
     for kind in options.kinds or KINDS:
-        results = []
-        for seed in range(options.tables):
-            rng = np.random.default_rng([seed, *kind.encode()])
-            rows = KINDS[kind](rng)
-            table = load_table(rows)
-            score, chosen = search(load_table(planted(rows, rng)), rng)
-            detected = table.groups is not None or table.time is not None
-            naive = search(load_table(rows, infer=False), rng)[0]
-            results.append((naive, search(table, rng)[0], detected, score, "f0" in chosen))
-        naive, honest, detected, score, found = np.mean(results, axis=0)
-        print(f"{kind:<26}{naive:>14.3f}{honest:>10.3f}{detected:>10.0%}{score:>9.3f}{found:>11.0%}", flush=True)
+        seeds = (np.random.default_rng([seed, *kind.encode()]) for seed in range(options.tables))
+        means = np.mean([(verdicts if options.verdicts else scores)(kind, rng) for rng in seeds], axis=0)
+        print(f"{kind:<26}" + "".join(f"{mean:>15.2f}" for mean in means), flush=True)
 
 
 if __name__ == "__main__":

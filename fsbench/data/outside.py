@@ -11,11 +11,11 @@ import pandas as pd
 from fsbench.basics.arrays import Array, Floats, Ints
 from fsbench.basics.errors import InputError, located
 from fsbench.data.cleaning.column_types import Columns
-from fsbench.data.related.copies import find_copies, row_hashes
 from fsbench.data.frames import as_text, encode_column, encode_levels
 from fsbench.data.opening import read_source
 from fsbench.data.readers.header import Header
 from fsbench.data.readers.sheet import Sheet, cited, listed
+from fsbench.data.related.copies import find_copies, row_hashes
 from fsbench.data.table import Table
 
 

@@ -16,8 +16,6 @@ from fsbench.basics.arrays import Array, Floats, Ints
 from fsbench.basics.errors import InputError, located
 from fsbench.data.cleaning.column_types import Columns, is_usable
 from fsbench.data.cleaning.leaks import with_leak_warning
-from fsbench.data.related import Clue, relate
-from fsbench.data.related.identifiers import is_saved_index
 from fsbench.data.cleaning.targets import encode_target
 from fsbench.data.extremes import wild
 from fsbench.data.frames import describe_features, encode_column, encode_columns, encode_levels
@@ -29,6 +27,9 @@ from fsbench.data.readers.header import Header
 from fsbench.data.readers.limits import MIN_ROWS
 from fsbench.data.readers.sheet import Sheet, cited
 from fsbench.data.reading import Reading
+from fsbench.data.related.identifiers import is_saved_index
+from fsbench.data.related.inference import relate
+from fsbench.data.related.likeness import Clue
 from fsbench.data.roles import Roles
 from fsbench.data.table import Table
 from fsbench.data.target import Task
@@ -181,9 +182,7 @@ class _Maker:
                 f"({table.y[far][0]:g}), which dominates any held-out score; if that is no real value, empty the cell"
             )
             table = replace(table, warnings=(*table.warnings, warning))
-        return with_leak_warning(
-            replace(table, notes=(*notes, *columns.notes, *table.notes, *_imputed(table)))
-        )
+        return with_leak_warning(replace(table, notes=(*notes, *columns.notes, *table.notes, *_imputed(table))))
 
     def _choose_labelled_rows(self) -> list[str]:
         name, unlabelled = self._names[self._target], self._columns.missing(self._target)

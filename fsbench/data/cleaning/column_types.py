@@ -16,11 +16,11 @@ import pyarrow.compute as pc
 
 from fsbench.basics.arrays import Array, Bools, Floats
 from fsbench.basics.errors import InputError
-from fsbench.data.related.identifiers import is_named_identifier
 from fsbench.data.frames import as_text
 from fsbench.data.readers.dates import as_days, compact_dates, is_date, read_dates
 from fsbench.data.readers.numerals import is_missing, is_number, read_numbers, style_of, styled_numbers
 from fsbench.data.readers.sheet import Sheet, cited, listed
+from fsbench.data.related.identifiers import is_named_identifier
 
 # Missing values among text too. "None" and "-" are not: they are often a real answer.
 _MISSING_IN_TEXT = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "\\N"}

@@ -33,30 +33,21 @@ def is_saved_index(name: str | None, values: Array, *, leading: bool) -> bool:
     return whole and len(set(values.tolist())) > min(10, len(values) / 2)
 
 
-def why_identifier(column: Clue, *, leading: bool, tried: int) -> str | None:
+def why_identifier(column: Clue, leading: bool, tried: int) -> str | None:
     """Why the column only tells rows apart, or None. `tried` columns are asked, and luck must not mark one of them."""
-    distinct, rows = len(column.levels), len(column.values)
+    levels, distinct, rows = column.levels, len(column.levels), len(column.values)
     if column.kind == "text" and distinct >= 9 and distinct > column.sizes.sum() * (0.5 if distinct >= 20 else 0.89):
         return "text that differs in most rows"
-    if not column.whole:
-        return None
-    if is_named_identifier(column.name, distinct, rows):
-        return "an identifier"
-    if column.kind == "text" or distinct < max(10, rows / 3):
-        return None
-    steps = np.diff(column.values)
-    counts_up = np.mean(steps == steps[0]) > 0.9 and distinct not in (12, 24)  # It may start again, as in joined files.
-    numbering = distinct >= 0.9 * rows and _avoids_ties(column, rows - distinct, tried)
-    # Serial numbers with gaps rise steadily; the sorted values of a measurement crowd in the middle or at one end.
-    rises = leading and (steps > 0).all() and np.corrcoef(column.values, np.arange(rows))[0, 1] > 0.99
-    return "a running number" if counts_up or numbering or rises else None
-
-
-def _avoids_ties(column: Clue, ties: int, tried: int) -> bool:
-    """Whether the values lie so close together that measurements would have had many more ties.
-
-    Among measurements, a difference of 0 is half as common as one of 1, or of 2, and so on.
-    """
-    levels = column.levels
-    close = np.searchsorted(levels, levels + 3, side="right") - np.arange(1, len(levels) + 1)
-    return bool(close.sum() / 6 > 5 * ties + np.log(1000 * tried))
+    if column.whole and column.kind == "number" and distinct >= max(10, rows / 3):
+        steps = np.diff(column.values)
+        counts_up = np.mean(steps == steps[0]) > 0.9 and distinct not in (12, 24)  # In joined files it starts again.
+        # Serial numbers with gaps rise steadily; the sorted values of a measurement crowd in the middle or at one end.
+        rises = leading and (steps > 0).all() and np.corrcoef(column.values, np.arange(rows))[0, 1] > 0.99
+        # Among measurements a tie is half as common as a difference of 1, of 2 or of 3. Numbering avoids ties.
+        ties = (np.searchsorted(levels, levels + 3, side="right") - np.arange(1, distinct + 1)).sum() / 6
+        if counts_up or rises or ties > 5 * (rows - distinct) + np.log(1000 * tried):
+            return "a running number"
+    named = is_named_identifier(column.name, distinct, rows) or (
+        is_named_code(column.name) and distinct > max(10, rows / 20)
+    )
+    return "an identifier" if column.whole and named else None

@@ -25,25 +25,28 @@ class Neighbours:
         used = ((np.diff(some, axis=0) > 0).sum(axis=0) >= 10) & (low < middle) & (middle < high)
         points = (X.take(columns[used], axis=1) - middle[used]) / (high - low)[used]
         self._points, self._rows = np.nan_to_num(points.clip(-100, 100).astype(np.float32)), rows
-        probes = np.random.default_rng(0).permutation(rows)[:_PROBES]
-        self._first_look = list(self._nearest(probes, rows)) if used.sum() >= _FEWEST_COLUMNS else []
+        self._probes = np.random.default_rng(0).permutation(rows)[:_PROBES]
+        self._first_look = list(self._nearest(self._probes, rows)) if used.sum() >= _FEWEST_COLUMNS else []
 
     def interpolated(self, strata: Ints) -> Bools:
         """The rows that lie on the line between two others, if more do than lie merely near such a line."""
         found = np.zeros(len(strata), dtype=bool)
-        if self._first_look:
-            cosines, probed = _straightest(self._first_look), strata[np.concatenate([b[0] for b in self._first_look])]
-            on, near = (np.bincount(probed, cosines < bar) for bar in (-0.998, -0.95))
-            self.debug=(int(on.sum()),int(near.sum()))
-            # Oversampling leaves the commonest class alone. Points along a smooth curve are in line whatever theirs.
-            if on.sum() >= max(4, 0.75 * near.sum()) and (20 * near < np.bincount(probed) - 10).any():
-                for stratum in np.unique(strata):
-                    left = self._rows[strata[self._rows] == stratum]
-                    # A row's second parent may come into view only once the rows in between are gone.
-                    while len(left) > 3 and (between := _straightest(self._nearest(left, left)) < -0.995).any():
-                        found[left[between]] = True
-                        left = left[~between]
-        return found
+        if not self._first_look:
+            return found
+        cosines, probed = _straightest(self._first_look), strata[self._probes]
+        asked, on, near = (np.bincount(probed, cosines < bar) for bar in (2, -0.998, -0.98))
+        # Oversampling leaves the commonest class alone. Points along a smooth curve are in line whatever theirs.
+        if on.sum() >= max(4, 0.6 * near.sum()) and (15 * on < asked - 10).any():
+            for stratum in np.flatnonzero(15 * on > asked):
+                left = self._rows[strata[self._rows] == stratum]
+                # A row's second parent may come into view only once the rows in between are gone.
+                while len(left) > 3 and (between := _straightest(self._nearest(left, left)) < -0.995).any():
+                    found[left[between]] = True
+                    left = left[~between]
+                for rows, others, offsets in self._nearest(left, left) if len(left) > 3 else ():
+                    lengths = np.linalg.norm(offsets[:, :3], axis=2)  # Next to a parent, rounding hides the direction.
+                    found[rows] |= (5 * lengths[:, 0] < lengths[:, 2]) & (others[:, 0] < rows)
+        return found & (found.mean() > 0.02)
 
     def replicates(self, likeness: Likeness) -> tuple[Ints, Ints] | None:
         """Pairs of rows from tight clusters, if many rows have such mates and share their target with those alone."""
@@ -51,9 +54,8 @@ class Neighbours:
             return None
         rows, mates, outsiders = _clusters(self._first_look, 7, 0, _NEAREST // 2)
         inside, outside = (likeness.distances(rows, others)[:, 0].sum() for others in (mates, outsiders))
-        self.debug+=(len(np.unique(rows)),len(rows),round(float(inside)/max(1,len(rows)),2),round(float(outside)/max(1,len(rows)),2))
         sizes = np.unique(rows, return_counts=True)[1]
-        if 5 * len(sizes) < min(_PROBES, len(self._rows)) or outside - inside < max(inside, len(rows) / 3):
+        if 8 * len(sizes) < len(self._probes) or outside - inside < max(inside, len(rows) / 3):
             return None
         return _clusters(self._nearest(self._rows, self._rows), 3, 1, int(np.quantile(sizes, 0.8)))[:2]
 
