@@ -3,11 +3,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.naive_bayes import GaussianNB
 
 from benchmarks import leaks
 from benchmarks.leaks import KINDS, frame
+from fsbench import WrapperSelector
 from fsbench.data.in_memory import table_from_arrays
 from fsbench.data.named.records import load_named
+from fsbench.data.related.inference import relate
+from fsbench.data.table import Table
+from fsbench.data.target import SURVIVAL
 from fsbench.data.user import load_table
 
 
@@ -28,12 +33,12 @@ def both_ways(rows):
     return load_table(rows), table_from_arrays(rows.drop(columns="y"), rows.y)
 
 
-@pytest.mark.parametrize("kind", ["repeated", "oversampled", "visits", "subjects", "daily"])
+@pytest.mark.parametrize("kind", ["repeated", "oversampled", "visits", "subjects", "daily", "replicates"])
 def test_random_labels_score_chance_and_a_planted_signal_is_found(kind):
     naive, honest, found = [], [], []
     for rng in map(rng_of, range(12)):
         rows = KINDS[kind](rng)
-        naive.append(leaks.search(load_table(rows, infer=False), rng)[0])
+        naive.append(leaks.search(leaks.naive(rows), rng)[0])
         honest.append(leaks.search(load_table(rows), rng)[0])
         found.append("f0" in leaks.search(load_table(leaks.planted(rows, rng)), rng)[1])
     assert np.mean(honest) < 0.58 < np.mean(naive)
@@ -207,6 +212,143 @@ def test_neither_birth_dates_nor_one_patients_visits_make_a_time_series():
     rows = KINDS["visits"](rng)
     admitted = rng.integers(700, size=150)[pd.factorize(rows.patient_id)[0]]
     assert load_table(rows.assign(date=dates(admitted + rng.integers(5, size=600)))).time is None
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(
+    "labels",
+    [
+        None,
+        [f"{1950 + i // 4}Q{1 + i % 4}" for i in range(300)],
+        [199501 + i // 12 * 100 + i % 12 for i in range(300)],
+        1950 + np.arange(300) / 4,
+        [f"T{1 + i % 4} '{i // 4:02}" for i in range(300)],
+    ],
+)
+def test_random_walks_are_split_forward_with_any_date_or_none(labels, seed):
+    rows = leaks.walks(rng_of(seed))
+    for table in both_ways(rows if labels is None else rows.assign(when=labels)):
+        assert (np.diff(table.time) > 0).all()
+        assert table.columns == tuple(rows.columns.drop("y"))
+    assert load_table(rows, time="none").time is None
+
+
+def test_a_counter_puts_shuffled_rows_back_in_order():
+    rows = leaks.walks(rng_of()).assign(step=range(300)).sample(frac=1, random_state=0)
+    assert load_table(rows).time.tolist() == rows.step.tolist()
+
+
+@pytest.mark.parametrize("stacked", [True, False])
+def test_a_few_parallel_series_go_forward_together(stacked):
+    rng, periods = rng_of(), [f"T{1 + i % 4} {2000 + i // 4}" for i in range(80)]
+    rows = pd.concat([leaks.walks(rng, 80).assign(firm=firm, when=periods) for firm in "ABCD"])
+    rows = rows if stacked else rows.sort_index(kind="stable")
+    table = load_table(rows.reset_index(drop=True))
+    assert (table.groups, table.time_column) == (None, "when")
+    assert np.array_equal(np.unique(table.time, return_inverse=True)[1], rows.index)
+
+
+@pytest.mark.parametrize("by", ["y", "f0"])
+@pytest.mark.parametrize(("rows", "correlation"), [(30, 0.5), (100, 0.999), (300, 0.9), (3000, 0.99)])
+def test_a_table_that_is_merely_sorted_is_ordinary(rows, correlation, by):
+    for rng in map(rng_of, range(5)):
+        X = correlation * rng.normal(size=(rows, 1)) + (1 - correlation**2) ** 0.5 * rng.normal(size=(rows, 8))
+        table = load_table(frame(X, np.sin(2 * X[:, 0]) + 0.1 * rng.normal(size=rows)).sort_values(by))
+        assert (table.time, table.group_columns, len(table.columns)) == (None, (), 8)
+
+
+@pytest.mark.parametrize(
+    "hours", [range(24), [f"{hour:02}:00:00" for hour in range(24)], list("abcdefghijklmnopqrstuvwx")]
+)
+def test_the_hour_stays_a_feature_under_any_name(hours):
+    rng, (day, hour) = rng_of(), np.divmod(np.arange(1200), 24)
+    y = rng.normal(size=24)[hour] + 0.1 * rng.normal(size=1200)
+    for table in both_ways(frame(rng.normal(size=(1200, 2)), y, date=dates(day), uhr=np.array(hours)[hour])):
+        assert (table.groups, table.columns) == (None, ("f0", "f1", "uhr"))
+
+
+@pytest.mark.parametrize("levels", [8, 30, 100])
+@pytest.mark.parametrize("spelling", [int, "kind {}".format])
+def test_a_strong_category_stays_a_feature_even_if_the_table_is_sorted_by_it(levels, spelling):
+    rng = rng_of(levels)
+    kind = np.sort(rng.integers(levels, size=900))
+    y = rng.normal(size=levels)[kind] + 0.3 * rng.normal(size=900)
+    table = load_table(frame(rng.normal(size=(900, 4)), y, kind=list(map(spelling, kind))))
+    assert (table.groups, table.time, table.columns[-1]) == (None, None, "kind")
+
+
+@pytest.mark.parametrize("visits", [360, 280])
+def test_subjects_that_are_numbered_by_arm(visits):
+    rows = leaks.numbered_by_arm(rng_of()).sample(visits, random_state=0)
+    for table in both_ways(rows.assign(label=rows.tree.map("tree {}".format))):
+        assert same_partition(table.groups, rows.tree)
+        assert table.columns[-2:] == ("f11", "week")
+        assert all(
+            any(note.startswith("left out") and name in note for note in table.notes) for name in ("'tree'", "'label'")
+        )
+
+
+@pytest.mark.parametrize("drop", [[], ["run"]])
+def test_batches_are_kept_whole(drop):
+    rows = leaks.batches(rng_of(), 8).sample(180, random_state=0)
+    table = load_table(rows, drop=drop)
+    assert same_partition(table.groups, rows.run) and "run" not in table.columns
+
+
+@pytest.mark.parametrize(("samples", "each", "width"), [(40, 5, 12), (100, 2, 12), (12, 3, 2000), (30, 10, 12)])
+def test_replicates_are_found_without_their_names(samples, each, width):
+    rng = rng_of()
+    which = rng.permutation(samples * each) % samples
+    X = rng.normal(size=(samples, width))[which] + 0.2 * rng.normal(size=(len(which), width))
+    assert same_partition(table_from_arrays(X, which % 2).groups, which)
+    assert table_from_arrays(X, which).groups is None  # Clusters that are the classes are no replicates.
+
+
+def test_noisy_replicates_are_found_by_their_names():
+    rng, which = rng_of(), np.arange(200) // 4
+    X = rng.normal(size=(50, 6))[which] + rng.normal(size=(200, 6))
+    rows = frame(X, which % 2, name=[f"S{row // 4}_rep{row % 4}" for row in range(200)])
+    assert same_partition(load_table(rows).groups, which)
+
+
+@pytest.mark.parametrize(("rare", "common", "width"), [(40, 400, 12), (20, 80, 200), (150, 250, 20)])
+def test_interpolated_rows_are_left_out(rare, common, width):
+    rows = leaks.smote(rng_of(), rare, common, width)
+    for table in both_ways(rows):
+        kept = rows.f1.isin(table.X[:, 1]) & rows.f2.isin(table.X[:, 2])
+        assert kept[: rare + common].all() and len(table.y) <= rare + common + 2
+        assert "SMOTE" in " ".join(table.notes)
+    assert len(load_table(rows, groups="none").y) == len(rows)
+
+
+def test_the_selector_fits_an_estimator_without_the_interpolated_rows():
+    rows = leaks.smote(rng_of(), signal=2).sample(frac=1, random_state=0)
+    selector = WrapperSelector("forward", GaussianNB(), n_features_to_select=1, scoring="roc_auc", random_state=0)
+    selector.fit(rows.drop(columns="y"), rows.y, sample_weight=np.ones(len(rows)))
+    assert selector.get_feature_names_out().tolist() == ["f0"] and selector.search_error_ < 0.2
+
+
+def test_points_along_a_curve_are_not_interpolated():
+    x = rng_of().random(300)
+    assert len(table_from_arrays(x[:, None] ** np.arange(1, 6), x > 0.7).y) == 300
+
+
+def test_numbers_that_avoid_ties_are_identifiers_and_counts_are_not():
+    rng = rng_of()
+    rows = frame(rng.normal(size=(220, 2)), rng.integers(2, size=220), count=rng.integers(660, size=220))
+    more = {"n": rng.choice(660, 220, replace=False), "again": np.r_[1:121, 1:101]}
+    for table in both_ways(rows.assign(**more)):
+        assert (table.columns, table.groups) == (("f0", "f1", "count"), None)
+
+
+def test_survival_times_have_subjects_too():
+    rng, who = rng_of(), np.arange(240) // 4
+    y = np.zeros(240, SURVIVAL)
+    y["event"], y["time"] = rng.random(60)[who] < 0.7, rng.exponential(size=60)[who]
+    X = np.column_stack([rng.normal(size=(240, 2)), who])
+    table = Table(name="t", X=X, y=y, columns=("a", "b", "k"), classes=(), categorical=np.zeros(3, dtype=bool))
+    table, left_out = relate(table)
+    assert same_partition(table.groups, who) and list(left_out) == ["k"]
 
 
 @pytest.mark.parametrize("form", ["code", "number", "missing", "continuous"])

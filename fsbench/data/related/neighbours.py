@@ -36,7 +36,7 @@ class Neighbours:
         cosines, probed = _straightest(self._first_look), strata[self._probes]
         asked, on, near = (np.bincount(probed, cosines < bar) for bar in (2, -0.998, -0.98))
         # Oversampling leaves the commonest class alone. Points along a smooth curve are in line whatever theirs.
-        if on.sum() >= max(4, 0.6 * near.sum()) and (15 * on < asked - 10).any():
+        if on.sum() >= max(4, len(probed) / 16, 0.6 * near.sum()) and (15 * on < asked - 10).any():
             for stratum in np.flatnonzero(15 * on > asked):
                 left = self._rows[strata[self._rows] == stratum]
                 # A row's second parent may come into view only once the rows in between are gone.
@@ -46,7 +46,7 @@ class Neighbours:
                 for rows, others, offsets in self._nearest(left, left) if len(left) > 3 else ():
                     lengths = np.linalg.norm(offsets[:, :3], axis=2)  # Next to a parent, rounding hides the direction.
                     found[rows] |= (5 * lengths[:, 0] < lengths[:, 2]) & (others[:, 0] < rows)
-        return found & (found.mean() > 0.02)
+        return found
 
     def replicates(self, likeness: Likeness) -> tuple[Ints, Ints] | None:
         """Pairs of rows from tight clusters, if many rows have such mates and share their target with those alone."""

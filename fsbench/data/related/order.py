@@ -123,7 +123,13 @@ def wandering(order: Ints, likeness: Likeness) -> tuple[bool, bool]:
     ratio = roughness(order, 1) / (np.where(classes, far, np.minimum(far, shuffled)) + 1e-9)
     measured = ~keys & ~likeness.categorical & (np.mean(np.diff(steps, axis=0) != 0, axis=0) > 0.5)
     smooth = ratio[1:][measured[1:]] < min(0.5, np.exp(-6 / np.sqrt(n)))  # With few rows, chance may halve the ratio.
-    return not keys[0] and ratio[0] < 0.35 and smooth.any(), smooth.sum() >= max(3, len(smooth) / 3)
+    # Beside a sorted measurement, a smooth column or two may be mere functions of it.
+    both = (
+        smooth.any()
+        and not (keys[0] or keys[3 * runs >= n].any())
+        and ratio[0] < (0.5 if smooth.mean() >= 1 / 4 else 0.35)
+    )
+    return bool(both), smooth.sum() >= max(3, len(smooth) / 3)
 
 
 def possible_cuts(time: Array, y: Array) -> Ints:

@@ -34,20 +34,20 @@ def marks_units(column: Clue, columns: Sequence[Clue], likeness: Likeness, known
     target = np.arange(len(within)) == 0
     others = ~target & likeness.varies & (likeness.names != column.name)
     in_target, in_features = (likeness.beyond_chance(within.clip(0), len(same), part) for part in (target, others))
-    if max(in_target, in_features) < _ALIKE:
-        return False
+    if max(in_target, in_features) < _ALIKE:  # What all share in one year can hide what a country keeps over two.
+        return many and column.kind == "text" and _is_followed(column, rows, level, list(filter(is_calendar, columns)))
     followed = (named and len(sizes) >= FEWEST_UNITS) or _is_followed(column, rows, level, columns)
     if in_target > _CONSTANT and (followed or (many and column.even)):
         return True
     # People of one age are alike too, but so are those a year apart. Units that come next to each other are strangers.
     shared, bar = (target & (in_target > 0)) | (others & (in_features > 0)), 0.6 if followed else 0.25
     if column.kind == "text":  # It is a scale only if it names periods, and then the measurements run on through them.
-        shared, bar = shared & ~target & (within > _ALIKE) & (np.mean(likeness.by_chance == 0, axis=0) < 0.2), 0.8
+        shared, bar = shared & (within > _ALIKE) & (np.mean(likeness.by_chance == 0, axis=0) < 0.2), 0.8
     smooth = between[shared].sum() > bar * within[shared].sum()
     if is_label(column):  # Units may be numbered by arm, and share that with the next; their own level still jumps.
         smooth &= not named and in_target <= max(_ALIKE, 2 * between[0])
     else:
-        smooth |= between[others].max(initial=0) > 0.7
+        smooth |= between[others].max(initial=0) > 0.5
     if smooth:
         return False
     # The kinds of a thing, such as districts or brands, are few and differ widely in size.
