@@ -13,7 +13,7 @@ from sklearn import get_config
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.model_selection import check_cv
-from sklearn.utils import Tags, check_consistent_length, check_random_state, get_tags
+from sklearn.utils import Tags, _safe_indexing, check_consistent_length, check_random_state, get_tags
 from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, process_routing
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -25,6 +25,7 @@ from fsbench.basics.words import counted, listing
 from fsbench.configs import catalog
 from fsbench.data.in_memory import table_from_arrays
 from fsbench.data.table import Table, unnamed_columns
+from fsbench.evaluation.models.refit import Inputs
 from fsbench.evaluation.problems.fitness import Fitness
 from fsbench.evaluation.splitting.protocols import Protocol
 from fsbench.optimizers import plugins, registry
@@ -271,6 +272,9 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
             pairs = ((place[train], place[test]) for train, test in splitter.split(X, y, groups))
             splits = [(train[train >= 0], test[test >= 0]) for train, test in pairs]
         y = y[labelled]
+        if labelled.size < (rows := np.shape(X)[0]):
+            X, given = _safe_indexing(X, labelled), Inputs(None, np.empty(rows), labelled)
+            fit_params, score_params = given.cut(fit_params, labelled), given.cut(score_params, labelled)
         return Supplied(
             X=X if self._has_own_estimator else None,
             y=y,

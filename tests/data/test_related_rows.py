@@ -155,7 +155,7 @@ def test_places_grades_and_measurements_are_no_subjects(seed):
         assert [table.groups for table in both_ways(rows)] == [None, None]
 
 
-@pytest.mark.parametrize("name", ["wine", "glass", "vowel", "tic_tac_toe", "arrhythmia", "heartew", "diabetes", "zoo"])
+@pytest.mark.parametrize("name", ["sonar", "glass", "vowel", "tic_tac_toe", "arrhythmia", "heartew", "diabetes", "zoo"])
 def test_bundled_tables_have_no_subjects_and_no_leak(name):
     named = load_named(name)
     table = table_from_arrays(named.X, named.y)
@@ -280,12 +280,10 @@ def test_a_strong_category_stays_a_feature_even_if_the_table_is_sorted_by_it(lev
 @pytest.mark.parametrize("visits", [360, 280])
 def test_subjects_that_are_numbered_by_arm(visits):
     rows = leaks.numbered_by_arm(rng_of()).sample(visits, random_state=0)
-    for table in both_ways(rows.assign(label=rows.tree.map("tree {}".format))):
+    for table in both_ways(rows.assign(tag=rows.tree.map("tree {}".format))):
         assert same_partition(table.groups, rows.tree)
         assert table.columns[-2:] == ("f11", "week")
-        assert all(
-            any(note.startswith("left out") and name in note for note in table.notes) for name in ("'tree'", "'label'")
-        )
+        assert any(note.startswith("left out columns 'tree', 'tag'") for note in table.notes)
 
 
 @pytest.mark.parametrize("drop", [[], ["run"]])

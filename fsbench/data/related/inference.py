@@ -17,7 +17,7 @@ from fsbench.data.table import Table
 
 _FEWEST_ROWS = 20
 _MOST_COLUMNS = 32
-_UNITS = "it only tells the units apart"
+_UNITS = "it only tells the units apart (if new rows will come from these same units, say groups=none)"
 
 
 def relate(
@@ -105,12 +105,12 @@ class _Inference:
     def by_order(self) -> tuple[Floats, str | None, str] | None:
         """The counter, or else the table's own order, along which the rows are a series."""
         n, apart = len(self.y), _one_of_each(self.table.groups, len(self.y))
-        clocks: list[tuple[str | None, Floats]] = [(c.name, c.values) for c in self.identifiers]
-        clocks += [(c.name, c.in_order()) for c in self.columns if 24 < len(c.levels) <= n / 2 and c.even]
+        shared = [(c.name, c.in_order()) for c in self.columns if 24 < len(c.levels) <= n / 2 and c.even]
+        clocks = [*shared[:2], (None, np.arange(n) + 0.0), *((c.name, c.values) for c in self.identifiers[:2])]
         keys = [column for column in self.columns if not order.is_calendar(column)]  # Years are no parallel series.
         if self.table.group_columns or len(apart) < _FEWEST_ROWS:
             return None
-        for name, time in [*((name, np.nan_to_num(time)) for name, time in clocks[:3]), (None, np.arange(n) + 0.0)]:
+        for name, time in ((name, np.nan_to_num(time)) for name, time in clocks):
             # Slow drift under noise shows only between rows that are further apart.
             for series, step in product(islice(order.series_in(time, keys), 3), {1, 1 + len(apart) // 400}):
                 line = apart[np.lexsort((time[apart], series[apart]))]
@@ -155,7 +155,7 @@ class _Inference:
             self._warn(f"{what}, but keeping those together would leave too few groups to split")
             return False
         self.table = replace(self.table, groups=codes)
-        self.say(f"{which} stay on one side of every split; groups=none scores new rows of the same ones")
+        self.say(f"{which} stay on one side of every split; groups=none switches that off")
         return True
 
 

@@ -122,14 +122,12 @@ def wandering(order: Ints, likeness: Likeness) -> tuple[bool, bool]:
     shuffled = roughness(order[np.lexsort((np.random.default_rng(0).random(n), tied))], 1)
     ratio = roughness(order, 1) / (np.where(classes, far, np.minimum(far, shuffled)) + 1e-9)
     measured = ~keys & ~likeness.categorical & (np.mean(np.diff(steps, axis=0) != 0, axis=0) > 0.5)
-    smooth = ratio[1:][measured[1:]] < min(0.5, np.exp(-6 / np.sqrt(n)))  # With few rows, chance may halve the ratio.
+    blocks = keys[0] or (classes[0] and runs[0] < 3 * (levels[0] + 1))  # As in a few sorted files, joined.
+    # With few rows, chance alone may halve the ratio.
+    smooth = ratio[1:][measured[1:]] < min(0.25 if blocks else 0.5, np.exp(-6 / np.sqrt(n)))
     # Beside a sorted measurement, a smooth column or two may be mere functions of it.
-    both = (
-        smooth.any()
-        and not (keys[0] or keys[3 * runs >= n].any())
-        and ratio[0] < (0.5 if smooth.mean() >= 1 / 4 else 0.35)
-    )
-    return bool(both), smooth.sum() >= max(3, len(smooth) / 3)
+    some = smooth.any() and not (blocks or keys[3 * runs >= n].any())
+    return some and ratio[0] < (0.5 if smooth.mean() >= 1 / 4 else 0.35), smooth.sum() >= max(3, len(smooth) / 3)
 
 
 def possible_cuts(time: Array, y: Array) -> Ints:
