@@ -58,7 +58,7 @@ class Target(ABC):
         """A code for each row, or for each of the `units` 0, 1, ... Splits give every part its share of each code."""
 
     @abstractmethod
-    def constant(self, rows: Ints) -> Floats:
+    def constant(self, rows: Ints, weights: Floats | None = None) -> Floats:
         """What a model with no columns learns from these rows: class shares, or one number."""
 
     @abstractmethod
@@ -94,8 +94,9 @@ class Labels(Target):
         largest_first = np.lexsort((-counts / sizes[label], unit))
         return label[largest_first[np.flatnonzero(np.diff(unit, prepend=-1))]]
 
-    def constant(self, rows: Ints) -> Floats:
-        return np.bincount(self.y[rows], minlength=len(self.classes)) / len(rows)
+    def constant(self, rows: Ints, weights: Floats | None = None) -> Floats:
+        totals = np.bincount(self.y[rows], None if weights is None else weights[rows], len(self.classes))
+        return totals / totals.sum()
 
     def fingerprint(self) -> bytes:
         return self.y.astype("<i8").tobytes()
@@ -120,8 +121,8 @@ class Numbers(Target):
         bins = min(_STRATA, max(1, len(values) // 5))
         return np.searchsorted(np.sort(values), values) * bins // len(values)
 
-    def constant(self, rows: Ints) -> Floats:
-        return self.y[rows].mean(keepdims=True)
+    def constant(self, rows: Ints, weights: Floats | None = None) -> Floats:
+        return np.average(self.y[rows], weights=None if weights is None else weights[rows], keepdims=True)
 
     def fingerprint(self) -> bytes:
         return b"continuous" + (self.y + 0.0).astype("<f8").tobytes()
@@ -154,7 +155,7 @@ class Survival(Target):
     def strata(self, units: Ints | None = None) -> Ints:
         return Labels(self.y["event"].astype(np.intp)).strata(units)
 
-    def constant(self, rows: Ints) -> Floats:
+    def constant(self, rows: Ints, weights: Floats | None = None) -> Floats:
         return np.zeros(1)
 
     def fingerprint(self) -> bytes:

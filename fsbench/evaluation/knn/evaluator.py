@@ -65,7 +65,7 @@ class KnnEvaluator(Evaluator):
     @classmethod
     def of(cls, rows: Rows, splits: list[Split], scorer: Scorer, *, k: int = 5, threads: int = 1) -> Self:
         """With any scorer. The outputs are the neighbours' shares of each class, or the mean of their targets."""
-        is_accuracy = scorer.metric.name in ACCURACIES
+        is_accuracy = scorer.metric.name in ACCURACIES and scorer.weights is None
         metric = scorer.metric.name if is_accuracy else "accuracy"
         labels = rows.y if scorer.n_classes else np.zeros(len(rows.y), np.intp)
         evaluator = cls(rows.X, labels, splits, k, categorical=rows.categorical, metric=metric, threads=threads)

@@ -36,16 +36,19 @@ def narrowed(design: Design) -> Design:
     return Design(axes * lengths, test @ train.T @ (axes / lengths), len(lengths))
 
 
-def solve_scatter(design: Design, groups: Ints, means: Floats, penalty: float, sides: Floats) -> Floats:
-    """The least-norm solution of (S + penalty I) W = sides, for the train rows' scatter S within groups."""
+def solve_scatter(
+    design: Design, groups: Ints, means: Floats, penalty: float, sides: Floats, weights: Floats | None = None
+) -> Floats:
+    """The least-norm solution of (S + penalty I) W = sides, for the train rows' weighted scatter S within groups."""
+    factors = 1.0 if weights is None else weights[:, None]
     if design.dense:
-        return _solve_dense(design.train - means[groups], penalty, sides)
+        return _solve_dense((design.train - means[groups]) * np.sqrt(factors), penalty, sides)
 
-    def multiply(weights: Floats) -> Floats:
-        values = design.train @ weights
-        return design.train.T @ (values - group_means(values, groups)[groups]) + penalty * weights
+    def multiply(slopes: Floats) -> Floats:
+        values = design.train @ slopes
+        return design.train.T @ ((values - group_means(values, groups, weights)[groups]) * factors) + penalty * slopes
 
-    diagonal = np.bincount(groups) @ group_variances(design, groups, means) + penalty
+    diagonal = np.bincount(groups, weights) @ group_variances(design, groups, means) + penalty
     if not penalty:  # Scaling the indicators unevenly would lead to another solution than that of least norm.
         diagonal[design.n_numeric :] = diagonal[design.n_numeric :].mean()
     diagonal[diagonal == 0] = 1

@@ -26,10 +26,11 @@ class Bank(NamedTuple):
     store: Filled
     cohorts: Cohorts
     max_width: int
-    class_sizes: Floats  # (classes, lanes), among the train rows.
+    class_sizes: Floats  # (classes, lanes), the weight of the train rows.
 
 
 def banks_of(rows: Rows, splits: list[Split], scorer: Scorer, scales: Floats | None, needs: Needs) -> list[Bank]:
+    weights = rows.weights
     X = np.require(rows.X, float, ["A", "F" if rows.X.flags.f_contiguous else "C"])
     _require_bounds(rows, splits, scorer)
     first_column, codes = _design_columns(rows, scorer, needs)
@@ -45,6 +46,7 @@ def banks_of(rows: Rows, splits: list[Split], scorer: Scorer, scales: Floats | N
         "column_stride": X.strides[1] // 8,
         "n_sources": n_sources,
         "target": rows.y.astype(float),
+        "weighted": weights is not None,
         "scaled": scales is not None,
         "standardised": needs.standardised,
         "first_column": first_column,
@@ -62,12 +64,13 @@ def banks_of(rows: Rows, splits: list[Split], scorer: Scorer, scales: Floats | N
     banks = []
     for first in range(0, len(splits), LANES):
         own = splits[first : first + LANES]
-        cohorts, test_rows = cohorts_of(own, groups, LANES), np.concatenate([test for _, test in own])
+        cohorts, test_rows = cohorts_of(own, groups, LANES, weights), np.concatenate([test for _, test in own])
         if not len(test_rows):
             continue
         class_sizes = np.zeros((max(scorer.n_classes, 2), LANES))
         for lane, (train, _) in enumerate(own if scorer.n_classes else []):
-            class_sizes[:, lane] = np.bincount(rows.y[train], minlength=len(class_sizes))
+            own_weights = None if weights is None else weights[train]
+            class_sizes[:, lane] = np.bincount(rows.y[train], own_weights, len(class_sizes))
         tests_at = _whole_vectors(len(cohorts.row_at) + len(cohorts.sizes))
         # An odd number of vectors, so that columns do not compete for the same lines of the processor's cache.
         slot_length = _whole_vectors(tests_at + len(test_rows) + CHUNK) | LANES
@@ -81,11 +84,13 @@ def banks_of(rows: Rows, splits: list[Split], scorer: Scorer, scales: Floats | N
             n_cohorts=len(cohorts.sizes),
             cohort_starts=cohorts.starts,
             cohort_sizes=cohorts.sizes,
+            cohort_weights=cohorts.weights,
+            weight_at=cohorts.weight_at,
             cohort_groups=cohorts.groups,
             row_at=cohorts.row_at,
             in_train=cohorts.in_train,
             in_test=cohorts.in_test,
-            group_sizes=class_sizes if needs.by_class else cohorts.sizes @ cohorts.in_train,
+            group_sizes=class_sizes if needs.by_class else cohorts.weights @ cohorts.in_train,
             n_splits=len(own),
             test_rows=test_rows,
             test_starts=scorer.bounds[first : first + LANES + 1] - scorer.bounds[first],

@@ -20,15 +20,19 @@ class Cohorts(NamedTuple):
     row_at: Ints  # The row at each position, or -1 in the padding.
     in_train: Floats  # (cohorts, lanes): how often a split lists each of the cohort's rows among its train rows.
     in_test: Floats
+    weight_at: Floats  # The weight of the row at each position.
+    weights: Floats  # Their sum for each cohort.
 
 
-def cohorts_of(splits: list[Split], groups: Ints, lanes: int) -> Cohorts:
-    """Rows of different `groups` never share a cohort."""
+def cohorts_of(splits: list[Split], groups: Ints, lanes: int, weights: Floats | None) -> Cohorts:
+    """Rows of different `groups` never share a cohort. No split counts a row of weight 0."""
     n_rows = len(groups)
     counts = np.zeros((2, lanes, n_rows), dtype=np.intp)
     for lane, split in enumerate(splits):
         for side, rows in enumerate(split):
             counts[side, lane] = np.bincount(rows, minlength=n_rows)
+    if weights is not None:
+        counts *= weights > 0
     keys, bound, base = groups, int(groups.max()) + 1, int(counts.max()) + 1
     for line in counts[:, : len(splits)].reshape(-1, n_rows):
         if bound > _ROOMY:
@@ -42,4 +46,6 @@ def cohorts_of(splits: list[Split], groups: Ints, lanes: int) -> Cohorts:
     row_at = np.full(starts[-1], -1)
     row_at[np.arange(n_rows) + (starts - bounds)[:-1].repeat(sizes)] = order
     in_train, in_test = counts[:, :, examples].transpose(0, 2, 1).astype(float, order="C")
-    return Cohorts(starts, sizes, groups[examples], row_at, in_train, in_test)
+    weight_at = (row_at >= 0) * (1.0 if weights is None else np.where(weights > 0, weights, 1.0)[row_at])
+    totals = np.add.reduceat(weight_at, starts[:-1])
+    return Cohorts(starts, sizes, groups[examples], row_at, in_train, in_test, weight_at, totals)

@@ -86,16 +86,18 @@ def dense(matrix: Matrix) -> Floats:
     return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
 
 
-def group_means(matrix: Matrix, groups: Ints) -> Floats:
+def group_means(matrix: Matrix, groups: Ints, weights: Floats | None = None) -> Floats:
     """(groups, columns). Groups are numbered from 0, and none is empty. The mean of a constant is exact."""
-    sizes = np.bincount(groups)
+    weights = np.ones(len(groups)) if weights is None else weights
+    sizes = np.bincount(groups, weights)
     if not isinstance(matrix, np.ndarray):
         from scipy import sparse
 
-        members = sparse.csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
+        members = sparse.csr_array((weights, (groups, np.arange(len(groups)))))
         return (members @ matrix).toarray() / sizes[:, None]
-    parts = (matrix[groups == group] for group in range(len(sizes))) if len(sizes) > 1 else [matrix]
-    return np.array([part[0] + (part - part[0]).mean(axis=0) for part in parts])
+    rows = [groups == group for group in range(len(sizes))] if len(sizes) > 1 else [slice(None)]
+    parts = ((matrix[own], weights[own, None], size) for own, size in zip(rows, sizes, strict=True))
+    return np.array([part[0] + ((part - part[0]) * own).sum(axis=0) / size for part, own, size in parts])
 
 
 def group_variances(design: Design, groups: Ints, means: Floats) -> Floats:

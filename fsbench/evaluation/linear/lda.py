@@ -63,7 +63,7 @@ class LdaEvaluator(LinearEvaluator):
             return system(bank.max_width, 0.0, NEGLIGIBLE / 100, NEGLIGIBLE * 100)
         return system(bank.max_width, self.shrinkage, COLLINEAR, WELL_CONDITIONED)
 
-    def _fit(self, design: Design, y: Array, classes: Ints) -> Floats:
+    def _fit(self, design: Design, y: Array, classes: Ints, _: Floats) -> Floats:
         priors = np.bincount(y) / len(y)
         variances = priors @ group_variances(design, y, group_means(design.train, y))
         if self.shrinkage is None:

@@ -28,6 +28,7 @@ class LinearEvaluator(Evaluator):
     """
 
     _kernel_name: str  # module:function, within the package of kernels.
+    _takes_weights = False
     _dense_cells: float = 2**19  # Indicators that would fill more cells than this are kept sparse.
 
     def __init__(self, rows: Rows, splits: list[Split], scorer: Scorer, scales: Floats | None) -> None:
@@ -40,6 +41,9 @@ class LinearEvaluator(Evaluator):
             raise ValueError(f"scales must be (splits, columns) = {shape}, not {np.shape(scales)}")
         super().__init__(rows, splits, scorer)
         self.logits, self._mask_shape = scorer.n_classes > 0, rows.X.shape[1:]
+        self._weights = rows.weights.astype(float) if self._takes_weights and rows.weights is not None else None
+        if self._weights is not None and not all(self._weights[train].any() for train, _ in splits):
+            raise InputError("all train rows of a split have a weight of 0; leave out the rows that have none")
         self._scales = None if scales is None else np.ascontiguousarray(scales, dtype=float)
 
     def outputs(self, masks: Bools) -> Floats:
@@ -73,7 +77,9 @@ class LinearEvaluator(Evaluator):
         """For each bank, the kernel's three numbers, and then the objects that keep their memory alive."""
         from fsbench.evaluation.linear.banks import banks_of  # Loads Numba.
 
-        banks = banks_of(self.rows, self.splits, self.scorer, self._scales, self._needs())
+        banks = banks_of(
+            self.rows._replace(weights=self._weights), self.splits, self.scorer, self._scales, self._needs()
+        )
         return [
             (bank.store.address, model.address, int(self.scorer.bounds[bank.splits[0]]), bank, model)
             for bank, model in zip(banks, map(self._model, banks), strict=True)
@@ -87,13 +93,14 @@ class LinearEvaluator(Evaluator):
 
     def _split_outputs(self, subset: Subset, split: int) -> Floats:
         train, test = self.splits[split]
-        train = self._counted(train)
+        train = self._counted(train if self._weights is None else train[self._weights[train] > 0])
+        weights = np.ones(len(train)) if self._weights is None else self._weights[train]
         design = subset.design((train, test), None if self._scales is None else self._scales[split])
         if not self.logits:
-            return self._fit(design, self.rows.y[train], np.empty(0, dtype=np.intp))
+            return self._fit(design, self.rows.y[train], np.empty(0, dtype=np.intp), weights)
         classes, labels = np.unique(self.rows.y[train], return_inverse=True)
         logits = np.full((max(self.scorer.n_classes, 2), len(test)), -np.inf)
-        logits[classes] = self._fit(design, labels, classes) if len(classes) > 1 else 0.0
+        logits[classes] = self._fit(design, labels, classes, weights) if len(classes) > 1 else 0.0
         return logits if len(logits) > 2 else logits[1:] - logits[:1]
 
     def _counted(self, train: Ints) -> Ints:
@@ -108,7 +115,7 @@ class LinearEvaluator(Evaluator):
         """The kernel's settings and working memory."""
 
     @abstractmethod
-    def _fit(self, design: Design, y: Array, classes: Ints) -> Floats:
+    def _fit(self, design: Design, y: Array, classes: Ints, weights: Floats) -> Floats:
         """The test rows' logits, (classes, test rows), or predicted values. Labels in `y` are places in `classes`."""
 
 

@@ -34,6 +34,7 @@ class LogisticEvaluator(LinearEvaluator):
     """
 
     _kernel_name = "logistic_kernel:logistic_outputs"
+    _takes_weights = True
 
     def __init__(
         self,
@@ -48,12 +49,14 @@ class LogisticEvaluator(LinearEvaluator):
         super().__init__(rows, splits, scorer, scales)
         self.C = checked("C", C, 1e-100, np.inf)
         self._balanced = isinstance(class_weight, str) and class_weight == "balanced"
-        self._weights = np.ones(scorer.n_classes)
+        self._class_weights = np.ones(scorer.n_classes)
         if class_weight is not None and not self._balanced:
             given = np.asarray(class_weight)
-            if given.shape != self._weights.shape or not (np.isfinite(given).all() and given.min() >= 0 < given.max()):
+            if given.shape != self._class_weights.shape or not (
+                np.isfinite(given).all() and given.min() >= 0 < given.max()
+            ):
                 raise InputError(f"class_weight must be 'balanced', or a weight for each class, not {class_weight!r}")
-            self._weights[:] = given
+            self._class_weights[:] = given
 
     def _needs(self) -> Needs:
         return Needs(solved_width(len(self.rows.X)), _MAX_DENSE_CATEGORIES, targets=True)
@@ -61,21 +64,23 @@ class LogisticEvaluator(LinearEvaluator):
     def _model(self, bank: "Bank") -> "Filled":
         from fsbench.evaluation.linear.kernels.logistic_memory import memory
 
-        sizes = bank.class_sizes[: len(self._weights), : len(bank.splits)].T
-        weights = self._weights * (sizes > 0)
+        sizes = bank.class_sizes[: len(self._class_weights), : len(bank.splits)].T
+        weights = self._class_weights * (sizes > 0)
         if self._balanced:
-            weights *= sizes.sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True) / np.maximum(sizes, 1)
+            weights *= (
+                sizes.sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True) / np.where(sizes > 0, sizes, 1)
+            )
         return memory(bank.cohorts, bank.max_width, self.rows.y, weights, weights * sizes, 1 / self.C, _TRACE)
 
     def _counted(self, train: Ints) -> Ints:
-        weighted = train[self._weights[self.rows.y[train]] > 0]
+        weighted = train[self._class_weights[self.rows.y[train]] > 0]
         return weighted if len(weighted) else train[:1]
 
-    def _fit(self, design: Design, y: Array, classes: Ints) -> Floats:
-        class_weights = len(y) / len(classes) / np.bincount(y) if self._balanced else self._weights[classes]
+    def _fit(self, design: Design, y: Array, classes: Ints, weights: Floats) -> Floats:
+        balanced = weights.sum() / len(classes) / np.bincount(y, weights)
+        class_weights = balanced if self._balanced else self._class_weights[classes]
         train, test, _ = narrowed(design)
-        weights = _Loss(train, y, class_weights[y], 1 / self.C).minimum()
-        return _logits(test, weights).T
+        return _logits(test, _Loss(train, y, class_weights[y] * weights, 1 / self.C).minimum()).T
 
 
 def _logits(rows: Matrix, weights: Floats) -> Floats:

@@ -49,7 +49,7 @@ class NaiveBayesEvaluator(LinearEvaluator):
 
         return densities(bank.max_width, self.var_smoothing)
 
-    def _fit(self, design: Design, y: Array, classes: Ints) -> Floats:
+    def _fit(self, design: Design, y: Array, classes: Ints, _: Floats) -> Floats:
         priors, n = np.bincount(y) / len(y), design.n_numeric
         means = np.hstack([group_means(dense(design.train[:, :n]), y), group_means(design.train[:, n:], y)])
         variances = group_variances(design, y, means)

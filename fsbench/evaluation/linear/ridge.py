@@ -8,7 +8,7 @@ import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.evaluation.linear.algebra import COLLINEAR, WELL_CONDITIONED, narrowed, solve_scatter
-from fsbench.evaluation.linear.design import Design, group_means
+from fsbench.evaluation.linear.design import Design, Matrix, group_means
 from fsbench.evaluation.linear.linear_evaluator import LinearEvaluator, checked
 from fsbench.evaluation.linear.needs import Needs, solved_width
 from fsbench.evaluation.metrics import Scorer
@@ -28,6 +28,7 @@ class RidgeEvaluator(LinearEvaluator):
     """
 
     _kernel_name = "ridge_kernel:ridge_outputs"
+    _takes_weights = True
 
     def __init__(
         self, rows: Rows, splits: list[Split], scorer: Scorer, *, alpha: float = 1.0, scales: Floats | None = None
@@ -38,6 +39,7 @@ class RidgeEvaluator(LinearEvaluator):
             # Where a split's test rows are all equal, R² is not a linear function of the squared error.
             scorer.metric.name == "r2" and scorer.squared_error_weights[1].all()
         )
+        self._from_products &= np.array_equal(rows.weights, scorer.weights)  # type: ignore[arg-type]
 
     def scores(self, masks: Bools) -> Floats:
         if not self._from_products:
@@ -69,15 +71,19 @@ class RidgeEvaluator(LinearEvaluator):
             weights[: len(bank.splits)] = by_split[bank.splits]
         return system(bank.max_width, self.alpha, COLLINEAR, WELL_CONDITIONED, perfect=perfect, error_weights=weights)
 
-    def _fit(self, design: Design, y: Array, classes: Ints) -> Floats:
+    def _fit(self, design: Design, y: Array, classes: Ints, weights: Floats) -> Floats:
         targets = np.where(y[:, None] == np.arange(len(classes)), 1.0, -1.0) if self.logits else y[:, None]
         if self.scorer.n_classes == 2:  # The output is the difference of the two classes' values.
             targets = targets / 2
-        everyone = np.zeros(len(y), dtype=np.intp)
         if design.dense and design.n_numeric < design.train.shape[1]:  # A span must be that of centred rows.
-            means = group_means(design.train, everyone)
+            means = _mean(design.train, weights)
             design = Design(design.train - means, design.test - means, means.size)
-        design = narrowed(design)
-        means, level = group_means(design.train, everyone), group_means(targets, everyone)
-        weights = solve_scatter(design, everyone, means, self.alpha, design.train.T @ (targets - level))
-        return (design.test @ weights + (level - means @ weights)).T
+        design, everyone = narrowed(design), np.zeros(len(y), dtype=np.intp)
+        means, level = _mean(design.train, weights), _mean(targets, weights)
+        sides = design.train.T @ ((targets - level) * weights[:, None])
+        slopes = solve_scatter(design, everyone, means, self.alpha, sides, weights)
+        return (design.test @ slopes + (level - means @ slopes)).T
+
+
+def _mean(matrix: Matrix, weights: Floats) -> Floats:
+    return group_means(matrix, np.zeros(len(weights), dtype=np.intp), weights)

@@ -2,37 +2,17 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 from numba import boolean, float64, intp
 
 from fsbench.basics.arrays import Bools, Floats
 from fsbench.compiled.compiling import entry_point
-from fsbench.evaluation.metrics import label_kernels, loss_kernels, ranking_kernels
+from fsbench.evaluation.metrics import label_kernels, loss_kernels, ranking_kernels, weighted_ranking
 
-_OUTPUTS, _FLOATS, _INTS, _BY_SPLIT = float64[:, :, ::1], float64[::1], intp[::1], float64[:, ::1]
-
-
-@cache
-def of_classes(needs: str) -> tuple[Callable[..., None], tuple[str, ...]]:
-    """The kernel for metrics of `labels` or of a `ranking`, and the names of those metrics in its order."""
-    module: Any = label_kernels if needs == "labels" else ranking_kernels
-    types = _OUTPUTS, boolean, intp, intp, _INTS, intp[:, ::1], _FLOATS, _INTS, _BY_SPLIT
-    return entry_point(module.score, *types, unroll=needs == "ranking"), module.NAMES
+_OUTPUTS, _FLOATS, _INTS, _TABLE = float64[:, :, ::1], float64[::1], intp[::1], float64[:, ::1]
 
 
-@cache
-def of_losses() -> tuple[Callable[..., None], tuple[str, ...]]:
-    types = _OUTPUTS, intp, _FLOATS, _INTS, _FLOATS, _FLOATS, _BY_SPLIT
-    return entry_point(loss_kernels.score, *types), loss_kernels.NAMES
-
-
-@cache
-def probabilities() -> Callable[..., None]:
-    return entry_point(loss_kernels.probabilities, _OUTPUTS, _FLOATS, _OUTPUTS)
-
-
-def _mean_of_splits(by_split: Floats, counted: Bools, means: Floats) -> None:
+def mean_of_splits(by_split: Floats, counted: Bools, means: Floats) -> None:
     for mask in range(len(means)):
         total = splits = 0.0
         for split in range(len(counted)):
@@ -41,6 +21,16 @@ def _mean_of_splits(by_split: Floats, counted: Bools, means: Floats) -> None:
         means[mask] = total / splits
 
 
+_ARGUMENTS: dict[Callable[..., None], tuple[object, ...]] = {
+    label_kernels.score: (_OUTPUTS, boolean, intp, intp, _INTS, _FLOATS, _INTS, _TABLE, _FLOATS, _INTS, _TABLE),
+    ranking_kernels.score: (_OUTPUTS, intp, intp, _INTS, intp[:, ::1], _FLOATS, _INTS, _TABLE),
+    weighted_ranking.score: (_OUTPUTS, intp[:, :, ::1], boolean, intp, _INTS, _FLOATS, _FLOATS, _FLOATS),
+    loss_kernels.score: (_OUTPUTS, intp, _FLOATS, _FLOATS, _INTS, _FLOATS, _FLOATS, _TABLE),
+    loss_kernels.probabilities: (_OUTPUTS, _FLOATS, _OUTPUTS),
+    mean_of_splits: (_TABLE, boolean[::1], _FLOATS),
+}
+
+
 @cache
-def mean_of_splits() -> Callable[..., None]:
-    return entry_point(_mean_of_splits, _BY_SPLIT, boolean[::1], _FLOATS)
+def load(function: Callable[..., None]) -> Callable[..., None]:
+    return entry_point(function, *_ARGUMENTS[function], unroll=function is ranking_kernels.score)

@@ -18,7 +18,7 @@ class CustomScorer(Scorer):
     """Scores fitted estimators, so it needs the refitting backend. `labels` are the targets as the user wrote them."""
 
     def __init__(self, score: Callable[..., float], plain: Scorer, labels: Array) -> None:
-        super().__init__(plain.metric.name, plain.y, plain.splits, n_classes=plain.n_classes)
+        super().__init__(plain.metric.name, plain.y, plain.splits, n_classes=plain.n_classes, weights=plain.weights)
         self.metric = Metric("custom", "score", "labels" if self.n_classes else "values", np.nan)
         self._labels, self.measure = labels, _Checked(score)
         self._row_numbers = np.arange(len(labels), dtype=float)[:, None]

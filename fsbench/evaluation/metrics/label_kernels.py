@@ -2,15 +2,15 @@
 
 import math
 
-from fsbench.basics.arrays import Array, Floats, Ints
-from fsbench.compiled.compiling import kernel, signed, unsigned
+from fsbench.basics.arrays import Floats, Ints
+from fsbench.compiled.compiling import kernel, signed
 
 NAMES = ("accuracy", "balanced_accuracy", "f1", "matthews_corrcoef")
 _ACCURACY, _BALANCED, _F1, _MATTHEWS = range(4)
 
 
 @kernel
-def _count_two(values: Floats, truth: Ints, threshold: float, hits: Ints, predicted: Ints) -> None:
+def _count_two(values: Floats, truth: Ints, threshold: float, hits: Floats, predicted: Floats) -> None:
     ones = both = actual = 0
     for i in range(len(truth)):
         called = signed(values[i] > threshold)
@@ -34,11 +34,11 @@ def _highest_class(outputs: Floats, highest: Floats, labels: Ints) -> None:
 
 
 @kernel
-def _from_counts(which: int, positive: int, hits: Ints, predicted: Ints, starts: Ints) -> float:
-    rows = float(starts[len(hits)] - starts[0])
-    right = total = counted = both = actual_squares = predicted_squares = 0.0
+def _from_counts(which: int, positive: int, hits: Floats, predicted: Floats, totals: Floats) -> float:
+    rows = all_called = right = total = counted = both = actual_squares = predicted_squares = 0.0
     for label in range(len(hits)):
-        actual, called = float(starts[label + 1] - starts[label]), float(predicted[label])
+        actual, called = totals[label], predicted[label]
+        rows, all_called = rows + actual, all_called + called
         right += hits[label]
         both += actual * called
         actual_squares += actual * actual
@@ -52,7 +52,7 @@ def _from_counts(which: int, positive: int, hits: Ints, predicted: Ints, starts:
     if which == _ACCURACY:
         return right / rows
     if which == _MATTHEWS:
-        spread = (rows * rows - actual_squares) * (rows * rows - predicted_squares)
+        spread = (rows * rows - actual_squares) * (all_called * all_called - predicted_squares)
         return (right * rows - both) / math.sqrt(spread) if spread else 0.0
     return total / counted if counted else 0.0
 
@@ -63,25 +63,29 @@ def score(
     which: int,
     positive: int,
     truth: Ints,
-    starts: Array,
+    weights: Floats,
+    bounds: Ints,
+    totals: Floats,
     work: Floats,
-    counts: Ints,
+    labels: Ints,
     out: Floats,
 ) -> None:
-    n_classes, n_tests = starts.shape[1] - 1, len(truth)
-    hits, predicted = counts[:n_classes], counts[n_classes : 2 * n_classes]
-    labels = counts[2 * n_classes : 2 * n_classes + n_tests]
+    """`weights` may be empty. `totals` is (splits, classes): the weight of each class's test rows."""
+    n_classes, threshold = totals.shape[1], 0.0 if logits else 0.5
+    hits, predicted, highest = work[:n_classes], work[n_classes : 2 * n_classes], work[2 * n_classes :]
     for mask in range(len(outputs)):
         if n_classes > 2:
-            _highest_class(outputs[mask], work, labels)
-        for split in range(len(starts)):
-            first, end = starts[split, 0], starts[split, n_classes]
-            if n_classes == 2:
-                _count_two(outputs[mask, 0, first:end], truth[first:end], 0.0 if logits else 0.5, hits, predicted)
+            _highest_class(outputs[mask], highest, labels)
+        for split in range(len(totals)):
+            first, end = bounds[split], bounds[split + 1]
+            if n_classes == 2 and not len(weights):
+                _count_two(outputs[mask, 0, first:end], truth[first:end], threshold, hits, predicted)
             else:
                 for label in range(2 * n_classes):
-                    counts[label] = 0
-                for i in range(unsigned(first), unsigned(end)):
-                    predicted[unsigned(labels[i])] += 1
-                    hits[unsigned(labels[i])] += labels[i] == truth[i]
-            out[split, mask] = _from_counts(which, positive, hits, predicted, starts[split])
+                    work[label] = 0.0
+                for i in range(first, end):
+                    label = labels[i] if n_classes > 2 else signed(outputs[mask, 0, i] > threshold)
+                    weight = weights[i] if len(weights) else 1.0
+                    predicted[label] += weight
+                    hits[label] += weight * (label == truth[i])
+            out[split, mask] = _from_counts(which, positive, hits, predicted, totals[split])

@@ -2,7 +2,7 @@
 
 import math
 
-from fsbench.basics.arrays import Array, Floats, Ints
+from fsbench.basics.arrays import Floats, Ints
 from fsbench.compiled.compiling import kernel, unsigned
 from fsbench.compiled.elementary import exp, log
 
@@ -48,8 +48,13 @@ def _sum(values: Floats) -> float:
     for i in range(min(whole, _LANES)):
         total += values[i]
     for i in range(whole, len(values)):
-        total += values[unsigned(i)]
+        total += values[i]
     return total
+
+
+@kernel
+def _square(x: float) -> float:
+    return x * x
 
 
 @kernel
@@ -69,24 +74,35 @@ def _row_losses(outputs: Floats, which: int, truth: Floats, losses: Floats) -> N
             losses[i] = abs(first[i] - truth[i])
     elif len(outputs) == 1:
         for i in range(len(truth)):
-            losses[i] = (first[i] - truth[i]) ** 2
+            losses[i] = _square(first[i] - truth[i])
     else:
         for i in range(len(truth)):
             losses[i] = 0.0
         for label in range(len(outputs)):
             for i in range(len(truth)):
-                losses[i] += (outputs[label, i] - (truth[i] == label)) ** 2
+                losses[i] += _square(outputs[label, i] - (truth[i] == label))
 
 
-def score(outputs: Floats, which: int, truth: Floats, bounds: Ints, spreads: Array, work: Floats, out: Floats) -> None:
-    """`spreads` holds each split's sum of squares about its own mean."""
+def score(
+    outputs: Floats,
+    which: int,
+    truth: Floats,
+    weights: Floats,
+    bounds: Ints,
+    divisors: Floats,
+    work: Floats,
+    out: Floats,
+) -> None:
+    """`weights` may be empty. A split's divisor is its rows' weight or, for R², their sum of squares about the mean."""
     for mask in range(len(outputs)):
         _row_losses(outputs[mask], which, truth, work)
-        for split in range(len(spreads)):
+        for i in range(len(weights)):
+            work[i] *= weights[i]
+        for split in range(len(divisors)):
             total = _sum(work[bounds[split] : bounds[split + 1]])
             if which != _R2:
-                out[split, mask] = -total / (bounds[split + 1] - bounds[split])
-            elif spreads[split]:
-                out[split, mask] = 1 - total / spreads[split]
+                out[split, mask] = -total / divisors[split]
+            elif divisors[split]:
+                out[split, mask] = 1 - total / divisors[split]
             else:
                 out[split, mask] = 1.0 if total == 0 else 0.0 if total > 0 else math.nan

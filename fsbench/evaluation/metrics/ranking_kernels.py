@@ -8,7 +8,7 @@ compared only with the few in its own bucket.
 import math
 
 from fsbench.basics.arrays import Array, Floats, Ints
-from fsbench.compiled.compiling import kernel, signed, unsigned
+from fsbench.compiled.compiling import kernel, signed
 
 NAMES = ("roc_auc", "average_precision")
 _AUC = 0
@@ -43,7 +43,7 @@ def _heap_sort(values: Floats) -> None:
 def _centre_and_width(values: Floats, sample: Floats) -> tuple[float, float]:
     """Roughly the median and half the range of the middle two thirds, which no extreme value moves."""
     for i in range(_SAMPLE):
-        value, place = values[unsigned(i * len(values) // _SAMPLE)], i
+        value, place = values[i * len(values) // _SAMPLE], i
         while place and sample[place - 1] > value:
             sample[place] = sample[place - 1]
             place -= 1
@@ -70,15 +70,15 @@ def _count_by_buckets(reference: Floats, values: Floats, ties: float, below: Flo
         ends[bucket] = 0
     _find_buckets(reference, centre, width, len(reference), places)
     for i in range(len(reference)):
-        ends[unsigned(places[i] + 2)] += 1
+        ends[places[i] + 2] += 1
     total = fullest = 0
     for bucket in range(buckets + 2):
         fullest = max(fullest, ends[bucket])
         total += ends[bucket]
         ends[bucket] = total
     for i in range(len(reference)):  # Afterwards bucket b lies between ends[b] and ends[b + 1].
-        place = unsigned(places[i] + 1)
-        dealt[unsigned(ends[place])] = reference[i]
+        place = places[i] + 1
+        dealt[ends[place]] = reference[i]
         ends[place] += 1
     for i in range(_WINDOW):
         dealt[len(reference) + i] = math.inf
@@ -92,26 +92,26 @@ def _count_by_buckets(reference: Floats, values: Floats, ties: float, below: Flo
 
     _find_buckets(values, centre, width, len(reference), places)
     for row in range(len(values)):
-        value, place = values[row], unsigned(places[row])
-        first, end = ends[place], ends[place + unsigned(1)]
+        value, place = values[row], places[row]
+        first, end = ends[place], ends[place + 1]
         less = most = first
         if end - first <= _WINDOW:  # What lies past the bucket is greater, and adds nothing.
             for i in range(_WINDOW):
-                less += dealt[unsigned(first + i)] < value
-                most += dealt[unsigned(first + i)] <= value
+                less += dealt[first + i] < value
+                most += dealt[first + i] <= value
         elif end - first <= _CROWDED:
             for i in range(first, end):
-                less += dealt[unsigned(i)] < value
-                most += dealt[unsigned(i)] <= value
+                less += dealt[i] < value
+                most += dealt[i] <= value
         else:
             size = end - first
-            while size > 1 and dealt[unsigned(first)] < dealt[unsigned(end - 1)]:
+            while size > 1 and dealt[first] < dealt[end - 1]:
                 half = size >> 1
-                less += half * (dealt[unsigned(less + half - 1)] < value)
-                most += half * (dealt[unsigned(most + half - 1)] <= value)
+                less += half * (dealt[less + half - 1] < value)
+                most += half * (dealt[most + half - 1] <= value)
                 size -= half
-            less += size * (dealt[unsigned(less)] < value)
-            most += size * (dealt[unsigned(most)] <= value)
+            less += size * (dealt[less] < value)
+            most += size * (dealt[most] <= value)
         below[row] = less + ties * (most - less)
 
 
@@ -123,14 +123,14 @@ def _count_below(reference: Floats, values: Floats, ties: float, below: Floats, 
         return
     for row in range(len(values)):
         below[row] = 0.0
-    for other in reference:
+    for i in range(len(reference)):
+        other = reference[i]
         for row in range(len(values)):
             below[row] += 1.0 if other < values[row] else ties if other == values[row] else 0.0
 
 
 def score(
     outputs: Floats,
-    logits: bool,
     which: int,
     positive: int,
     by_class: Ints,
@@ -158,7 +158,7 @@ def score(
                 line = outputs[mask, 0 if n_classes == 2 else label]
                 sign = -1.0 if n_classes == 2 and label == 0 else 1.0
                 for i in range(rows):  # The comparison also turns NaN into a number.
-                    value = sign * line[unsigned(by_class[unsigned(start + i)])]
+                    value = sign * line[by_class[start + i]]
                     values[i] = min(value, _HUGE) if value > -_HUGE else -_HUGE
                 own = values[first:end]
                 # One call in a loop, since each call is compiled anew. AUC counts members below the other rows;

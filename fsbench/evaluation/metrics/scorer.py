@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -29,18 +29,33 @@ class Scorer:
         y: The values of a `Target`.
         n_classes: 0 unless those are class codes.
         positive: Which of two classes F1 and average precision are about.
+        weights: One for each row of `y`, as scikit-learn's `sample_weight`. A row of weight 0 counts as absent.
     """
 
-    def __init__(self, metric: str, y: Array, splits: list[Split], *, n_classes: int, positive: int = 1) -> None:
+    def __init__(
+        self,
+        metric: str,
+        y: Array,
+        splits: list[Split],
+        *,
+        n_classes: int,
+        positive: int = 1,
+        weights: Floats | None = None,
+    ) -> None:
+        if weights is not None and len(weights) != len(y):
+            raise ValueError(f"there must be a weight for each of the {len(y)} rows, not {len(weights)}")
         self.metric, self.n_classes, self.positive = METRICS[metric], n_classes, positive
         self.y, self.splits, self.target = y, splits, Target.of(y, ("",) * n_classes)
         self.n_outputs = n_classes if n_classes > 2 else 1
-        self.truth = y[np.concatenate([test for _, test in splits])]
+        tested = np.concatenate([test for _, test in splits])
+        self.truth, self.weights = y[tested], weights
+        self._test_weights = None if weights is None else weights[tested].astype(float)
         self.bounds = np.cumsum([0, *(len(test) for _, test in splits)], dtype=np.intp)
 
-    def on(self, y: Array, splits: list[Split], metric: str | None = None) -> "Scorer":
-        """A scorer for the same classes on other splits, or by another metric."""
-        return Scorer(metric or self.metric.name, y, splits, n_classes=self.n_classes, positive=self.positive)
+    def on(self, y: Array, splits: list[Split], metric: str | None = None, weights: Floats | None = None) -> "Scorer":
+        """A scorer for the same classes on other splits, or by another metric. Other rows need their own `weights`."""
+        name, weights = metric or self.metric.name, self.weights if weights is None else weights
+        return Scorer(name, y, splits, n_classes=self.n_classes, positive=self.positive, weights=weights)
 
     def scores(self, outputs: Floats, logits: bool = False) -> Floats:
         """Each mask's mean over the splits."""
@@ -67,7 +82,7 @@ class Scorer:
     @cached_property
     def squared_error_weights(self) -> tuple[float, Floats]:
         """R² or negated MSE is the first of these, less the splits' sums of squared errors weighted by the second."""
-        divisors = self._spreads if self.metric.name == "r2" else np.diff(self.bounds)
+        divisors = self._divisors
         shares = (self.defined & (divisors > 0)) / self.defined.sum()
         return self.metric.best * float(shares.sum()), shares / np.where(divisors > 0, divisors, 1)
 
@@ -94,8 +109,9 @@ class Scorer:
         if self.metric.needs == "risks":
             return np.array([split.pairs > 0 for split in self._concordances])
         if self.metric.needs == "ranking":
-            return np.count_nonzero(np.diff(self._class_starts), axis=1) > 1
-        return np.diff(self.bounds) > (self.metric.name == "r2")
+            return np.count_nonzero(self._class_totals, axis=1) > 1
+        counted = np.diff(self.bounds) if self.weights is None else [*map(np.count_nonzero, self._split_weights)]
+        return np.greater(counted, self.metric.name == "r2")
 
     def labels(self, outputs: Floats, logits: bool = False) -> Array:
         """The predicted class, or value, of each test row, from one mask's outputs."""
@@ -116,7 +132,7 @@ class Scorer:
         return unit if (unit := self._perfect - self.chance) > 0 else 1.0
 
     def _constant(self, train: Ints) -> Floats:
-        shares = self.target.constant(train)
+        shares = self.target.constant(train, self.weights)
         return np.array([shares.argmax()]) if self.metric.needs == "labels" else shares[-self.n_outputs :]
 
     @cached_property
@@ -133,21 +149,31 @@ class Scorer:
         return np.arange(len(self.splits)).repeat(np.diff(self.bounds)) * self.n_classes + self.truth
 
     @cached_property
-    def _class_starts(self) -> Ints:
-        """Where each class begins, and the last ends, if each split's test rows are sorted by class."""
-        counts = np.bincount(self._split_and_class, minlength=len(self.splits) * self.n_classes)
-        return np.column_stack([self.bounds[:-1], counts.cumsum().reshape(len(self.splits), -1)])
+    def _class_totals(self) -> Floats:
+        """(splits, classes): the weight of the test rows."""
+        totals = np.bincount(self._split_and_class, self._test_weights, len(self.splits) * self.n_classes)
+        return totals.reshape(len(self.splits), -1).astype(float)
+
+    def _by_split(self, values: Array) -> list[Array]:
+        return np.split(values, self.bounds[1:-1])
 
     @cached_property
-    def _spreads(self) -> Floats:
-        parts = np.split(self.truth.astype(float), self.bounds[1:-1])
-        return np.array([np.square(part - part.mean()).sum() for part in parts])
+    def _split_weights(self) -> list[Floats]:
+        return self._by_split(np.ones(len(self.truth)) if self._test_weights is None else self._test_weights)
+
+    @cached_property
+    def _divisors(self) -> Floats:
+        """The weight of each split's test rows or, for R², their sum of squares about their mean."""
+        if self.metric.name != "r2":
+            return np.array([weights.sum() for weights in self._split_weights])
+        parts = zip(self._by_split(self.truth.astype(float)), self._split_weights, strict=True)
+        return np.array([(w * np.square(y - np.average(y, weights=w))).sum() if w.any() else 0.0 for y, w in parts])
 
     @cached_property
     def _concordances(self) -> "list[Concordance]":
         from fsbench.evaluation.metrics.concordance import Concordance  # Loads Numba.
 
-        return [Concordance(self.y[test]) for _, test in self.splits]
+        return [*map(Concordance, self._by_split(self.truth), self._split_weights)]
 
     def _score_risks(self, outputs: Floats, logits: bool, scores: Floats) -> None:
         for split, concordance in enumerate(self._concordances):
@@ -155,33 +181,55 @@ class Scorer:
 
     @cached_property
     def _work(self) -> Floats:
-        return np.empty(4 * len(self.truth) + 8)
+        return np.empty(4 * len(self.truth) + 2 * self.n_classes + 8)
+
+    def _score_weighted_ranks(self, outputs: Floats, logits: bool, scores: Floats) -> None:
+        from fsbench.evaluation.metrics.compiled import load, weighted_ranking
+
+        score, settings = load(weighted_ranking.score), (self.metric.name == "roc_auc", self.positive)
+        for split, (weights, totals) in enumerate(zip(self._split_weights, self._class_totals, strict=True)):
+            rows = slice(*self.bounds[split : split + 2])
+            own, truth = np.fmax(outputs[:, :, rows], -np.inf, order="C"), self.truth[rows].astype(np.intp)
+            score(own, own.argsort(), *settings, truth, weights, totals, scores[split])
 
     @cached_property
     def _kernel(self) -> Callable[[Floats, bool, Floats], None]:
-        from fsbench.evaluation.metrics import compiled  # Loads Numba.
+        from fsbench.evaluation.metrics.compiled import (
+            label_kernels,
+            load,
+            loss_kernels,
+            ranking_kernels,
+        )  # Loads Numba.
 
-        needs, work, positive = self.metric.needs, self._work, self.positive
+        name, needs, work = self.metric.name, self.metric.needs, self._work
+        weights = np.empty(0) if self._test_weights is None else self._test_weights
         if needs == "risks":
             return self._score_risks
         if needs in ("probabilities", "values"):
-            score, names = compiled.of_losses()
-            fixed = names.index(self.metric.name), self.truth.astype(float), self.bounds, self._spreads, work
-            return lambda outputs, _, scores: score(outputs, *fixed, scores)
-        score, names = compiled.of_classes(needs)
-        rows = self.truth.astype(np.intp) if needs == "labels" else self._split_and_class.argsort(kind="stable")
-        counts = np.empty(3 * len(rows) + 2 * self.n_classes + 3, dtype=np.intp)
-        which, starts = names.index(self.metric.name), self._class_starts
-        return lambda outputs, logits, out: score(outputs, logits, which, positive, rows, starts, work, counts, out)
+            score, which = load(loss_kernels.score), loss_kernels.NAMES.index(name)
+            fixed: tuple[Any, ...] = which, self.truth.astype(float), weights, self.bounds, self._divisors, work
+        elif needs == "labels":
+            score, truth = load(label_kernels.score), self.truth.astype(np.intp)
+            which, labels = label_kernels.NAMES.index(name), np.empty_like(truth)
+            fixed = which, self.positive, truth, weights, self.bounds, self._class_totals, work, labels
+            return lambda outputs, logits, scores: score(outputs, logits, *fixed, scores)
+        elif len(weights):
+            return self._score_weighted_ranks
+        else:
+            score, by_class = load(ranking_kernels.score), self._split_and_class.argsort(kind="stable")
+            ends = self._class_totals.astype(np.intp).cumsum().reshape(len(self.splits), -1)
+            starts, room = np.column_stack([self.bounds[:-1], ends]), np.empty(3 * len(by_class) + 3, np.intp)
+            fixed = ranking_kernels.NAMES.index(name), self.positive, by_class, starts, work, room
+        return lambda outputs, _, scores: score(outputs, *fixed, scores)
 
     @cached_property
     def _mean(self) -> Callable[..., None]:
-        from fsbench.evaluation.metrics import compiled
+        from fsbench.evaluation.metrics.compiled import load, mean_of_splits
 
-        return compiled.mean_of_splits()
+        return load(mean_of_splits)
 
     @cached_property
     def _convert(self) -> Callable[..., None]:
-        from fsbench.evaluation.metrics import compiled
+        from fsbench.evaluation.metrics.compiled import load, loss_kernels
 
-        return compiled.probabilities()
+        return load(loss_kernels.probabilities)

@@ -73,6 +73,7 @@ BACKENDS = {
         lambda rows, columns, outputs: (columns + 2) * outputs**1.5,
         tasks=("classification",),
         linear=True,
+        weights=True,
         scales=True,
         tolerance=1e-5,
     ),
@@ -83,6 +84,7 @@ BACKENDS = {
         loss="roc_auc",
         linear=True,
         probabilities=False,
+        weights=True,
         scales=True,
     ),
     "lda": Backend(

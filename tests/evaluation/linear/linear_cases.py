@@ -74,8 +74,12 @@ def refitted(case, estimator, mask):
         scaled = X if case.scales is None else X * case.scales[split]
         columns = [X[:, [j]] == np.unique(X[:, j]) if categorical[j] else scaled[:, [j]] for j in np.flatnonzero(mask)]
         design = np.hstack(columns, dtype=float)
+        given = {}
+        if (weights := case.rows.weights) is not None:
+            train = train[weights[train] > 0]
+            given["sample_weight"] = weights[train]
         with warnings.catch_warnings(action="ignore"):
-            model = clone(estimator).fit(design[train], y[train])
+            model = clone(estimator).fit(design[train], y[train], **given)
         if not case.scorer.n_classes:
             outputs.append(model.predict(design[test])[None])
             continue

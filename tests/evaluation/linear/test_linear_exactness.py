@@ -51,6 +51,33 @@ def test_hard_tables_on_any_splits(name, n_classes, seed):
     assert_matches(hard_case(seed + 5 * n_classes, n_classes), name, compiled=name != "least squares")
 
 
+def with_weights(case, seed):
+    rng, n = np.random.default_rng(seed), len(case.rows.y)
+    weights = rng.lognormal(seed - 3, size=n) * (rng.random(n) > 0.1)
+    scorer = case.scorer.on(case.rows.y, case.splits, weights=weights)
+    return case._replace(rows=case.rows._replace(weights=weights), scorer=scorer)
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(("name", "n_classes"), [(name, n) for name, n in VARIANTS if MODELS[name][0]._takes_weights])
+def test_row_weights_are_scikit_learns(name, n_classes, seed, monkeypatch):
+    monkeypatch.setattr(MODELS[name][0], "_dense_cells", 0 if seed == 3 else np.inf)
+    assert_matches(with_weights(hard_case(seed + 5 * n_classes, n_classes), seed), name, name != "least squares")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_ridge_weighs_the_test_rows_when_it_scores_without_predicting(seed):
+    case = with_weights(hard_case(seed, 0), seed)
+    (_, y, _, weights, _), parts = (
+        case.rows,
+        np.split(refitted(case, Ridge(), case.masks[2])[0], case.scorer.bounds[1:]),
+    )
+    scores = [
+        r2_score(y[test], own, sample_weight=weights[test]) for own, (_, test) in zip(parts, case.splits, strict=False)
+    ]
+    assert case.evaluator(RidgeEvaluator).scores(case.masks)[2] == pytest.approx(np.mean(scores))
+
+
 @pytest.mark.parametrize("width", [40, 150])
 @pytest.mark.parametrize(("name", "n_classes"), VARIANTS)
 def test_more_columns_than_rows(name, n_classes, width):

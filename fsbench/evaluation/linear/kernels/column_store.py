@@ -15,6 +15,7 @@ from fsbench.compiled.structs import FLOATS, INT, INTS, Struct
 from fsbench.compiled.vectors import bits, full, lane, load, maximum, sqrt, store_until, total, where
 from fsbench.evaluation.linear.kernels.lanes import CHUNK, LANES, LONG, SHORT, VECTORS
 
+_TINY = 1e-300  # Stands in for a divisor of 0.
 _EIGHT_FLAGS = Vector(np.uint8, 8)
 
 STORE = Struct(
@@ -36,6 +37,9 @@ STORE = Struct(
     n_cohorts=INT,
     cohort_starts=INTS,
     cohort_sizes=INTS,
+    cohort_weights=FLOATS,
+    weight_at=FLOATS,
+    weighted=INT,  # Whether any of those is not 1.
     cohort_groups=INTS,
     row_at=INTS,
     in_train=VECTORS,
@@ -100,18 +104,18 @@ def _load(store: Any, source: int, column: int, slot: int) -> None:
         first, excess, squares = _read(numbers, store.row_at[start] * stride, code), 0.0, 0.0
         for at in range(start, start + size):
             values[at] = value = _read(numbers, store.row_at[at] * stride, code)
-            excess += value - first
+            excess += (value - first) * store.weight_at[at]
             low, high = value if value < low else low, value if value > high else high
-        cohort_means[cohort] = cohort_mean = first + excess / size
+        cohort_means[cohort] = cohort_mean = first + excess / store.cohort_weights[cohort]
         for at in range(start, store.cohort_starts[cohort + 1]):
             values[at] = value = values[at] - cohort_mean if at < start + size else 0.0
-            squares += value * value
-        weight, own = store.in_train[cohort] * size, store.cohort_groups[cohort]
+            squares += value * value * store.weight_at[at]
+        weight, own = store.in_train[cohort] * store.cohort_weights[cohort], store.cohort_groups[cohort]
         rows += weight
-        mean += (cohort_mean - mean) * (weight / maximum(rows, 1.0))
+        mean += (cohort_mean - mean) * (weight / maximum(rows, _TINY))
         before, group_summary = store.counted[own], groups + PER_GROUP * own
         store.counted[own] = before + weight
-        share, shift = weight / maximum(before + weight, 1.0), cohort_mean - group_summary[GROUP_MEAN]
+        share, shift = weight / maximum(before + weight, _TINY), cohort_mean - group_summary[GROUP_MEAN]
         added = store.in_train[cohort] * squares + shift * share * shift * before
         group_summary[GROUP_MEAN] += shift * share
         group_summary[GROUP_SCATTER] += added
@@ -173,14 +177,16 @@ def select(store: Any, mask: Any) -> int:
 def _multiply(store: Any, slot: int, other: int, pair: Any) -> None:
     a, b = store.values + slot * store.slot_length, store.values + other * store.slot_length
     of_a, of_b, means_at = summary_of(store, slot), summary_of(store, other), store.cohort_starts[store.n_cohorts]
+    weighted, weight_at = store.weighted, store.weight_at
     train = test = full(0.0, SHORT)
     for cohort in range(store.n_cohorts):
         sums = full(0.0, SHORT)
         for at in range(store.cohort_starts[cohort], store.cohort_starts[cohort + 1], LANES):
-            sums += load(a, at, SHORT) * load(b, at, SHORT)
+            own = load(a, at, SHORT)
+            sums += (own * load(weight_at, at, SHORT) if weighted else own) * load(b, at, SHORT)
         mean = GROUPS + PER_GROUP * store.cohort_groups[cohort] + GROUP_MEAN
         shifts = (a[means_at + cohort] - of_a[mean]) * (b[means_at + cohort] - of_b[mean])
-        product = shifts * store.cohort_sizes[cohort] + total(sums)
+        product = shifts * store.cohort_weights[cohort] + total(sums)
         train += store.in_train[cohort] * product
         test += store.in_test[cohort] * product
     scale = of_a[SCALE] * of_b[SCALE]

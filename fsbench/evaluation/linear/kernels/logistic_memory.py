@@ -65,7 +65,7 @@ def memory(
     for split, count in enumerate(counts):
         places = np.flatnonzero(count)
         labels[split, : len(places)] = numbers[split, codes[places]]
-        row_weights[split, : len(places)] = (class_weights[split, codes] * count * (cohorts.row_at >= 0))[places]
+        row_weights[split, : len(places)] = (class_weights[split, codes] * count * cohorts.weight_at)[places]
     classes = np.argsort(~present, axis=1, kind="stable")
     block = max_width + 1
     length = block * max(n_classes - 1, 1) + 2 * LANES
