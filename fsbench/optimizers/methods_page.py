@@ -12,62 +12,60 @@ from fsbench.optimizers import registry
 _INTRODUCTION = """\
 # Methods
 
-Choose a method with `optimizer=ID` and change a setting with `optimizer.NAME=VALUE`. The keys `chaotic_map`, `transfer`
-and `fitness` stand alone, as in `optimizer=cbda transfer=v2`. A setting that the method would ignore is refused.
+Choose a method with `optimizer=ID`, and change a setting with `optimizer.NAME=VALUE`. Three settings need no prefix:
+`chaotic_map`, `transfer` and `fitness`, as in `optimizer=cbda transfer=v2`.
 
-This page is written from the files in `conf/` by `python -m fsbench.optimizers.methods_page docs/methods.md`.
+<!-- Written from conf/ by: python -m fsbench.optimizers.methods_page docs/methods.md -->
 
-| Mark | What the method rests on |
+| Basis | What our version rests on |
 |---|---|
-| paper | The paper that proposes it, which is one of the five studied here |
+| paper | One of the five papers studied here. Any other citation may be from memory |
 | checked | Its authors' program, or a public copy of it |
-| recalled | Our memory of its paper, which was not at hand |
+| recalled | Our memory of its paper |
 | reconstructed | Our reading of a description; its results do not stand for the original's |
 | ours | This project |
 
-Except under the mark *paper*, a citation may be from memory. Evaluations are per iteration unless stated, for N agents
-and d columns, and leave out the first population. A method that runs on a box also takes the CEC 2022 functions; on a
-table it selects the columns whose coordinate exceeds 0.5, unless it has a [transfer function](#transfer-functions).
+Evaluations are per iteration, for N agents and d columns. A *continuous* method moves real positions, so it also runs on
+the [test functions](datasets.md#test-functions). On a table it selects the columns whose coordinate exceeds 0.5, unless you
+give it a [transfer function](#transfer-functions). A population is refused if it is over 100,000, or unusually large and
+in need of arrays of over 5,000,000 numbers.
 
-A population may have up to 100,000 agents. One above 50 and above the method's default is refused if an array would
-hold more than 5,000,000 numbers: N · d, or N² for a method that relates all pairs of agents.
-
-With a continuous target, `f_score` ranks by adjusted R², `cfs` uses correlations, `relieff` is RReliefF, `l1_logistic`
-is the lasso with a penalty of 1/(c√n) on n rows, `forest_importance` grows regression trees, and `cnn_cnn` learns the
-target's quantile. `ig`, `fcbf` and `mrmr` cut the target into five equally full bins. `lasso_path`, `boosted_rfe` and
-`abess` fit least squares."""
+With a numeric target, `f_score` ranks by adjusted R², `cfs` uses correlations, `relieff` is RReliefF, and `l1_logistic`
+is the lasso with a penalty of 1/(c√n) on n rows. `ig`, `fcbf` and `mrmr` cut the target into five bins, `cnn_cnn` learns its
+quantile, and the other model-based rankings fit a regression."""
 
 _MAPS = """\
 ## Chaotic maps
 
-Choose one with `chaotic_map=ID`, and change it with `chaotic_map.NAME=VALUE`; `tau0` is the start. A map on [−1, 1]
-gives (x + 1)/2. An orbit that sticks or leaves its domain restarts from a random point, except that the dragonflies
-keep one that has stuck, as CBDA's results depend on it. To test what chaos adds, `chaotic_map.control` replaces the
-orbit by its own values `shuffled`, by `uniform` numbers, or by its `mean`."""
+A map is applied to its own result again and again, starting from `tau0`, and its values replace a method's random numbers.
+They are scaled to [0, 1]. A map that gets stuck restarts from a random point, except in the dragonfly methods, whose
+published results depend on the stuck values. To test what chaos adds, set `chaotic_map.control`: `shuffled` reorders the
+map's values, `uniform` replaces them by random numbers, and `mean` by their mean."""
 
 _TRANSFERS = """\
 ## Transfer functions
 
-Choose one with `transfer=ID`. It turns a step v into a probability, with which a bit becomes 1 (the `set` rule) or is
-inverted (the `flip` rule). σ is the logistic function.
+A transfer function turns a real number v into a probability. Under the rule `set` a column is selected with that
+probability, and under `flip` it is switched. σ is the logistic function.
 
-A method that runs on a box takes one too, as in `optimizer=gwo transfer=v2`, in place of the threshold at 0.5. Each
-position is then replaced by the bits drawn from it. Papers differ on what v is for such methods; ours is the same for
-all of them. Under `set`, v is the position with [0, 1] stretched to [−6, 6]. Under `flip`, v is the step from the best
-subset so far, whose bits are inverted, and only the first positions are cut at 0.5. A method whose steps are tiny, such
-as `goa`, hardly moves under `flip`."""
+A continuous method takes one too, as in `optimizer=gwo transfer=v2`. Under `set`, v is the position, stretched from [0, 1]
+to [−6, 6]. Under `flip`, v is the step from the best position so far, and the best subset's columns are switched. A method
+with tiny steps, such as `goa`, then hardly moves.
+
+Papers differ on what happens next. By default the bits overwrite the position. With `transfer.keep_positions=true` they
+are only scored, and the method goes on from its real positions."""
 
 
 def page() -> str:
     methods = {name: catalog.load("optimizer", name)["about"] for name in registry.ids()}
     overview = (
-        [f"[`{name}`](#{name})", about["summary"], about["mark"], about["evaluations"], _domain(name)]
+        [f"[`{name}`](#{name})", about["label"], about["summary"], about["mark"], about["evaluations"], _kind(name)]
         for name, about in methods.items()
     )
     blocks = [
         _INTRODUCTION,
         "## Optimizers",
-        _table(["Id", "Method", "Mark", "Evaluations", "Runs on"], overview),
+        _table(["Id", "Name", "Method", "Basis", "Evaluations", "Continuous"], overview),
         *(_section(name, about) for name, about in methods.items()),
         _MAPS,
         _options("chaotic_map", "Map", hidden="kind"),
@@ -77,22 +75,25 @@ def page() -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _domain(name: str) -> str:
-    return "subsets, box" if registry.make_optimizer(name).continuous else "subsets"
+def _kind(name: str) -> str:
+    return "yes" if registry.make_optimizer(name).continuous else ""
 
 
 def _section(name: str, about: Mapping[str, str]) -> str:
     optimizer, own = registry.make_optimizer(name), registry.definition(name)
-    groups = {key: own.get(key) for key in (*registry.PARTS, "fitness") if key in own or key in optimizer.names()}
-    hidden = {*groups, *optimizer.ignored()}
+    groups = {key: own.get(key) for key in (*registry.PARTS, "fitness") if key in own}
+    hidden = {*registry.PARTS, *optimizer.ignored()}
+    if "chaotic_map" in optimizer.names():
+        groups.setdefault("chaotic_map", None)
     settings = {key: value for key, value in optimizer.as_dict().items() if key not in hidden}
     facts = {
-        "Name": about["label"],
         "Source": about["citation"],
-        "Departures and choices": about["departures"],
+        "Our choices": about["departures"],
         "Settings": _pairs(groups | settings),
     }
-    lines = [f"- **{title}:** {text}" for title, text in facts.items() if text not in ("", "None", "None.")]
+    lines = [
+        f"- **{title}:** {text}" for title, text in facts.items() if text not in ("", "None", "None.", "None known.")
+    ]
     return "\n".join([f"### `{name}`", "", *lines])
 
 
