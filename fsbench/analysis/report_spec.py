@@ -150,7 +150,7 @@ class ReportSpec(Settings):
 
     notes: list = field(default_factory=list)
     rows: dict = field(default_factory=dict)
-    names: dict = field(default_factory=dict)
+    labels: dict = field(default_factory=dict)
     reference: str | None = None
     continuity: bool = True
     tie_digits: int = setting(NOISE_DIGITS, low=0, high=NOISE_DIGITS)
@@ -159,9 +159,9 @@ class ReportSpec(Settings):
     claims: list = field(default_factory=list)
 
     def check(self) -> None:
-        for name, selector in self.names.items():
+        for name, selector in self.labels.items():
             for part in selector if isinstance(selector, list) else [selector]:
-                validated(f"names, {name}", part, str | dict)
+                validated(f"labels, {name}", part, str | dict)
 
 
 def listed(value: Any) -> list[Any]:

@@ -25,22 +25,22 @@ Choose a method with `optimizer=ID`, and change a setting with `optimizer.NAME=V
 | reconstructed | Our reading of a description; its results do not stand for the original's |
 | ours | This project |
 
-Evaluations are per iteration, for N agents and d columns. A *continuous* method moves real positions, so it also runs on
-the [test functions](datasets.md#test-functions). On a table it selects the columns whose coordinate exceeds 0.5, unless you
-give it a [transfer function](#transfer-functions). A population is refused if it is over 100,000, or unusually large and
-in need of arrays of over 5,000,000 numbers.
+Evaluations are per iteration, for N agents and d columns. A *continuous* method moves real positions, so it also
+runs on the [test functions](datasets.md#test-functions). On a table it selects the columns whose coordinate exceeds
+0.5, unless you give it a [transfer function](#transfer-functions). A population is refused if it is over 100,000, or
+unusually large and in need of arrays of over 5,000,000 numbers.
 
-With a numeric target, `f_score` ranks by adjusted R², `cfs` uses correlations, `relieff` is RReliefF, and `l1_logistic`
-is the lasso with a penalty of 1/(c√n) on n rows. `ig`, `fcbf` and `mrmr` cut the target into five bins, `cnn_cnn` learns its
-quantile, and the other model-based rankings fit a regression."""
+With a numeric target, `f_score` ranks by adjusted R², `cfs` uses correlations, `relieff` is RReliefF, and
+`l1_logistic` is the lasso with a penalty of 1/(c√n) on n rows. `ig`, `fcbf` and `mrmr` cut the target into five
+bins, `cnn_cnn` learns its quantile, and the other model-based rankings fit a regression."""
 
 _MAPS = """\
 ## Chaotic maps
 
-A map is applied to its own result again and again, starting from `tau0`, and its values replace a method's random numbers.
-They are scaled to [0, 1]. A map that gets stuck restarts from a random point, except in the dragonfly methods, whose
-published results depend on the stuck values. To test what chaos adds, set `chaotic_map.control`: `shuffled` reorders the
-map's values, `uniform` replaces them by random numbers, and `mean` by their mean."""
+A map is applied to its own result again and again, starting from `tau0`, and its values replace a method's random
+numbers. They are scaled to [0, 1]. A map that gets stuck restarts from a random point, except in the dragonfly
+methods, whose published results depend on the stuck values. To test what chaos adds, set `chaotic_map.control`:
+`shuffled` reorders the map's values, `uniform` replaces them by random numbers, and `mean` by their mean."""
 
 _TRANSFERS = """\
 ## Transfer functions
@@ -48,9 +48,9 @@ _TRANSFERS = """\
 A transfer function turns a real number v into a probability. Under the rule `set` a column is selected with that
 probability, and under `flip` it is switched. σ is the logistic function.
 
-A continuous method takes one too, as in `optimizer=gwo transfer=v2`. Under `set`, v is the position, stretched from [0, 1]
-to [−6, 6]. Under `flip`, v is the step from the best position so far, and the best subset's columns are switched. A method
-with tiny steps, such as `goa`, then hardly moves.
+A continuous method takes one too, as in `optimizer=gwo transfer=v2`. Under `set`, v is the position, stretched from
+[0, 1] to [−6, 6]. Under `flip`, v is the step from the best position so far, and the best subset's columns are
+switched. A method with tiny steps, such as `goa`, then hardly moves.
 
 Papers differ on what happens next. By default the bits overwrite the position. With `transfer.keep_positions=true` they
 are only scored, and the method goes on from its real positions."""

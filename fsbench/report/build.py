@@ -56,10 +56,10 @@ def report_study(
 
 def assemble(study: Study, loaded: Loaded, reference: str | None = None) -> Report:
     outline = Outline(study)
-    results = with_names(collect(loaded, study.cells), outline.definition.names)
+    results = with_names(collect(loaded, study.cells), outline.definition.labels)
     report = study_report(outline, results, reference)
-    unused = set(map(str, outline.definition.names)) - {sample.name for sample in results.samples.values()}
-    report.warnings += [f"No method here fits the study's name {name}." for name in sorted(unused)]
+    unused = set(map(str, outline.definition.labels)) - {sample.name for sample in results.samples.values()}
+    report.warnings += [f"No method here fits the study's label {name}." for name in sorted(unused)]
     report.sections[0].paragraphs += loaded.origins
     return report
 

@@ -71,7 +71,7 @@ experiments:
     - {dataset: wine, optimizer: cgwo, chaotic_map: [logistic, singer], transfer: [v2, s2]}
     - {dataset: wine, optimizer: random}
 report:
-  names: {Mine: {chaotic_map: singer, transfer: s2}, Typo: {transfer: v9}}
+  labels: {Mine: {chaotic_map: singer, transfer: s2}, Typo: {transfer: v9}}
 """)
     assert cli("study=s.yaml").status == 0
     table = pd.read_csv(tmp_path / "reports/s/tables/methods.csv", index_col=0)
@@ -84,4 +84,4 @@ report:
     }
     assert table.loc["Random search"].tolist() == [20, "population = 24", "–"]
     assert "chaotic map singer" in table.Settings["Mine"] and "transfer function s2" in table.Settings["Mine"]
-    assert "fits the study's name Typo" in (tmp_path / "reports/s/README.md").read_text(encoding="utf-8")
+    assert "fits the study's label Typo" in (tmp_path / "reports/s/README.md").read_text(encoding="utf-8")
