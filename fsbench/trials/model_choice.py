@@ -10,7 +10,8 @@ from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.evaluator import Evaluator, Rows
 from fsbench.evaluation.models.model import make_model
 from fsbench.optimizers.screen.path import Path
-from fsbench.optimizers.screen.screening import Screening, sampled, screen
+from fsbench.optimizers.screen.sample import sampled
+from fsbench.optimizers.screen.screening import Screening, screen
 
 _Settings = list[dict[str, Any]]
 # From the most cautious model on.

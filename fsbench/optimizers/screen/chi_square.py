@@ -20,3 +20,10 @@ def critical_value(level: float, freedom: float) -> float:
     """The statistic that chance exceeds with probability `level`."""
     variance = 2 / (9 * freedom)
     return float(freedom * (1 - variance + critical_score(level) * variance**0.5) ** 3)
+
+
+def tail(statistic: Any, freedom: Any) -> Any:
+    """The exact chance of a larger statistic. It stays above 0, so that it can still be ordered."""
+    from scipy.special import chdtrc
+
+    return chdtrc(freedom, statistic) + 1e-300 / (1 + statistic)

@@ -8,12 +8,12 @@ import numpy as np
 from fsbench.basics.arrays import Array, Floats, Ints, Split
 from fsbench.evaluation.models.evaluator import Rows
 from fsbench.evaluation.problems.model_problem import Proposal
-from fsbench.optimizers.screen.chi_square import critical_value, normal_score
+from fsbench.optimizers.screen.chi_square import normal_score
 from fsbench.optimizers.screen.effects import curves, interactions, polynomials
 from fsbench.optimizers.screen.path import Cases, Fit, Path
-from fsbench.optimizers.screen.terms import Terms, linear_terms, targets_of
+from fsbench.optimizers.screen.sample import prepared
+from fsbench.optimizers.screen.terms import Terms
 
-_MOST_ROWS = 20_000
 _POOL = 128  # On a wider table, so many columns enter the fit at first, and half as many at each later stage.
 _MOST_CELLS = 10_000_000  # Rows times the terms that are tried for curves and interactions.
 _FIRST = 1e6  # Added to a score, it puts the columns of the fit before all others.
@@ -55,13 +55,10 @@ def screen(
 ) -> Screening:
     """The last `n_forced` columns are in every fit. Unless it is `flexible`, the fit has only linear terms."""
     dim = rows.X.shape[1] - n_forced
-    rows, splits = sampled(rows, splits, _MOST_ROWS, rng)
-    targets, forced = targets_of(rows.y), dim + np.arange(n_forced)
-    linear = linear_terms(rows, targets, splits) if len(targets) else None
-    if linear is None or not (linear.owners < dim).any():
+    forced, found = dim + np.arange(n_forced), prepared(rows, splits, rng)
+    if found is None or not (found.linear.owners < dim).any():
         return Screening.of_nothing(dim)
-    size = len(rows.y) / design_effect(linear, targets[0], splits)
-    freedom = 1 / float(np.square(np.square(targets).mean(axis=1)).sum())
+    rows, splits, linear, targets, size, freedom = found
     sample = Cases(targets, size, freedom, len(np.unique(linear.owners[linear.owners < dim])), forced)
     longest = min(longest, max(_LONGEST, shortest))
 
@@ -103,38 +100,6 @@ def screen(
     for subset in reversed(path.subsets):
         first[subset] = len(subset)
     return Screening(np.lexsort((-evidence[:dim], first)), path, final)
-
-
-def sampled(rows: Rows, splits: list[Split], most: int, rng: np.random.Generator) -> tuple[Rows, list[Split]]:
-    """About `most` of the rows, with the splits among them. Rare classes keep all their rows."""
-    if (n := len(rows.y)) <= most:
-        return rows, splits
-    chances = np.full(n, most / n)
-    if rows.y.dtype.kind != "f":
-        counts = np.bincount(rows.y)
-        chances = np.maximum(chances, most / 4 / len(counts) / counts[rows.y])
-    kept = rng.random(n) < chances
-    place = kept.cumsum() - 1
-    parts = [(place[train[kept[train]]], place[test[kept[test]]]) for train, test in splits]
-    return rows.take(kept), [part for part in parts if min(map(len, part))]
-
-
-def design_effect(linear: Terms, target: Array, splits: list[Split]) -> float:
-    """How many rows are worth one independent row.
-
-    Folds keep copies, subjects and stretches of time together. If such rows resemble each other, a term's covariance
-    with the target varies more from fold to fold than it would among independent rows.
-    """
-    products = linear.values[:: 1 + len(linear.values) // _POOL] * target
-    if len(splits) < 2:
-        return 1.0
-    sizes = np.array([len(test) for _, test in splits])
-    means = np.column_stack([products[:, test].mean(axis=1) for _, test in splits])
-    between = np.square(means - (means @ sizes / sizes.sum())[:, None]) @ sizes / (len(splits) - 1)
-    ratio = float(between.sum() / max(products.var(axis=1).sum(), 1e-30))
-    # Related terms vary together, so only a few of them are counted as independent evidence.
-    freedom = (len(splits) - 1) * min(len(products), 8)
-    return ratio if ratio > critical_value(0.01, freedom) / freedom else 1.0
 
 
 def _evidence(linear: Terms, targets: Array, freedom: float, dim: int) -> Floats:

@@ -54,12 +54,15 @@ def targets_of(y: Array) -> Array:
 
 
 def linear_terms(rows: Rows, targets: Array, splits: list[Split]) -> Terms:
-    """A numeric column itself, and an indicator for each category but the commonest. A constant column has none."""
+    """A numeric column itself, an indicator of its gaps, and one for each category but the commonest."""
     numeric = np.flatnonzero(~rows.categorical & (np.ptp(rows.X, axis=0) > 0))
     numbers = rows.X.T[numeric] if len(numeric) < rows.X.shape[1] else rows.X.T
     numbers = numbers - numbers[:, :1]
     numbers /= np.maximum(numbers.max(axis=1), -numbers.min(axis=1))[:, None]  # So that float32 can hold any unit.
     parts, owners = [numbers.astype(np.float32, order="C")], [numeric]
+    if rows.gaps is not None:
+        owners.append(np.flatnonzero(~rows.categorical & (rows.gaps.sum(axis=0) >= _FEW_ROWS)))
+        parts.append(rows.gaps.T[owners[-1]].astype(np.float32))
     for column in np.flatnonzero(rows.categorical):
         codes = rows.X[:, column].astype(np.intp)
         counts = np.bincount(codes)
