@@ -1,6 +1,6 @@
 """`fdr=0.1`: the share of the true columns found, and the share of false ones among those returned.
 
-made:  the design of Melikechi and Miller's paper on IPSS, 500 correlated columns of which 5 to 15 matter, in several shapes
+made:  500 correlated columns of which 5 to 15 matter, as in Melikechi and Miller's paper on IPSS, in several shapes
 real:  the same targets, planted on the numeric columns of each parquet file named with --tables (comma-separated)
 """
 

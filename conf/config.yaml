@@ -15,6 +15,8 @@ seed: 0
 budget: null  # Evaluations per run. null: the optimizer's own iterations.
 max_features: null
 n_features_to_select: null
+tolerance: 0.005  # The score that may be given up for a shorter list.
+fdr: null
 force: []
 max_rows: null
 

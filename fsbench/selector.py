@@ -31,7 +31,7 @@ from fsbench.evaluation.splitting.protocols import Protocol
 from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.base import Optimizer
 from fsbench.trials import supplied
-from fsbench.trials.conditions import Conditions, with_default_metric
+from fsbench.trials.conditions import TOLERANCE, Conditions, undecided, with_default_metric
 from fsbench.trials.trial import Supplied, Trial
 
 _MOST_SPARSE_CELLS = 200_000_000
@@ -65,6 +65,10 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         The price of keeping every column, in units of error. None is 0.01, unless the optimizer brings its own.
     n_features_to_select : int, default=None
         Keep exactly this many columns.
+    tolerance : float, default=0.005
+        The score that may be given up for a shorter list.
+    fdr : float in (0, 1), default=None
+        Keep the columns that matter given the rest, at this false discovery rate; or the likeliest, if none passes.
     force : list of str or int, default=None
         Columns, by name or position, that are in every subset, even if they look like identifiers or dates.
     scale : "robust" or bool, default="robust"
@@ -84,6 +88,8 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         The error that guided the search. It flatters: cross-validate the whole pipeline for an honest one.
     model_ : str
         The compiled backend that scored the subsets, or "refit".
+    discoveries_ : list of int, with `fdr`
+        The positions of the columns that passed. It may be empty.
     notes_ : tuple of str
         What `fsbench.select` would say of the table: columns left out, missing values, related rows, likely leaks.
     n_evaluations_ : int
@@ -112,6 +118,8 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         *,
         size_weight: float | None = None,
         n_features_to_select: int | None = None,
+        tolerance: float = TOLERANCE,
+        fdr: float | None = None,
         force: Sequence[str | int] | None = None,
         scale: Literal["robust"] | bool = "robust",
         n_jobs: int | None = None,
@@ -126,6 +134,8 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         self.random_state = random_state
         self.size_weight = size_weight
         self.n_features_to_select = n_features_to_select
+        self.tolerance = tolerance
+        self.fdr = fdr
         self.force = force
         self.scale = scale
         self.n_jobs = n_jobs
@@ -156,6 +166,7 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
             given = replace(given, X=X.iloc[:, offered] if hasattr(X, "iloc") else X[:, offered])
         force = sorted(table.reading.names[j] for j in self._forced())
         conditions = self._conditions(table, given, fitness, force, seed)
+        conditions.require_search_fits(name, optimizer)
         trial = Trial(
             table, conditions, generator("splits", seed, 0), threads=effective_n_jobs(self.n_jobs), supplied=given
         )
@@ -175,6 +186,9 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         others = [*positions[~problem.forced][problem.ranking()[mask.sum() :]], *np.flatnonzero(~offered)]
         self.ranking_, self.n_evaluations_ = np.ones(len(offered), dtype=int), problem.evaluations
         self.ranking_[others] = np.arange(2, len(others) + 2)
+        if self.fdr is not None:
+            self.discoveries_ = sorted(positions[problem.extras.get("discoveries", [])].tolist())
+            self.notes_ += tuple(undecided(table, problem.extras))
         kept = listing(map(str, self.get_feature_names_out())) if self.verbose else ""
         self._say(f"Scored {counted(self.n_evaluations_, 'subset')}, and kept {self.support_.sum()}: {kept}")
         return self
@@ -301,6 +315,8 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
             fitness=with_default_metric(replace(fitness, metric=metric or "auto"), table.target, model),
             model=model,
             force=force,
+            tolerance=validated("tolerance", self.tolerance, float, low=0, below=1),
+            fdr=validated("fdr", self.fdr, float | None, above=0, below=1),
             **{
                 key: validated(key, getattr(self, key), int | None, low=1)
                 for key in ("budget", "max_features", "n_features_to_select")

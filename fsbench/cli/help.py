@@ -11,6 +11,8 @@ _KEYS = {
     "budget": "evaluations per run; by default the optimizer's own iterations",
     "max_features": "hard cap on the columns of a subset",
     "n_features_to_select": "exactly this many columns",
+    "tolerance": "the score that may be given up for a shorter list",
+    "fdr": "keep the columns that matter at this false discovery rate",
     "force": "columns that every subset must hold: force=a,b",
     "max_rows": "search on a stratified sample of this many rows",
     "data": "your own table: a file or openml:ID; with -m or in a study also a list, a folder or a glob",

@@ -47,6 +47,7 @@ class Optimizer(Settings):
     display_name: ClassVar[str | None] = None
     greater_is_better: ClassVar[Mapping[str, bool]] = {}
     revision: ClassVar[int] = 1
+    screens: ClassVar[bool] = False  # Whether it takes `tolerance` and `fdr`.
     _transfer_is_added: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:

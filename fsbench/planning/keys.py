@@ -25,6 +25,8 @@ class RunKeys(Settings):
     budget: int | None = setting(low=1, high=10**12)
     max_features: int | None = setting(low=1)
     n_features_to_select: int | None = setting(low=1)
+    tolerance: float = setting(low=0, below=1)
+    fdr: float | None = setting(above=0, below=1)
     force: list[str]
     max_rows: int | None = setting(low=10)
 

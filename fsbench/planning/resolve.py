@@ -43,6 +43,7 @@ def resolve(request: Request, sources: Sources, plugin: Plugin | None) -> Cell:
         if any(key.startswith("dataset.") for key in request.given):
             request.refuse("dataset", "only CEC functions have settings")
         conditions, table = resolve_conditions(request, sources, own, brought, run)
+        conditions.require_search_fits(name, optimizer)
         settings |= conditions.as_settings()
         if table:
             dim, room = conditions.search_space(table)
@@ -150,7 +151,7 @@ def _require_plain(group: str, values: dict[str, Any]) -> None:
 
 
 def _function(request: Request, dataset: str, name: str, optimizer: Optimizer, budget: int | None) -> CecFunction:
-    for key in (*_SUBSET_KEYS, "force", "n_features_to_select", "regressor", "transfer"):
+    for key in (*_SUBSET_KEYS, "force", "n_features_to_select", "tolerance", "fdr", "regressor", "transfer"):
         request.refuse(key, f"{dataset} is a function and not a table")
     if not optimizer.continuous:
         raise InputError(f"optimizer {name} chooses subsets and cannot run on {dataset}; try a continuous one, as pso")

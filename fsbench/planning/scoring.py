@@ -66,6 +66,8 @@ def resolve_conditions(
         max_features=run.max_features,
         max_rows=run.max_rows,
         n_features_to_select=run.n_features_to_select,
+        tolerance=run.tolerance,
+        fdr=run.fdr,
     )
     if table:
         _require_fit(conditions, table)

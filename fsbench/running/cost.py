@@ -69,7 +69,8 @@ class _Work:
         self.refits = not (model.is_open or model.backend.compiled)
         method = registry.method_class(cell.settings["optimizer"]["method"], cell.plugin)
         self.screens = issubclass(method, Screen) or (
-            issubclass(method, Auto) and not anneals(self.backend, fitness.search_metric or fitness.metric)
+            issubclass(method, Auto)
+            and not anneals(self.backend, fitness.search_metric or fitness.metric, self.conditions.is_usual)
         )
         self.evaluations = (_BATCH if self.refits else 1) if self.screens else _evaluations(cell, columns) + 1
         self.subset_size = min(

@@ -1,6 +1,6 @@
 """All that is decided about a search before its optimizer starts, and is the same for every optimizer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -8,12 +8,16 @@ import numpy as np
 
 from fsbench.basics.arrays import Bools, Ints
 from fsbench.basics.errors import InputError
+from fsbench.basics.words import listing
 from fsbench.data.table import Table
 from fsbench.data.target import Target
 from fsbench.evaluation.metrics import METRICS
 from fsbench.evaluation.models.model import Model
 from fsbench.evaluation.problems.fitness import Fitness
 from fsbench.evaluation.splitting.protocols import Protocol
+from fsbench.optimizers.base import Optimizer
+
+TOLERANCE = 0.005
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,11 +36,19 @@ class Conditions:
     max_rows: int | None = None
     force: Sequence[str] = ()
     n_features_to_select: int | None = None
+    tolerance: float = TOLERANCE
+    fdr: float | None = None
+
+    @property
+    def is_usual(self) -> bool:
+        """Whether they ask nothing that only `screen` can answer."""
+        return self.tolerance == TOLERANCE and self.fdr is None
 
     def as_settings(self) -> dict[str, Any]:
         """The form in which they are stored. What is rarely used is left out unless it is set."""
         fitness = {key: value for key, value in self.fitness.as_dict().items() if value or key != "search_metric"}
-        rare = {"force": list(self.force), "n_features_to_select": self.n_features_to_select}
+        rare = {"force": list(self.force), "n_features_to_select": self.n_features_to_select, "fdr": self.fdr}
+        tolerance = {} if self.tolerance == TOLERANCE else {"tolerance": self.tolerance}
         return {
             "protocol": self.protocol.as_dict(),
             "fitness": fitness,
@@ -44,6 +56,7 @@ class Conditions:
             "budget": self.budget,
             "max_features": self.max_features,
             "max_rows": self.max_rows,
+            **tolerance,
         } | {key: value for key, value in rare.items() if value}
 
     def for_table(self, table: Table, model: Model | None = None) -> Self:
@@ -68,6 +81,19 @@ class Conditions:
         if forced > (exact or cap or forced):
             key = "n_features_to_select" if exact else "max_features"
             raise InputError(f"force names {forced} columns, and they count toward {key}, which is {exact or cap}")
+
+    def require_search_fits(self, name: str, optimizer: Optimizer) -> None:
+        """`tolerance` and `fdr` each decide how many columns there are, and only the screening follows them."""
+        stated = {
+            "tolerance": self.tolerance != TOLERANCE,
+            "fdr": self.fdr,
+            "n_features_to_select": self.n_features_to_select,
+        }
+        given = [key for key, value in stated.items() if value]
+        if len(given) > 1:
+            raise InputError(f"{given[0]} and {given[1]} each decide how many columns are kept; give one of them")
+        if given and not self.n_features_to_select and not optimizer.screens:
+            raise InputError(f"{given[0]} would be ignored by the optimizer {name}; use auto or screen")
 
     def require_metric_fits(self, table: Table) -> None:
         for name in filter(METRICS.__contains__, (self.fitness.metric, str(self.fitness.search_metric))):
@@ -100,3 +126,9 @@ def positive_class(y: Ints) -> int:
     """Of two classes the rarer, or else that of the first row, so that the labels' names do not matter."""
     excess = 2 * np.count_nonzero(y == 1) - len(y)
     return int(excess < 0 if excess else y[0] == 1)
+
+
+def undecided(table: Table, extras: Mapping[str, Any]) -> list[str]:
+    """A note for each group of columns that `fdr` could not tell apart, from a run's extras."""
+    groups = (listing([repr(table.columns[j]) for j in group], len(group)) for group in extras.get("groups", ()))
+    return [f"one or more of {group} matter, but the rows cannot tell which" for group in groups]

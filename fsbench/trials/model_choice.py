@@ -1,115 +1,86 @@
-"""Chooses the compiled model for `classifier=auto` and `regressor=auto`, from the search's rows alone."""
+"""The models behind `classifier=auto` and `regressor=auto`: which judge a list, and which one a run then uses."""
 
-import math
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fsbench.basics.arrays import Bools, Floats, Ints, Split
-from fsbench.evaluation.metrics import Scorer
-from fsbench.evaluation.models.evaluator import Evaluator, Rows
-from fsbench.evaluation.models.model import make_model
-from fsbench.optimizers.screen.path import Path
-from fsbench.optimizers.screen.sample import sampled
-from fsbench.optimizers.screen.screening import Screening, screen
+from fsbench.basics.arrays import Bools, Floats, Split
+from fsbench.data.target import Task
+from fsbench.evaluation.models.evaluator import Evaluator
+from fsbench.evaluation.models.model import Model
 
-_Settings = list[dict[str, Any]]
-# From the most cautious model on.
-_LOGISTIC: _Settings = [{"estimator": "sklearn.linear_model.LogisticRegression", "C": C} for C in (1.0, 10.0, 100.0)]
-_RIDGE: _Settings = [{"estimator": "sklearn.linear_model.Ridge", "alpha": alpha} for alpha in (1.0, 0.03, 0.001)]
-_NEIGHBOURS = (25, 7)
-_MOST_ROWS = 2500
-_MOST_CLASSES = 100  # With more, a linear model's fit for each class is too slow and rests on too few rows.
-_ELIMINATION_COLUMNS = 20  # Among more columns, a row's neighbours are not near it in those that matter.
-_ELIMINATION_ROWS = 800
-_SURE = 3  # Standard errors by which the best of many subsets must win.
+Settings = Mapping[str, Any]
+_QUICK = {"n_estimators": 50, "learning_rate": 0.15}
+_JUDGES_RIDGE = 0.3
+_WORK = 1e6  # What one candidate may cost, in the units of `Backend.cost` times rows. Past it, fewer folds are used.
+
+
+class Family(NamedTuple):
+    """The models for one kind of target.
+
+    Attributes:
+        linear, trees: Quick forms of each, which judge lists of columns.
+        candidates: Those that a run may use, from the most cautious on.
+    """
+
+    linear: Settings
+    trees: Settings
+    candidates: list[Settings]
+
+
+def _sklearn(name: str, **arguments: Any) -> Settings:
+    return {"estimator": f"sklearn.linear_model.{name}", **arguments}
+
+
+_CLASSIFIER, _REGRESSOR, _COX = (
+    {"estimator": f"fsbench.{name}"} for name in ("GBDTClassifier", "GBDTRegressor", "CoxRegression")
+)
+FAMILIES: dict[Task, Family] = {
+    "classification": Family(
+        _sklearn("RidgeClassifier", alpha=_JUDGES_RIDGE),
+        _CLASSIFIER | _QUICK,
+        [*(_sklearn("LogisticRegression", C=C) for C in (1.0, 10.0, 100.0)), _CLASSIFIER],
+    ),
+    "regression": Family(
+        _sklearn("Ridge", alpha=_JUDGES_RIDGE),
+        _REGRESSOR | _QUICK,
+        [*(_sklearn("Ridge", alpha=alpha) for alpha in (1.0, 0.03, 0.001)), _REGRESSOR],
+    ),
+    "survival": Family(_COX, _REGRESSOR | _QUICK, [_COX]),
+}
+
+
+def ranker(family: Family, dim: int) -> Settings:
+    """The trees that rank columns. Each sees a random share of them, so that a column does not hide behind its twin."""
+    return {"estimator": family.trees["estimator"], "column_share": min(0.5, 3 / dim**0.5) if dim > 3 else 1.0}
 
 
 def choose_model(
-    rows: Rows, splits: list[Split], scorer: Scorer, rng: np.random.Generator, max_features: int
-) -> tuple[dict[str, Any], Screening]:
-    """A linear model, unless k-NN is clearly better on the columns that a screening finds.
-
-    Returns
-    -------
-    settings : dict
-        For `make_model`.
-    screening : Screening
-        What was learnt about the columns, which an optimizer may start from.
-    """
-    screening = screen(rows, splits, rng, max_features)
-    if scorer.n_classes > _MOST_CLASSES:
-        return {"k": 5}, screening
-    model, *others = _LOGISTIC if scorer.n_classes else _RIDGE
-    contest = _Contest(rows, splits, scorer, rng, _MOST_ROWS)
-    if not contest.splits:
-        return dict(model), screening
-    fewest = min(len(train) for train, _ in contest.splits)
-    neighbours: _Settings = [{"k": k} for k in _NEIGHBOURS if 3 * k <= fewest]
-    size = max(int(screening.path.merits.argmax()), 1)
-    subset = screening.subset(size)
-    # Weak columns help a linear model and harm k-NN, which therefore gets smaller subsets too.
-    smaller = [screening.subset(own) for own in (2, 4, 6, 9) if own < size]
-
-    losses = contest.losses(model, [subset])
-    for rival in (*others, *neighbours) if screening.path.merits.max() > 0 else ():
-        rival_losses = contest.losses(rival, [subset, *smaller] if "k" in rival else [subset])
-        if _lead(rival_losses, losses) > 1:
-            model, losses = rival, rival_losses
-
-    if neighbours and 2 < rows.X.shape[1] <= _ELIMINATION_COLUMNS:
-        found = _Contest(rows, splits, scorer, rng, _ELIMINATION_ROWS).eliminate(neighbours[-1], max_features)
-        best = found.subset(max(int(found.path.merits.argmax()), 1))
-        if not np.isin(best, subset).all() and _lead(contest.losses(neighbours[-1], [best]), losses) > _SURE:
-            model, screening = neighbours[-1], found
-    return dict(model), screening
+    models: list[Model], on: Callable[..., Evaluator], splits: list[Split], mask: Bools, margin: float
+) -> Model:
+    """The first model, or a later one whose squared errors are lower by `margin` standard errors, row by row."""
+    best, *others = models
+    if not others:
+        return best
+    n_rows, outputs = len(splits[-1][0]), max(len(best.target.classes) - 1, 1)
+    cost = n_rows * max(model.backend.cost(n_rows, int(mask.sum()), outputs) for model in models)
+    splits = splits[-max(int(len(splits) * _WORK / cost), 1) :]  # The last are the longest, if they go forward in time.
+    held = _squared_errors(on(best, splits=splits), mask)
+    for rival in others:
+        gains = held - (errors := _squared_errors(on(rival, splits=splits), mask))
+        if gains.mean() * np.sqrt(len(gains)) > margin * gains.std():
+            best, held = rival, errors
+    return best
 
 
-class _Contest:
-    """Compares models and subsets by their squared errors, on a sample of at most `most` rows."""
-
-    def __init__(self, rows: Rows, splits: list[Split], scorer: Scorer, rng: np.random.Generator, most: int) -> None:
-        self._rows, self.splits = sampled(rows, splits, most, rng)
-        metric = "neg_brier_score" if scorer.n_classes else "neg_mean_squared_error"
-        self._scorer = scorer.on(self._rows.y, self.splits or splits, metric) if self.splits else scorer
-
-    def losses(self, model: dict[str, Any], subsets: list[Ints]) -> Floats:
-        """Each test row's squared error, in its value or its class probabilities, with the best of these subsets."""
-        columns, scorer = np.unique(np.concatenate(subsets)), self._scorer
-        evaluator = self._evaluator(model, columns)
-        outputs = evaluator.outputs(np.array([np.isin(columns, subset) for subset in subsets]))
-        if evaluator.logits:
-            outputs = scorer.probabilities(np.ascontiguousarray(outputs))
-        truth = scorer.truth == np.arange(scorer.n_classes)[:, None] if scorer.n_classes > 2 else scorer.truth
-        losses = np.square(outputs - truth).sum(axis=1)
-        return losses[losses.sum(axis=1).argmin()]
-
-    def eliminate(self, model: dict[str, Any], longest: int) -> Screening:
-        """Drop the columns that are missed least, a few at a time. With k-NN this finds three or more columns that
-        matter only together, as in a parity, which no test of pairs can see."""
-        dim = self._rows.X.shape[1]
-        if not self.splits:
-            return Screening.of_nothing(dim)
-        evaluator = self._evaluator(model, np.arange(dim))
-        order = np.arange(dim)
-        size = dim
-        while size > 1:
-            without: Bools = np.isin(np.arange(dim), order[:size]) & (np.arange(dim) != order[:size, None])
-            order[:size] = order[np.argsort(-evaluator.errors(without), kind="stable")]
-            size -= math.ceil(size / 8)
-        sizes = np.arange(min(longest, dim) + 1)
-        errors = np.append(1, evaluator.errors(order.argsort() < sizes[1:, None]))
-        merits = 1 - errors - sizes * _SURE**2 * (errors.min() + 0.01) / len(self._rows.y)
-        return Screening(order, Path([order[:size] for size in sizes], merits, errors))
-
-    def _evaluator(self, model: dict[str, Any], columns: Ints) -> Evaluator:
-        X, y, categorical = self._rows[:3]
-        return make_model(model).evaluator(
-            Rows(X.take(columns, axis=1), y, categorical[columns]), self.splits, self._scorer
-        )
-
-
-def _lead(losses: Floats, others: Floats) -> float:
-    """By how many standard errors the first losses are the lower, row by row."""
-    gains = others - losses
-    return float(gains.mean() * np.sqrt(len(gains)) / (gains.std() or 1))
+def _squared_errors(evaluator: Evaluator, mask: Bools) -> Floats:
+    """Each test row's, in its value or its class probabilities."""
+    scorer, outputs = evaluator.scorer, evaluator.outputs(mask[None])
+    if evaluator.logits:
+        outputs = scorer.probabilities(np.ascontiguousarray(outputs))
+    truth = scorer.truth == np.arange(scorer.n_classes)[:, None] if scorer.n_classes > 2 else scorer.truth
+    errors = np.square(outputs[0] - truth).sum(axis=0)
+    if (weights := evaluator.rows.weights) is not None:
+        errors *= weights[np.concatenate([test for _, test in evaluator.splits])]
+    return errors

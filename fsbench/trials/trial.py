@@ -1,24 +1,27 @@
 """One seeded search on a table: its rows, its model and the problem for the optimizer."""
 
 from collections.abc import Callable, Mapping
-from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
-from fsbench.basics.arrays import Array, Ints, Split
+from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.basics.errors import InputError
 from fsbench.data.table import Table
 from fsbench.data.target import Target
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.evaluator import Evaluator, Rows
 from fsbench.evaluation.models.model import Model, make_model
+from fsbench.evaluation.problems.brief import Brief, Judge, Proposal
+from fsbench.evaluation.problems.fitness import Fitness
 from fsbench.evaluation.problems.holdouts import FreshHoldouts
-from fsbench.evaluation.problems.model_problem import ModelProblem, Proposal
+from fsbench.evaluation.problems.model_problem import ModelProblem
 from fsbench.evaluation.splitting.splits import Splitter, share
+from fsbench.optimizers.screen.proposal import propose
 from fsbench.trials.conditions import Conditions, positive_class
+from fsbench.trials.model_choice import FAMILIES, choose_model, ranker
 
 _BALANCED = ("balanced_accuracy", "f1", "matthews_corrcoef")
 
@@ -61,7 +64,7 @@ class Trial:
         supplied: Supplied | None = None,
         held_out: Ints | None = None,
     ) -> None:
-        self.table, self.conditions, self._threads, self._supplied = table, conditions, threads, supplied
+        self.table, self.conditions, self._supplied = table, conditions, supplied
         protocol, splits = conditions.protocol, supplied.splits if supplied else None
         self.layout = layout = protocol.lay_out(table, rng, conditions.max_rows, splits=splits, held_out=held_out)
         as_given = supplied and (supplied.X is not None or supplied.scoring)
@@ -77,31 +80,28 @@ class Trial:
         self._problem_rng, self._choice_rng = rng.spawn(2)
         stated = supplied.positive if supplied else None
         self.positive = positive_class(table.y) if stated is None else stated
-        self._proposal: Proposal | None = None
+        self._evaluators = _Evaluators(table.target, self.positive, threads, layout.order, supplied)
 
     @cached_property
     def model(self) -> Model:
-        """The model as stated, or as chosen from the search's rows."""
-        model = self.conditions.model
-        if model.is_open:
-            from fsbench.trials.model_choice import choose_model
+        """The model as stated, or as chosen from the search's rows for the columns that the screening proposes."""
+        return self._model_for(None if self._proposal is None else self._proposal.chosen, margin=1)
 
-            room = self.conditions.search_space(self.table)[1] + len(self.conditions.force)
-            scorer = self.scorer(self.rows.y, self.splits, self._search_metric(make_model({})))
-            settings, self._proposal = choose_model(self.rows, self.splits, scorer, self._choice_rng, room)
-            # Or a rare class would hardly ever be predicted, which these metrics punish.
-            if self.conditions.fitness.metric in _BALANCED and make_model(settings).backend.linear:
-                settings["class_weight"] = "balanced"
-            model = self._built(settings)
-        return model.refitted() if self._supplied and self._supplied.scoring else model
+    @cached_property
+    def model_of_all_columns(self) -> Model:
+        """What the result is compared with. Here the best guess wins, so that a short list is never flattered."""
+        return self._model_for(np.ones_like(self._forced), margin=0)
 
     @cached_property
     def search_metric(self) -> str:
-        return self._search_metric(self.model)
+        fitness = self.conditions.fitness
+        if fitness.search_metric == "auto":
+            return self.model.search_metric(fitness.metric)
+        return fitness.search_metric or fitness.metric
 
     @cached_property
     def evaluator(self) -> Evaluator | FreshHoldouts:
-        on = partial(self._detached().evaluator_for, self.rows, metric=self.search_metric)
+        on = partial(self._evaluators.make, self.model, self.rows, metric=self.search_metric)
         return on(self.splits) if self._tests is None else FreshHoldouts(on, self.splits[0], self._tests)
 
     @cached_property
@@ -116,56 +116,102 @@ class Trial:
             self.conditions.fitness,
             self._problem_rng,
             model=self.model.id,
-            rows=self.rows,
-            forced=self._forced,
-            proxies=self._detached()._proxy,
+            brief=self._brief,
             proposal=self._proposal,
             budget=self.conditions.budget,
-            max_features=self.conditions.max_features,
-            exact_size=self.conditions.n_features_to_select,
         )
 
     @cached_property
     def tester(self) -> Evaluator:
         """The model on the held-out rows, by the reported metric."""
+        return self.tester_of(self.model)
+
+    def tester_of(self, model: Model) -> Evaluator:
         layout = self.layout
         assert layout.final
         rows = Rows(layout.X, layout.y, layout.categorical)
-        return self.evaluator_for(rows, [layout.final], self.conditions.fitness.metric)
-
-    def scorer(self, y: Array, splits: list[Split], metric: str) -> Scorer:
-        return Scorer(metric, y, splits, n_classes=len(self.table.classes), positive=self.positive)
+        return self._evaluators.make(model, rows, [layout.final], self.conditions.fitness.metric)
 
     def evaluator_for(self, rows: Rows, splits: list[Split], metric: str) -> Evaluator:
         """This trial's model on rows of its layout, from the first on."""
-        scorer, supplied = self.scorer(rows.y, splits, metric), self._supplied
-        if supplied is None or (supplied.X is None and self.model.backend.compiled):
-            return self.model.evaluator(rows, splits, scorer, self._threads)
-        from fsbench.evaluation.metrics.custom import CustomScorer
-        from fsbench.evaluation.models.refit import Inputs
+        return self._evaluators.make(self.model, rows, splits, metric)
 
-        order = self.layout.order[: len(rows.y)]
-        if supplied.scoring:
-            scorer = CustomScorer(supplied.scoring, scorer, supplied.y[order])
-        inputs = Inputs(supplied.X, supplied.y, order, supplied.fit_params, supplied.score_params)
-        return self.model.evaluator(rows, splits, scorer, self._threads, inputs)
+    @cached_property
+    def _brief(self) -> Brief:
+        conditions, evaluators, rows = self.conditions, self._evaluators, self.rows
+        family, metric = FAMILIES[self.table.target.task], self.table.target.default_metric
+        if is_open := conditions.model.is_open:  # Trees count double, as they are what most people go on to use.
+            quick = (1, self._built(family.linear)), (2, self._built(family.trees))
+            judges = [Judge(weight, partial(evaluators.plain, model, rows, metric=metric)) for weight, model in quick]
+        else:
+            named = self._model_for(None, margin=0)
+            judges = [Judge(1, partial(evaluators.make, named, rows, metric=conditions.fitness.metric))]
+        exact, longest = conditions.n_features_to_select, conditions.search_space(self.table)[1]
+        (error_weight, size_weight), usual = conditions.fitness.weights, Fitness().weights[1]
+        return Brief(
+            rows=rows,
+            splits=self.splits,
+            forced=self._forced,
+            longest=longest,
+            exact=exact and longest,
+            tolerance=conditions.tolerance,
+            price=max(size_weight - usual, 0) / error_weight / len(self._forced),  # The tolerance stands for the usual.
+            fdr=conditions.fdr,
+            judges=judges,
+            is_usual=conditions.is_usual,
+            flexible=is_open or not conditions.model.backend.linear,
+            gains=partial(evaluators.gains, ranker(family, len(self._forced)), rows, metric=metric),
+        )
 
-    def _detached(self) -> Self:
-        """A copy for this trial's parts to call back. With the trial itself they would form a cycle, and a tall
-        table's rows would outlive their run until the next garbage collection."""
-        _ = self.model  # Chosen first, so that the copy does not choose again.
-        return copy(self)
+    @cached_property
+    def _proposal(self) -> Proposal | None:
+        return propose(self._brief, self._choice_rng) if self.conditions.model.is_open else None
 
-    def _proxy(self, settings: Mapping[str, Any]) -> Evaluator:
-        model = self._built(settings)
-        metric = model.search_metric(self.conditions.fitness.metric)
-        return model.evaluator(self.rows, self.splits, self.scorer(self.rows.y, self.splits, metric), self._threads)
+    def _model_for(self, mask: Bools | None, margin: float) -> Model:
+        model = self.conditions.model
+        if model.is_open and mask is not None:
+            target = self.table.target
+            models = [self._built(settings) for settings in FAMILIES[target.task].candidates]
+            on = partial(self._evaluators.plain, rows=self.rows, metric=models[0].search_metric(target.default_metric))
+            model = choose_model(models, on, self.splits, mask, margin)
+            if self.conditions.fitness.metric in _BALANCED:  # Or a rare class would hardly ever be predicted.
+                model = self._built(model.settings | {"class_weight": "balanced"})
+        return model.refitted() if self._supplied and self._supplied.scoring else model
 
     def _built(self, settings: Mapping[str, Any]) -> Model:
         return make_model(settings).for_table(self.table.target, self.table.categorical)
 
-    def _search_metric(self, model: Model) -> str:
-        fitness = self.conditions.fitness
-        if fitness.search_metric != "auto":
-            return fitness.search_metric or fitness.metric
-        return model.for_table(self.table.target, self.table.categorical).search_metric(fitness.metric)
+
+@dataclass(frozen=True)
+class _Evaluators:
+    """Makes a trial's evaluators. It stands apart so that the problem can call it without keeping the trial alive."""
+
+    target: Target
+    positive: int
+    threads: int
+    order: Ints
+    supplied: Supplied | None
+
+    def make(self, model: Model, rows: Rows, splits: list[Split], metric: str) -> Evaluator:
+        """With all that the user supplied. `rows` are those of the layout, from the first on."""
+        supplied = self.supplied
+        if supplied is None or (supplied.X is None and model.backend.compiled):
+            return self.plain(model, rows, splits, metric)
+        from fsbench.evaluation.metrics.custom import CustomScorer
+        from fsbench.evaluation.models.refit import Inputs
+
+        scorer, order = self._scorer(rows, splits, metric), self.order[: len(rows.y)]
+        if supplied.scoring:
+            scorer = CustomScorer(supplied.scoring, scorer, supplied.y[order])
+        inputs = Inputs(supplied.X, supplied.y, order, supplied.fit_params, supplied.score_params)
+        return model.evaluator(rows, splits, scorer, self.threads, inputs)
+
+    def plain(self, model: Model, rows: Rows, splits: list[Split], metric: str) -> Evaluator:
+        return model.evaluator(rows, splits, self._scorer(rows, splits, metric), self.threads)
+
+    def gains(self, trees: Mapping[str, Any], rows: Rows, splits: list[Split], metric: str) -> Floats:
+        evaluator: Any = self.plain(make_model(trees), rows, splits, metric)
+        return evaluator.gains(np.ones(len(rows.categorical), dtype=bool))
+
+    def _scorer(self, rows: Rows, splits: list[Split], metric: str) -> Scorer:
+        return Scorer(metric, rows.y, splits, n_classes=len(self.target.classes), positive=self.positive)

@@ -52,7 +52,7 @@ def test_rings_and_exclusive_ors_are_found(name):
         assert table.found(fitted(table.X, table.y, max_features=NONLINEAR[name]).support_) == (NONLINEAR[name], 0)
 
 
-@pytest.mark.parametrize(("family", "model"), [("linear", "logistic"), ("xor", "knn"), ("friedman", "knn")])
+@pytest.mark.parametrize(("family", "model"), [("linear", "logistic"), ("xor", "gbdt"), ("friedman", "gbdt")])
 def test_the_model_suits_the_table(family, model):
     assert fitted(*planted(family, 0)[:2]).model_ == model
 
@@ -123,8 +123,8 @@ def test_only_the_benchmarks_search_keeps_its_first_revision():
         return Auto.revision_for({"classifier": model, "fitness": fitness})
 
     assert revision({"k": 5}) == revision({"k": 1}, metric="balanced_accuracy") == 1
-    assert revision({"k": 5}, metric="roc_auc") == revision({"model": "auto"}, metric="accuracy") == 2
-    assert revision({"k": 5}, metric="accuracy", search_metric="auto") == 2
+    assert revision({"k": 5}, metric="roc_auc") == revision({"model": "auto"}, metric="accuracy") == 3
+    assert revision({"k": 5}, metric="accuracy", search_metric="auto") == 3
 
 
 def test_a_new_revision_of_either_search_outdates_only_its_own_runs(monkeypatch):

@@ -130,7 +130,7 @@ BACKENDS = {
     ),
 }
 # Of the rule by which `classifier=auto` and `regressor=auto` choose a model.
-CHOICE_REVISION = 1
+CHOICE_REVISION = 2
 
 
 def stored_backend(settings: Mapping[str, Any]) -> Backend | None:

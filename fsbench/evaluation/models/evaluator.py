@@ -32,6 +32,11 @@ class Rows(NamedTuple):
     def target(self) -> Target:
         return Target.of(self.y)
 
+    @property
+    def plain(self) -> Self:
+        """With the target in its form for screening and for filters."""
+        return self._replace(y=self.target.plain)
+
     def take(self, rows: Ints | Bools | slice) -> Self:
         weights = None if self.weights is None else self.weights[rows]
         gaps = None if self.gaps is None else self.gaps[rows]

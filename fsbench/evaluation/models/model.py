@@ -135,7 +135,7 @@ class Model:
 
     def prepare(self) -> None:
         """Import the backend, so that no run's clock counts that."""
-        for name in ("knn", "logistic") if self.is_open else (self.id,):
+        for name in ("gbdt", "logistic") if self.is_open else (self.id,):
             BACKENDS[name].load()
         if self.id == REFIT:
             self.estimator()

@@ -1,30 +1,18 @@
 """The subset problem as a trial poses it: with its model, its folds, and the user's demands on the result."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.evaluation.metrics import ACCURACIES, WORST_ERROR
 from fsbench.evaluation.models.evaluator import Evaluator, Rows
+from fsbench.evaluation.problems.brief import Brief, Proposal
 from fsbench.evaluation.problems.fitness import Fitness
 from fsbench.evaluation.problems.holdouts import FreshHoldouts
-from fsbench.evaluation.problems.subsets import Score, SubsetProblem, as_masks, key_of
+from fsbench.evaluation.problems.subsets import ErrorSource, Score, SubsetProblem, as_masks, key_of
 
 Scored = tuple[Bools, Score]
-
-
-@dataclass(frozen=True)
-class Proposal:
-    """What the choice of a model learnt about the columns. An optimizer may start from it.
-
-    Attributes:
-        order: The columns that are not forced, the most promising first.
-    """
-
-    order: Ints
 
 
 class ModelProblem(SubsetProblem):
@@ -34,8 +22,8 @@ class ModelProblem(SubsetProblem):
     Attributes:
         splits: The search's folds, in `rows`. With fresh hold-outs, one of them.
         forced: Which of the table's columns are forced.
-        forced_rows: Their values.
-        proposal: What was learnt about the columns while the model was chosen, if it was.
+        brief: The rows and demands in the form that `screen` takes.
+        proposal: Its answer, if that was already needed to choose the model.
     """
 
     def __init__(
@@ -45,43 +33,31 @@ class ModelProblem(SubsetProblem):
         rng: np.random.Generator,
         *,
         model: str,
-        rows: Rows,
-        forced: Bools,
-        proxies: Callable[[Mapping[str, Any]], Evaluator],
+        brief: Brief,
         proposal: Proposal | None = None,
         budget: int | None = None,
-        max_features: int | None = None,
-        exact_size: int | None = None,
     ) -> None:
-        self.model, self.metric, self.proposal = model, evaluator.scorer.metric.name, proposal
+        self.model, self.metric, self.brief, self.proposal = model, evaluator.scorer.metric.name, brief, proposal
         self.splits: list[Split] = evaluator.splits
-        self.forced, self._n_forced, self._proxies = forced, int(forced.sum()), proxies
-        rows = rows._replace(y=rows.target.plain)
-        self.forced_rows = rows.columns(forced)
-        self._model_evaluator = _with_forced(evaluator, forced)
-        cap = exact_size or max_features or len(forced)
-        self.has_choice = self._n_forced < min(cap, len(forced))
+        rows, forced, self._outputs = brief.rows.plain, brief.forced, evaluator.scorer.n_outputs
+        self.forced, self._n_forced, self.has_choice = forced, int(forced.sum()), brief.longest > 0
         super().__init__(
-            self._model_evaluator,
+            _WithForced(evaluator, forced) if self._n_forced else evaluator,
             rows.columns(~forced) if self._n_forced else rows,
-            Fitness(error_weight=fitness.error_weight, size_weight=0) if exact_size else fitness,
+            Fitness(error_weight=fitness.error_weight, size_weight=0) if brief.exact is not None else fitness,
             rng,
             budget=budget,
-            max_features=cap - self._n_forced,
+            max_features=brief.longest,
             noisy=isinstance(evaluator, FreshHoldouts),
             worst_error=1.0 if self.metric in ACCURACIES else WORST_ERROR,
             n_forced=self._n_forced,
         )
-        self.exact_size = exact_size and exact_size - self._n_forced
+        self.exact_size = brief.exact
         self._forced_alone: Scored | None = None
 
-    def proxy(self, model: Mapping[str, Any]) -> Evaluator:
-        """Another model, by its settings, on the same rows and folds. What it scores costs no budget."""
-        return _with_forced(self._proxies(model), self.forced)
-
-    def fold_errors(self, candidate: Array) -> Floats:
-        """The error on each fold of a subset that was scored. This costs no budget."""
-        return self._model_evaluator.split_errors(as_masks(np.asarray(candidate)))
+    def cost(self, size: int) -> float:
+        """The rough time of one subset for each row; see `Backend.cost`."""
+        return self.backend.cost(len(self.rows.y), size + self._n_forced, self._outputs)
 
     def forced_alone(self) -> Scored | None:
         """The subset of the forced columns and no other, if there are any. This costs no budget."""
@@ -140,21 +116,14 @@ class ModelProblem(SubsetProblem):
         return mask, self._weigh(self._evaluator.errors(mask[None]).item(), int(mask.sum()))
 
 
-class _WithForced:
-    """An evaluator that takes masks over the columns that are not forced."""
+class _WithForced(NamedTuple):
+    """Scores masks over the columns that are not forced."""
 
-    def __init__(self, evaluator: Any, forced: Bools) -> None:
-        self._evaluator, self._forced = evaluator, forced
+    evaluator: ErrorSource
+    forced: Bools
 
-    def __getattr__(self, name: str) -> Any:
-        found = getattr(self._evaluator, name)
-        if name in ("outputs", "scores", "errors", "split_errors", "predict"):
-            return lambda masks: found(_in_table(masks, self._forced))
-        return found
-
-
-def _with_forced(evaluator: Any, forced: Bools) -> Any:
-    return _WithForced(evaluator, forced) if forced.any() else evaluator
+    def errors(self, masks: Bools) -> Floats:
+        return self.evaluator.errors(_in_table(masks, self.forced))
 
 
 def _in_table(masks: Bools, forced: Bools) -> Bools:

@@ -36,8 +36,10 @@ class Discoveries(NamedTuple):
     groups: list[list[int]]
 
 
-def discoveries(sample: Sample, rate: float, forced: Ints, pairs: Ints) -> Discoveries:
+def discoveries(sample: Sample | None, rate: float, forced: Ints, pairs: Ints) -> Discoveries:
     """`forced` columns are beside every test. `pairs` lists columns that were found to interact."""
+    if sample is None:
+        return Discoveries([], [])
     tests = _Tests(sample, pairs)
     count = len(tests.columns) - np.isin(forced, tests.columns).sum()
     held, rough = tests.forward(sample.targets, sample.freedom, [*forced, *np.unique(pairs)], rate / max(count, 1))
@@ -88,7 +90,7 @@ class _Tests:
         most: int | None = None,
         barred: int = -1,
     ) -> tuple[list[int], Floats]:
-        """Hold columns one by one while they pass at a level that rises with their number. Also all columns' p-values."""
+        """Hold columns while they pass at a level that rises with their number. Also the others' p-values."""
         held = [int(column) for column in dict.fromkeys(start)]
         while True:
             basis = self._basis(held, pairs=barred < 0)
@@ -123,7 +125,7 @@ class _Tests:
         basis = self._basis(
             others, extra=[self._products([other], partners) for other in others if other not in partners]
         )
-        # The target may bend with the sum of their effects, as a probability does, and the column must not pass for that.
+        # The target may bend with the sum of their effects, as a probability does. The column must not pass for that.
         bends = _waves(self._sample.targets[0] @ basis.T @ basis, _WAVES[:3])
         basis = np.vstack([basis, _orthonormal(_without(bends, basis))]) if len(basis) else basis
         residuals, freedom = _without(self._sample.targets, basis), self._sample.freedom

@@ -6,6 +6,7 @@ import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats, Ints
 from fsbench.optimizers.screen.chi_square import critical_value
+from fsbench.optimizers.screen.sample import Sample
 from fsbench.optimizers.screen.terms import Terms
 
 _FALSE_DISCOVERIES = 0.125
@@ -16,34 +17,6 @@ _MOST_SWAPPED = 12  # Larger subsets are improved by swaps only where the path i
 _JITTER = 1e-5  # On the diagonal. It exceeds the rounding of a float32 Gram matrix.
 _TERM_COST = 2
 _NONE = np.array([-1])
-
-
-class Cases(NamedTuple):
-    """What the tests need to know.
-
-    Attributes:
-        targets: (targets, rows).
-        size: How many independent rows these are worth.
-        freedom: The degrees of freedom that one term adds: 1, or about one less than there are classes.
-        candidates: How many columns there are to choose from.
-        forced: The columns that are in every fit.
-    """
-
-    targets: Array
-    size: float
-    freedom: float
-    candidates: int
-    forced: Ints
-
-    def critical_value(self, size: int, terms: int = 1) -> float:
-        """What the `size`-th column must explain, in units of the variance that is left, divided by the rows.
-
-        The level is that of Benjamini and Gavrilov (Ann. Appl. Stat. 3, 2009). It rises with the size, and holds the
-        share of false columns.
-        """
-        rate = _WIDE_FALSE_DISCOVERIES if self.candidates > self.targets.shape[1] else _FALSE_DISCOVERIES
-        level = min(rate * size / max(self.candidates + 1 - size * (1 - rate), 1), _HIGHEST_LEVEL)
-        return critical_value(level, self.freedom * terms) / self.freedom
 
 
 class Path(NamedTuple):
@@ -67,8 +40,10 @@ class Fit:
     shrunk by half, so the loss is about the mean of a linear model's and a flexible one's.
     """
 
-    def __init__(self, terms: Terms, n_linear: int, sample: Cases, shrinkage: float) -> None:
-        self.terms, self.sample, self._shrinkage = terms, sample, shrinkage
+    def __init__(
+        self, terms: Terms, n_linear: int, sample: Sample, candidates: int, forced: Ints, shrinkage: float
+    ) -> None:
+        self.terms, self.sample, self._candidates, self._shrinkage = terms, sample, candidates, shrinkage
         self.columns, owners = np.unique(terms.owners, return_inverse=True)
         self._owners = owners = np.ascontiguousarray(owners.reshape(-1, 2))
         lines, n_terms = np.vstack([terms.values, sample.targets]), len(owners)
@@ -79,7 +54,7 @@ class Fit:
         self._matrix[:n_terms, :n_terms] += shrinkage * correlations * correlations * correlations
         self._matrix[n_linear:n_terms, n_linear:n_terms] += correlations[n_linear:, n_linear:]
         self.held = np.zeros(len(self.columns), dtype=bool)
-        self.free = ~np.isin(self.columns, sample.forced)
+        self.free = ~np.isin(self.columns, forced)
 
         paired = np.flatnonzero(owners[:, 0] != owners[:, 1])
         self._pairs = np.unique(np.sort(owners[paired], axis=1), axis=0)
@@ -107,17 +82,20 @@ class Fit:
         terms = self._terms_of(np.isin(self.columns, subset) | ~self.free)
         return self.sample.targets - self._weights(terms).T.astype(np.float32) @ self.terms.values[terms]
 
-    def hold(self, subset: Ints) -> None:
-        """Make this the fit on these columns and the forced ones."""
-        wanted = np.isin(self.columns, subset) | ~self.free
-        self._make(np.append(np.flatnonzero(self.held & ~wanted), np.flatnonzero(wanted & ~self.held)))
+    @property
+    def pairs(self) -> Ints:
+        """(pairs, 2): the columns that share a term."""
+        return self.columns[self._pairs]
 
-    def best_moves(self, count: int, *, drop: bool = False, add: bool = False) -> tuple[Ints, Floats]:
-        """Lines of a column to drop and one to add, or -1 for none, and the variance that each gains. Best first."""
-        moves = _moves(self._leavers if drop else _NONE, (np.flatnonzero(~self.held) if add else _NONE)[:, None])
-        found = self._gains(moves) * (1 + self._shrinkage)
-        best = np.argsort(-found, kind="stable")[:count]
-        return np.append(self.columns, -1)[moves[best, :2]], found[best]
+    def _critical_value(self, size: int, terms: int) -> float:
+        """What the `size`-th column must explain, in units of the variance that is left, divided by the rows.
+
+        The level is that of Benjamini and Gavrilov (Ann. Appl. Stat. 3, 2009). It rises with the size, and holds the
+        share of false columns.
+        """
+        rate = _WIDE_FALSE_DISCOVERIES if self._candidates > self.sample.targets.shape[1] else _FALSE_DISCOVERIES
+        level = min(rate * size / max(self._candidates + 1 - size * (1 - rate), 1), _HIGHEST_LEVEL)
+        return critical_value(level, self.sample.freedom * terms) / self.sample.freedom
 
     def _grow(self) -> None:
         """Add a column; or trade one for two that interact, since neither of those may help alone."""
@@ -176,7 +154,7 @@ class Fit:
 
         With few rows, a shrunk fit's test has more power than a plain one's, so the better of the two counts.
         """
-        chance = self.sample.critical_value(size, max(after.terms - before.terms, 1))
+        chance = self._critical_value(size, max(after.terms - before.terms, 1))
         chance /= max(self.sample.size - after.terms - 1, 1)
         plain = before.plain - after.plain - chance * after.plain
         return max(plain, (1 + self._shrinkage) * (before.penalised - after.penalised) - chance * after.shrunk)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsbench.basics.arrays import Array, Ints, Split
+from fsbench.basics.arrays import Array, Bools, Ints, Split
 from fsbench.evaluation.models.evaluator import Rows
 from fsbench.optimizers.screen.chi_square import critical_value
 from fsbench.optimizers.screen.terms import Terms, linear_terms, targets_of
@@ -30,13 +30,14 @@ class Sample(NamedTuple):
     freedom: float
 
 
-def prepared(rows: Rows, splits: list[Split], rng: np.random.Generator, most: int = _MOST_ROWS) -> Sample | None:
+def prepared(rows: Rows, splits: list[Split], rng: np.random.Generator) -> Sample | None:
     """None if the target is constant. Weights become copies of rows, so that no fit or test has to know of them."""
-    rows, splits = sampled(rows, splits, most, rng)
+    if len(rows.y) > _MOST_ROWS:
+        rows, splits = _repeated(rows, splits, _drawn(rows, _MOST_ROWS, rng).astype(np.intp))
     size = float(len(rows.y))
     if (weights := rows.weights) is not None and weights.any():
         size = weights.sum() ** 2 / np.square(weights).sum()  # Kish's effective size.
-        copies = np.floor(weights.cumsum() / weights.sum() * min(4 * len(weights), most) + rng.random())
+        copies = np.floor(weights.cumsum() / weights.sum() * min(4 * len(weights), _MOST_ROWS) + rng.random())
         rows, splits = _repeated(rows._replace(weights=None), splits, np.diff(copies, prepend=0).astype(np.intp))
     targets = targets_of(rows.y)
     if not len(targets):
@@ -48,14 +49,17 @@ def prepared(rows: Rows, splits: list[Split], rng: np.random.Generator, most: in
     )
 
 
-def sampled(rows: Rows, splits: list[Split], most: int, rng: np.random.Generator) -> tuple[Rows, list[Split]]:
-    """About `most` of the rows, with the splits among them. Rare classes keep all their rows."""
-    if (n := len(rows.y)) <= most:
-        return rows, splits
+def sampled_splits(rows: Rows, splits: list[Split], most: int, rng: np.random.Generator) -> list[Split]:
+    """The splits within about `most` of the rows."""
+    kept = _drawn(rows, most, rng)
+    return [split for train, test in splits if min(map(len, split := (train[kept[train]], test[kept[test]])))]
+
+
+def _drawn(rows: Rows, most: int, rng: np.random.Generator) -> Bools:
+    """About `most` of the rows. Rare classes keep all theirs."""
     strata = rows.target.strata()
     counts = np.bincount(strata)
-    chances = np.maximum(most / n, most / 4 / len(counts) / counts[strata])
-    return _repeated(rows, splits, (rng.random(n) < chances).astype(np.intp))
+    return rng.random(len(strata)) < np.maximum(most / len(strata), most / 4 / len(counts) / counts[strata])
 
 
 def _repeated(rows: Rows, splits: list[Split], times: Ints) -> tuple[Rows, list[Split]]:

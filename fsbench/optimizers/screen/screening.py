@@ -1,113 +1,127 @@
-"""From a search's rows to a path of promising subsets, in stages that each look at what the last one left."""
+"""From rows to a path of promising subsets, in stages that each look at what the last one left."""
 
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple
 
 import numpy as np
 
-from fsbench.basics.arrays import Array, Floats, Ints, Split
+from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.evaluation.models.evaluator import Rows
-from fsbench.evaluation.problems.model_problem import Proposal
-from fsbench.optimizers.screen.chi_square import normal_score
+from fsbench.optimizers.screen.chi_square import critical_score, normal_score
 from fsbench.optimizers.screen.effects import curves, interactions, polynomials
-from fsbench.optimizers.screen.path import Cases, Fit, Path
-from fsbench.optimizers.screen.sample import prepared
+from fsbench.optimizers.screen.path import Fit
+from fsbench.optimizers.screen.sample import Sample, prepared
 from fsbench.optimizers.screen.terms import Terms
 
 _POOL = 128  # On a wider table, so many columns enter the fit at first, and half as many at each later stage.
 _MOST_CELLS = 10_000_000  # Rows times the terms that are tried for curves and interactions.
-_FIRST = 1e6  # Added to a score, it puts the columns of the fit before all others.
 _SHORTEST = 12
-_LONGEST = 200
 # The inverse of the variance that is expected of a weight. It grows with the number of columns, up to `_WIDE` of them.
 _PRIOR, _WIDE = 300, 2000
+_FLAT = 0.01  # The path is flat within this share of the geometric mean of the variance explained and that left.
+_RELEVANT = 0.05
 
 
-@dataclass(frozen=True)
-class Screening(Proposal):
-    """Attributes:
-    path: The best subset of each size.
-    fit: The fit that made the path, which can rank moves from any subset.
+class Screening(NamedTuple):
+    """What least squares finds. Columns are numbered as in the rows, and forced ones are in no subset.
+
+    Attributes:
+        subsets: The best subset of 0, 1, 2, ... columns.
+        size: That of the subset whose columns pass the test. It may be 0.
+        exact: The size that was demanded, or 0.
+        order: All the columns that are not forced, the most promising first.
+        relevant: How many columns are related to the target on their own, at a false discovery rate of 5%.
+        pairs: (pairs, 2): the columns that interact.
+        sample: The rows and terms behind it all; None if the target or every column is constant.
     """
 
-    path: Path
-    fit: Fit | None = None
+    forced: Bools
+    subsets: list[Ints]
+    size: int
+    exact: int
+    order: Ints
+    relevant: int
+    pairs: Ints
+    sample: Sample | None
 
-    @classmethod
-    def of_nothing(cls, dim: int) -> Self:
-        return cls(np.arange(dim), Path([np.arange(0)], np.zeros(1), np.ones(1)))
-
-    def subset(self, size: int) -> Ints:
-        """The path's subset of this size, or its last with the next columns in order."""
-        subset = self.path.subsets[min(size, len(self.path.subsets) - 1)]
-        return np.append(subset, self.order[~np.isin(self.order, subset)][: size - len(subset)])
+    def followed(self, all_the_way: bool) -> int:
+        """Up to which size a list is the path's own subset."""
+        return len(self.subsets) - 1 if all_the_way or self.exact else self.size
 
 
 def screen(
     rows: Rows,
     splits: list[Split],
     rng: np.random.Generator,
+    forced: Bools,
     longest: int,
-    *,
-    shortest: int = 0,
-    n_forced: int = 0,
+    exact: int = 0,
     flexible: bool = True,
 ) -> Screening:
-    """The last `n_forced` columns are in every fit. Unless it is `flexible`, the fit has only linear terms."""
-    dim = rows.X.shape[1] - n_forced
-    forced, found = dim + np.arange(n_forced), prepared(rows, splits, rng)
-    if found is None or not (found.linear.owners < dim).any():
-        return Screening.of_nothing(dim)
-    rows, splits, linear, targets, size, freedom = found
-    sample = Cases(targets, size, freedom, len(np.unique(linear.owners[linear.owners < dim])), forced)
-    longest = min(longest, max(_LONGEST, shortest))
-
-    precision = _PRIOR + min(sample.candidates, _WIDE) / 2
+    """Unless it is `flexible`, the fit has only linear terms."""
+    sample, held_in, free = prepared(rows, splits, rng), np.flatnonzero(forced), np.flatnonzero(~forced)
+    if sample is None or forced[sample.linear.owners].all():
+        return Screening(forced, [free[:0]], 0, exact, free, 0, np.empty((0, 2), np.intp), None)
+    linear, freedom, size = sample.linear, sample.freedom, sample.size
+    evidence = _evidence(sample, sample.targets)
+    candidates = int(np.isfinite(evidence[free]).sum())
+    precision = _PRIOR + min(candidates, _WIDE) / 2
 
     def fit(*others: Terms) -> Fit:
         own = linear.within(pool)
-        return Fit(Terms.joined(own, *others), len(own.owners), sample, precision * noise / size)
+        return Fit(Terms.joined(own, *others), len(own.owners), sample, candidates, held_in, precision * noise / size)
 
     def stage(*others: Terms) -> tuple[Ints, Array, float]:
         found = fit(*others)
-        path = found.path(0, _LONGEST, swaps=False)
+        path = found.path(0, len(pool), swaps=False)
         best = path.merits.argmax()
         return path.subsets[best], found.residuals(path.subsets[best]), path.losses[best]
 
-    evidence = _evidence(linear, targets, freedom, dim + n_forced)
-    pool, noise = np.union1d(_best(evidence, max(_POOL, 2 * shortest)), forced), 1.0
+    pool, noise = np.union1d(_best(evidence, max(_POOL, 2 * exact)), held_in), 1.0
     held, residuals, noise = stage()
-    left = _evidence(linear, residuals, freedom, dim + n_forced)
+    left = _evidence(sample, residuals)
     pool = np.union1d(pool, _best(left, _POOL // 2))
-    bent = paired = linear.take(forced[:0])
+    bent = paired = linear.take(free[:0])
     if flexible:
         promise = np.maximum(evidence, left)
-        promise[np.append(held, forced)] += _FIRST
-        tried = linear.take(_best(promise[linear.owners[:, 0]], _MOST_CELLS // len(rows.y)))
+        lead = np.ptp(promise[np.isfinite(promise)]) + size  # It puts the columns of the fit before all others.
+        promise[np.append(held, held_in)] += lead
+        tried = linear.take(_best(promise[linear.owners[:, 0]], _MOST_CELLS // linear.values.shape[1]))
         powers = polynomials(tried)
         bent, curvature = curves(tried, powers, residuals, freedom, size)
         np.maximum.at(promise, tried.owners[:, 0], curvature)
         if len(bent.owners):
             pool = np.union1d(pool, bent.owners)
             held, residuals, _ = stage(bent)
-            promise[held] += _FIRST
-        order, folds = _best(promise[tried.owners[:, 0]]), [test for _, test in splits]
+            promise[held] += lead
+        order, folds = _best(promise[tried.owners[:, 0]]), [test for _, test in sample.splits]
         paired = interactions(tried, powers, residuals, freedom, size, order, folds)
         pool = np.union1d(pool, paired.owners)
     final = fit(bent, paired)
-    path = final.path(max(_SHORTEST, shortest), longest)
-    first = np.full(dim, len(path.subsets))
-    for subset in reversed(path.subsets):
+    subsets, merits, losses = final.path(max(_SHORTEST, exact), longest)
+    first = np.full(len(forced), len(subsets))
+    for subset in reversed(subsets):
         first[subset] = len(subset)
-    return Screening(np.lexsort((-evidence[:dim], first)), path, final)
+    unexplained = min(losses[merits.argmax()], 1)
+    passed = int((merits >= merits.max() - _FLAT * np.sqrt(unexplained * (1 - unexplained))).argmax())
+    order = free[np.lexsort((-evidence[free], first[free]))]
+    return Screening(forced, subsets, passed, exact, order, _relevant(evidence[free], candidates), final.pairs, sample)
 
 
-def _evidence(linear: Terms, targets: Array, freedom: float, dim: int) -> Floats:
+def _evidence(sample: Sample, targets: Array) -> Floats:
     """For each column, a normal score of its linear association with the targets."""
-    squares = np.square(linear.values @ targets.T).sum(axis=1) / max(np.square(targets).sum(), 1e-30)
-    counts = np.bincount(linear.owners[:, 0], minlength=dim)
-    scores = normal_score(freedom * np.bincount(linear.owners[:, 0], squares, dim), freedom * counts.clip(1))
+    owners, dim, freedom = sample.linear.owners[:, 0], len(sample.rows.categorical), sample.freedom
+    squares = np.square(sample.linear.values @ targets.T).sum(axis=1) / max(np.square(targets).sum(), 1e-30)
+    squares *= sample.size / targets.shape[1]
+    counts = np.bincount(owners, minlength=dim)
+    scores = normal_score(freedom * np.bincount(owners, squares, dim), freedom * counts.clip(1))
     return np.where(counts, scores, -np.inf)
+
+
+def _relevant(evidence: Floats, candidates: int) -> int:
+    """Benjamini and Hochberg's count."""
+    scores = np.sort(evidence[evidence > critical_score(_RELEVANT)])[::-1]
+    passing = (k for k in range(len(scores), 0, -1) if scores[k - 1] > critical_score(_RELEVANT * k / candidates))
+    return next(passing, 0)
 
 
 def _best(scores: Floats, count: int | None = None) -> Ints:
