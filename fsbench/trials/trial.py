@@ -214,4 +214,6 @@ class _Evaluators:
         return evaluator.gains(np.ones(len(rows.categorical), dtype=bool))
 
     def _scorer(self, rows: Rows, splits: list[Split], metric: str) -> Scorer:
-        return Scorer(metric, rows.y, splits, n_classes=len(self.target.classes), positive=self.positive)
+        return Scorer(
+            metric, rows.y, splits, n_classes=len(self.target.classes), positive=self.positive, weights=rows.weights
+        )
