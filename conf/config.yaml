@@ -22,10 +22,14 @@ max_rows: null
 
 data: null
 target: null
+event: null
+weights: null
 groups: null  # null: found in the table. none: rows are independent.
 time: null  # Likewise.
 drop: []
 keep: []
+missing: []
+header_rows: null
 encoding: null
 transpose: false
 test_data: null

@@ -261,7 +261,7 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
             force=self._forced(),
             fewest=validated("n_features_to_select", self.n_features_to_select, int | None, low=1) or 1,
             infer=self._folds is not None,
-            as_given=self._has_own_estimator or callable(self.scoring),
+            as_given=self._has_own_estimator,
         )
         return X, y, table
 
@@ -285,7 +285,7 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
             place[labelled] = np.arange(len(labelled))
             pairs = ((place[train], place[test]) for train, test in splitter.split(X, y, groups))
             splits = [(train[train >= 0], test[test >= 0]) for train, test in pairs]
-        y = y[labelled]
+        y = y[labelled] if table.target_unit == 1 else table.y
         if labelled.size < (rows := np.shape(X)[0]):
             X, given = _safe_indexing(X, labelled), Inputs(None, np.empty(rows), labelled)
             fit_params, score_params = given.cut(fit_params, labelled), given.cut(score_params, labelled)
@@ -311,7 +311,7 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
                 test_fraction=0,
                 folds=validated(f"cv{limited}", self._folds, int | None, low=2, high=units) or 5,
                 scale=validated("scale", self.scale, Literal["robust"] | bool),
-            ),
+            ).for_own_table(table.target),
             fitness=with_default_metric(replace(fitness, metric=metric or "auto"), table.target, model),
             model=model,
             force=force,

@@ -10,13 +10,14 @@ import pandas as pd
 import pyarrow as pa
 
 from fsbench.basics.errors import InputError
+from fsbench.data.making import NoFeatures, Purpose, TableMaker
+from fsbench.data.options import ReadOptions
 from fsbench.data.readers.arrow import read_frame
 from fsbench.data.readers.header import Header
 from fsbench.data.readers.sheet import Sheet
 from fsbench.data.roles import Roles
 from fsbench.data.table import Table, unnamed_columns
 from fsbench.data.target import Task
-from fsbench.data.user import NoFeatures, make_table
 
 
 def table_from_arrays(
@@ -26,6 +27,7 @@ def table_from_arrays(
     task: Task | None = None,
     groups: Any = None,
     time: Any = None,
+    weights: Any = None,
     force: Collection[int] = (),
     fewest: int = 1,
     infer: bool = True,
@@ -36,20 +38,24 @@ def table_from_arrays(
     Parameters
     ----------
     X : data frame or array of shape (rows, features)
-    y, groups, time : array-like of shape (rows,)
-    task, infer
-        As for `load_table`.
+    y : array-like of shape (rows,)
+        For survival times, records of a boolean event and a time, as scikit-survival has them.
+    groups, time, weights : array-like of shape (rows,), optional
+    task : {"classification", "regression"}, optional
+        By default the values of `y` decide.
+    infer : bool
+        Whether to look for related rows.
     force : collection of int
         The positions of columns that are never left out.
     fewest : int
         If fewer features would be left, none is left out.
     as_given : bool
-        Whether X and y are for the user's own estimator, so that no label is corrected and no stray text refused.
+        Whether X and y are for the user's own estimator, so that no value is corrected and no stray text refused.
 
     Returns
     -------
     Table
-        Its `reading` tells each feature's position in X.
+        Its `reading` tells each feature's position in X, and `source_rows` which rows it has, counted from 1.
     """
     if np.ndim(X) != 2 or 0 in np.shape(X):
         raise InputError(f"X must have rows and columns, not the shape {np.shape(X)}")
@@ -59,15 +65,18 @@ def table_from_arrays(
 
     def place(key: str, given: Any, *, labels: bool = False) -> int:
         column = _per_row(key, given, rows)
-        if key != "y" and list(frame.columns).count(column.name) == 1:
+        if key in ("groups", "time") and list(frame.columns).count(column.name) == 1:
             position = list(frame.columns).index(column.name)
             if np.array_equal(frame.iloc[:, position].to_numpy(), column.to_numpy()):
                 return position
         added.append(column.astype("category") if labels and column.dtype.kind == "O" else column)
         return width + len(added) - 1
 
+    y, events = _times_and_events(y)
     roles = Roles(
         target=place("y", y, labels=as_given),
+        event=None if events is None else place("event", events),
+        weights=None if weights is None else place("sample_weight", weights),
         groups=None if groups is None else place("groups", groups, labels=True),
         time=None if time is None else place("time", time),
         forced=set(force),
@@ -76,11 +85,24 @@ def table_from_arrays(
     )
     sheet = _sheet(frame, pd.concat(added, axis=1).set_axis(frame.index))
     header = Header(sheet)
+    purpose: Purpose = "estimator" if as_given else "selector"
     with suppress(NoFeatures):
-        table = make_table("arrays", sheet, header, roles, task=task, lenient=as_given)
+        table = TableMaker(sheet, header, roles, ReadOptions(), purpose).table("arrays", task)
         if len(table.columns) >= fewest:
             return table
-    return make_table("arrays", sheet, header, replace(roles, forced=set(range(width))), task=task, lenient=as_given)
+    return TableMaker(sheet, header, replace(roles, forced=set(range(width))), ReadOptions(), purpose).table(
+        "arrays", task
+    )
+
+
+def _times_and_events(y: Any) -> tuple[Any, pd.Series | None]:
+    if not (fields := getattr(getattr(y, "dtype", None), "names", None)):
+        return y, None
+    flags = [name for name in fields if y.dtype[name].kind == "b"] or [name for name in fields if name == "event"]
+    if len(fields) != 2 or len(flags) != 1:
+        raise InputError(f"survival times must be records of a boolean event and a time, not {y.dtype}")
+    (time,) = set(fields) - set(flags)
+    return pd.Series(np.asarray(y[time]), name=time), pd.Series(np.asarray(y[flags[0]]), name=flags[0])
 
 
 def _per_row(key: str, given: Any, rows: int) -> pd.Series:

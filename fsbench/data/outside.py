@@ -1,166 +1,112 @@
 """An outside table on which to test the columns chosen from the user's own."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-from fsbench.basics.arrays import Array, Floats, Ints
+from fsbench.basics.arrays import Array, Ints
 from fsbench.basics.errors import InputError, located
-from fsbench.data.cleaning.column_types import Columns
-from fsbench.data.frames import as_text, encode_column, encode_levels
-from fsbench.data.opening import read_source
-from fsbench.data.readers.header import Header
-from fsbench.data.readers.sheet import Sheet, cited, listed
+from fsbench.data.cleaning.targets import encode_survival, encode_weights
+from fsbench.data.readers.sheet import cited, listed
+from fsbench.data.reading import NewRows, Reading, as_codes
 from fsbench.data.related.copies import find_copies, row_hashes
 from fsbench.data.table import Table
 
 
-def with_test_data(
-    table: Table,
-    source: object,
-    *,
-    encoding: str | None = None,
-    transpose: bool = False,
-    data_dir: Path | None = None,
-) -> tuple[Table, Ints]:
-    """Append an outside table's rows, with the same columns, types and category codes.
-
-    Columns are matched by name, and further ones are ignored. A category that `table` lacks gets a code of its own.
+def with_test_data(table: Table, source: object, columns: Sequence[str] | None = None) -> tuple[Table, Ints]:
+    """Append an outside table's rows, read as the table's own were.
 
     Parameters
     ----------
     table : Table
         As `load_table` returned it.
-    source, encoding, transpose, data_dir
-        As for `load_table`.
+    source : str, path or data frame
+    columns : sequence of str, optional
+        The features that it must have beside the target; by default all.
 
     Returns
     -------
     both : Table
-        Its `notes` and `warnings` are about the outside rows alone.
+        Its `notes` and `warnings` are about the outside rows alone, and `absent` names the features that they lack.
     rows : ndarray of int
         The outside rows' numbers in it, for `Protocol.lay_out(held_out=...)`.
     """
+    reading = table.reading
+    assert isinstance(reading, Reading)
     with located(source if isinstance(source, str | os.PathLike) else "the test data"):
-        _, sheet = read_source(
-            source, target=table.target_name, encoding=encoding, transpose=transpose, data_dir=data_dir
-        )
-        both = _appended(table, sheet)
+        new = NewRows(reading, source, [*reading.outcome, *(table.columns if columns is None else columns)])
+        both = _appended(table, reading, new)
     return both, np.arange(len(table.y), len(both.y))
 
 
-def _appended(table: Table, sheet: Sheet) -> Table:
-    header = Header(sheet)
-    place = _places(header, table)
-    # Reading text as written spares it the doubts that its twin in the training table has already passed.
-    vouched = {place[name] for name in (*table.as_written, *table.levels) if name in place}
-    columns = Columns(sheet, header.names, as_written=vouched)
-    unlabelled = columns.missing(place[table.target_name])
-    if unlabelled.all():
+def _appended(table: Table, reading: Reading, new: NewRows) -> Table:
+    notes, rows = list(new.sheet.notes), new.sheet.rows
+    labelled = ~np.any([new.columns.missing(new.places[name]) for name in reading.outcome], axis=0)
+    if reading.codes.get(table.target_name):
+        labelled &= ~np.isnan(new.matrix([table.target_name])[:, 0])
+    if not labelled.any():
         raise InputError(f"it has no row with a value in {table.target_name!r}")
-    notes = list(sheet.notes)
-    if unlabelled.any():
-        notes.append(
-            f"left out test {cited('row', sheet.rows[unlabelled].tolist())}: no label in {table.target_name!r}"
-        )
-    columns.choose_rows(~unlabelled)
-    values = columns.read(list(place.values()))
-    plain = Columns(sheet, header.names)
-    plain.choose_rows(~unlabelled)
+    if not labelled.all():
+        notes.append(f"left out test {cited('row', rows[~labelled].tolist())}: no label in {table.target_name!r}")
+    weights = np.full(len(rows), 1.0 if table.weights is None else table.weights.mean())
+    if reading.weights in new.places:
+        weights = encode_weights(reading.weights, new.matrix([reading.weights])[:, 0], rows, labelled)
+    new.columns.choose_rows(chosen := labelled & (weights > 0))
 
-    X, levels = np.empty((len(columns.rows), len(table.columns))), dict(table.levels)
-    for j, name in enumerate(table.columns):
-        if name not in levels:
-            X[:, j] = _numbers(name, values[place[name]], columns.rows)
-            continue
-        X[:, j], unseen = _codes(values[place[name]], levels[name])
-        if name not in table.as_written:  # A word such as NA is a missing value, unless the training table has it.
-            X[(X[:, j] >= len(levels[name])) & plain.missing(place[name]), j] = np.nan
-        if new := [unseen[int(code) - len(levels[name])] for code in np.unique(X[X[:, j] >= len(levels[name]), j])]:
-            notes.append(f"column {name!r} of the test data has {listed(new)}, which the training rows lack")
-        levels[name] += unseen
-    y = _target(table, values[place[table.target_name]], columns.rows)
-
-    n, added = len(table.y), np.arange(len(y))
+    present = np.array([name in new.places for name in table.columns])
+    X = np.full((chosen.sum(), len(present)), np.nan)
+    X[:, present] = new.matrix([name for name in table.columns if name in new.places])
+    for name, unseen in new.unseen.items():
+        if unseen:
+            notes.append(f"column {name!r} of the test data has {listed(unseen)}, which the training rows lack")
+    added = np.arange(len(X))
     both = replace(
         table,
         X=np.concatenate([table.X, X]),
-        y=np.concatenate([table.y, y]),
-        levels=levels,
-        source_rows=None,
+        y=np.concatenate([table.y, _target(table, reading, new)]),
+        weights=None if table.weights is None else np.concatenate([table.weights, weights[chosen]]),
         groups=None if table.groups is None else np.concatenate([table.groups, table.groups.max() + 1 + added]),
-        time=None if table.time is None else np.concatenate([table.time, np.full(len(y), table.time.max() + 1)]),
+        time=None if table.time is None else np.concatenate([table.time, np.full(len(X), table.time.max() + 1)]),
+        source_rows=None,
+        absent=tuple(name for name in table.columns if name not in new.places),
         notes=tuple(notes),
     )
-    return replace(both, warnings=tuple(_overlaps(both, n, header, plain)))
+    return replace(both, warnings=tuple(_overlaps(both, len(table.y), np.flatnonzero(present), new)))
 
 
-def _overlaps(both: Table, n: int, header: Header, columns: Columns) -> Iterator[str]:
+def _target(table: Table, reading: Reading, new: NewRows) -> Array:
+    def codes(name: str, levels: tuple[str, ...], what: str) -> Ints:
+        found, unseen = as_codes(new.columns.labels(new.places[name]), levels)
+        if unseen:  # The training rows may have been read as numbers, such as 1,5 or 10%.
+            with suppress(InputError):
+                found, unseen = as_codes(new.columns.read([new.places[name]])[new.places[name]], levels)
+        if unseen:
+            raise InputError(
+                f"target {name!r} has {listed(unseen)}, but the training rows' {what} are {listed(levels)}"
+            )
+        return found.astype(np.intp)
+
+    if table.classes:
+        return codes(table.target_name, table.classes, "classes")
+    values = new.matrix([table.target_name])[:, 0]
+    if not reading.events:
+        return values
+    # Training rows that all had the event have shown no value for the others.
+    meanings = {"0": False, "false": False} | dict(reading.events) if all(reading.events.values()) else reading.events
+    events = np.array([*meanings.values()])[codes(reading.outcome[1], tuple(meanings), "values")]
+    return encode_survival(table.target_name, values, events, new.columns.rows)
+
+
+def _overlaps(both: Table, n: int, present: Ints, new: NewRows) -> Iterator[str]:
     """How the outside rows, which follow the first `n`, fail to be new."""
     of_all = f"of the {len(both.y) - n:,} test rows"
-    hashes = row_hashes(both.X, np.arange(len(both.columns)))
+    hashes = row_hashes(both.X, present)
     copied = np.isin(hashes[n:], hashes[:n])
-    if copied.any() and find_copies(both.X, both.y) is not None:
+    if copied.any() and find_copies(both.X[:, present], both.target.plain) is not None:
         yield f"{copied.sum():,} {of_all} are copies of training rows, so their score flatters"
-    for position, name in header.names.items():
-        if (known := both.group_labels.get(name)) and (
-            shared := sum(map(known.__contains__, columns.identities(position)))
-        ):
+    for name, known in both.group_labels.items():
+        if name in new.places and (shared := sum(map(known.__contains__, new.columns.identities(new.places[name])))):
             yield f"{shared:,} {of_all} share their {name!r} with training rows, so their score may flatter"
-
-
-def _places(header: Header, table: Table) -> dict[str, int]:
-    """Where the outside table has the target and each feature."""
-    exact = {name: j for j, name in header.names.items()}
-    folded = {name.casefold(): j for name, j in exact.items() if name not in table.columns}
-    wanted = (table.target_name, *table.columns)
-    if absent := [name for name in wanted if name not in exact and name.casefold() not in folded]:
-        advice = "" if table.target_name in absent else "; add what is missing, or leave it out of both with drop="
-        raise InputError(f"it lacks the training table's {cited('column', absent)}{advice}")
-    return {name: exact[name] if name in exact else folded[name.casefold()] for name in wanted}
-
-
-def _numbers(name: str, values: Array, rows: Ints) -> Floats:
-    numbers, levels = encode_column(pd.Series(values, name=name))
-    if levels:
-        numbers = pd.to_numeric(values, errors="coerce").astype(float)
-    if (wrong := ~np.isfinite(numbers) & ~pd.isna(values)).any():
-        raise InputError(
-            f"column {name!r}, row {rows[wrong.argmax()]}: {as_text(values[wrong.argmax()])!r} is not a finite number, "
-            "as the training table has there"
-        )
-    return numbers
-
-
-def _codes(values: Array, levels: tuple[str, ...]) -> tuple[Floats, tuple[str, ...]]:
-    """Positions among `levels` and then among the further levels, which are returned too. NaN where missing."""
-    codes, found = encode_levels(values)
-    exact = {level: code for code, level in enumerate(levels)}
-    loose = {_spelling(level): code for level, code in exact.items()}
-    unseen = tuple(level for level in found if level not in exact and _spelling(level) not in loose)
-    exact |= {level: code for code, level in enumerate(unseen, len(levels))}
-    return np.array([*(exact[v] if v in exact else loose[_spelling(v)] for v in found), np.nan])[codes], unseen
-
-
-def _spelling(level: str) -> str:
-    """One form for "Sick" and "sick.", and for 007 and 7, which a column without letters is read as."""
-    try:
-        return as_text(float(level))
-    except ValueError:
-        return level.casefold().removesuffix(".")
-
-
-def _target(table: Table, values: Array, rows: Ints) -> Array:
-    if not table.classes:
-        return _numbers(table.target_name, values, rows)
-    codes, unseen = _codes(values, table.classes)
-    if unseen:
-        raise InputError(
-            f"target {table.target_name!r} has {listed(unseen)}, "
-            f"but the training rows' classes are {listed(table.classes)}"
-        )
-    return codes.astype(np.intp)

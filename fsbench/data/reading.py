@@ -1,6 +1,7 @@
 """Reads new rows as the training table's were read."""
 
 import os
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,13 +9,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from fsbench.basics.arrays import Array, Floats, Ints
+from fsbench.basics.arrays import Array, Floats
 from fsbench.basics.errors import InputError, located
 from fsbench.data.cleaning.column_types import Columns, Style
+from fsbench.data.cleaning.marks import without_marks
+from fsbench.data.cleaning.missing import BLANK
 from fsbench.data.frames import as_text, encode_column, encode_levels
 from fsbench.data.opening import read_source
 from fsbench.data.options import ReadOptions
 from fsbench.data.readers.header import Header
+from fsbench.data.readers.numerals import is_missing
 from fsbench.data.readers.sheet import Sheet, cited
 
 
@@ -26,20 +30,33 @@ class Reading:
     ----------
     names : mapping of int to str
         All of the source's columns, by position.
+    outcome : tuple of str
+        The target's column, and that of the events if there is one.
     levels : mapping of str to tuple of str
         The categories of each categorical feature.
     styles : mapping of str to Style
         How numbers and dates were written, unless plainly.
+    codes, units : mapping
+        By column, the numbers that stand for a missing value, and the power of ten in which it is counted.
+    events : mapping of str to bool
+        Which values of the column of events mark one.
+    unmarked : frozenset of str
+        The columns to which `options.missing` does not apply.
     """
 
     options: ReadOptions
     names: Mapping[int, str]
-    target: str
+    outcome: tuple[str, ...]
+    weights: str | None
     has_header: bool
     delimiter: str | None
     levels: Mapping[str, tuple[str, ...]]
     styles: Mapping[str, Style]
+    codes: Mapping[str, tuple[float, ...]]
+    units: Mapping[str, float]
+    events: Mapping[str, bool]
     as_written: frozenset[str]
+    unmarked: frozenset[str]
     data_dir: Path | None = None
 
     def encode(self, source: object, columns: Sequence[str]) -> Floats:
@@ -76,30 +93,51 @@ class NewRows:
         if absent := [name for name in needed if name not in self.places]:
             raise InputError(f"it lacks the training table's {cited('column', absent)}")
         names = {j: name for name, j in self.places.items()}
-        # Reading text as written spares it the doubts that its twin in the training table has already passed.
-        vouched = {j for j, name in names.items() if name in reading.as_written or name in reading.levels}
+        vouched = {j for j, name in names.items() if name in reading.as_written}
         styles = {j: reading.styles[name] for j, name in names.items() if name in reading.styles}
         if self.sheet.delimiter not in (None, reading.delimiter):  # Another program saved it, in its own way.
             styles = {j: replace(style, mark=None) for j, style in styles.items()}
+        self.sheet = without_marks(self.sheet, options.marks, {j for j in names if names[j] in reading.unmarked})
         self.columns = Columns(self.sheet, names, as_written=vouched, styles=styles)
         self.unseen: dict[str, tuple[str, ...]] = {}
 
     def matrix(self, names: Sequence[str]) -> Floats:
-        values = self.columns.read([self.places[name] for name in names])
+        reading = self._reading
+        # A few cells, such as "10 mg", could pass for numbers where the whole column could not.
+        text = {
+            name for name in names if name in reading.levels and not (name in reading.styles or name in reading.units)
+        }
+        values = self.columns.read([self.places[name] for name in names if name not in text])
         X = np.empty((len(self.columns.rows), len(names)))
         for j, name in enumerate(names):
-            if (levels := self._reading.levels.get(name)) is None:
-                X[:, j] = as_numbers(name, values[self.places[name]], self.columns.rows)
-            else:
-                X[:, j], self.unseen[name] = as_codes(values[self.places[name]], levels)
+            place = self.places[name]
+            column = self.columns.labels(place) if name in text else self._numbers(name, values[place])
+            if (levels := reading.levels.get(name)) is not None:
+                column, unseen = as_codes(column, levels)
+                self.unseen[name] = tuple(level for level in unseen if not is_missing(level))
+                column[np.isnan(column)] = levels.index(BLANK) if BLANK in levels else np.nan
+            X[:, j] = column
         return X
+
+    def _numbers(self, name: str, values: Array) -> Floats:
+        numbers, levels = encode_column(pd.Series(values, name=name))
+        if levels:
+            numbers = pd.to_numeric(values, errors="coerce").astype(float)
+        if (wrong := ~np.isfinite(numbers) & ~pd.isna(values)).any():
+            row = wrong.argmax()
+            raise InputError(
+                f"column {name!r}, row {self.columns.rows[row]}: {as_text(values[row])!r} is not a finite number, "
+                "as the training table has there"
+            )
+        coded = np.isin(numbers, self._reading.codes.get(name, ()))
+        return np.where(coded, np.nan, numbers) / self._reading.units.get(name, 1)
 
 
 def _places(reading: Reading, sheet: Sheet) -> dict[str, int]:
     trained = list(reading.names.values())
     if sheet.names is None:
-        if sheet.width == len(trained) - 1:
-            trained.remove(reading.target)
+        if sheet.width == len(trained) - len(reading.outcome):
+            trained = [name for name in trained if name not in reading.outcome]
         if sheet.width != len(trained):
             raise InputError(
                 f"it has no header, so it needs the training table's {len(trained):,} columns in their order, "
@@ -109,18 +147,6 @@ def _places(reading: Reading, sheet: Sheet) -> dict[str, int]:
     exact, known = {name: j for j, name in Header(sheet).names.items()}, set(trained)
     folded = {name.casefold(): j for name, j in exact.items() if name not in known}
     return {name: j for name in trained if (j := exact.get(name, folded.get(name.casefold()))) is not None}
-
-
-def as_numbers(name: str, values: Array, rows: Ints) -> Floats:
-    numbers, levels = encode_column(pd.Series(values, name=name))
-    if levels:
-        numbers = pd.to_numeric(values, errors="coerce").astype(float)
-    if (wrong := ~np.isfinite(numbers) & ~pd.isna(values)).any():
-        raise InputError(
-            f"column {name!r}, row {rows[wrong.argmax()]}: {as_text(values[wrong.argmax()])!r} is not a finite number, "
-            "as the training table has there"
-        )
-    return numbers
 
 
 def as_codes(values: Array, levels: tuple[str, ...]) -> tuple[Floats, tuple[str, ...]]:
@@ -137,4 +163,4 @@ def _spelling(level: str) -> str:
     try:
         return as_text(float(level))
     except ValueError:
-        return level.casefold().removesuffix(".")
+        return unicodedata.normalize("NFKC", level).casefold().removesuffix(".")

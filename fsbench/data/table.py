@@ -45,6 +45,12 @@ class Table:
         By column name, the category that each code stands for.
     target_name : str
         The name of the target's column.
+    target_unit : float
+        The power of ten in which `y` counts a target of extreme size, and otherwise 1.
+    weights : ndarray of shape (rows,) or None
+        How much each row counts. All are positive.
+    shows_gaps : bool
+        Whether X has missing values, and models may use the fact that they are missing.
     groups : ndarray of shape (rows,) or None
         Codes of the units that every split keeps whole: stated groups, subjects, and copies of a row.
     time : ndarray of shape (rows,) or None
@@ -61,6 +67,8 @@ class Table:
         The columns that the user has kept or forced, and that are therefore never left out.
     source_rows : ndarray of shape (rows,) or None
         The number by which the user finds each row: its line in a file, or its place from 1 in a frame.
+    absent : tuple of str
+        The features that the appended rows of an outside table lack.
     reading : Reader or None
         Reads new rows as these were read. None for the papers' data sets.
     warnings : tuple of str
@@ -77,6 +85,9 @@ class Table:
     categorical: Bools
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     target_name: str = "class"
+    target_unit: float = 1.0
+    weights: Floats | None = None
+    shows_gaps: bool = False
     groups: Ints | None = None
     time: Floats | None = None
     persistence: int = 0
@@ -85,6 +96,7 @@ class Table:
     time_column: str | None = None
     as_written: tuple[str, ...] = ()
     source_rows: Ints | None = None
+    absent: tuple[str, ...] = ()
     reading: Reader | None = None
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -125,6 +137,9 @@ class Table:
             # NaN and zero each have more than one bit pattern.
             digest.update(np.where(np.isnan(rows), np.nan, rows + 0.0).astype("<f8", copy=False).tobytes())
         digest.update(self.target.fingerprint())
+        digest.update(b"gaps" * self.shows_gaps)
+        if self.weights is not None:
+            digest.update(b"weights" + self.weights.astype("<f8").tobytes())
         if self.groups is not None:
             digest.update(self.groups.astype("<i8").tobytes())
         if self.time is not None:  # Splits depend on the order of the times alone.

@@ -9,7 +9,7 @@ import numpy as np
 
 from fsbench.basics.arrays import Array, Floats, Ints
 from fsbench.basics.words import listing
-from fsbench.data.extremes import wild
+from fsbench.data.extremes import plausible_range, wild
 
 Task = Literal["classification", "regression", "survival"]
 SURVIVAL = np.dtype([("event", bool), ("time", float)])
@@ -27,6 +27,7 @@ class Target(ABC):
         group: The config group that holds its models.
         noun, baseline: How a sentence calls the kind, and its constant prediction.
         benchmark_metric: The field's usual metric, which named data sets keep.
+        measured: Whether its values have a unit, so that a column can follow them in a straight line.
     """
 
     y: Array
@@ -37,6 +38,7 @@ class Target(ABC):
     noun: ClassVar[str]
     baseline: ClassVar[str]
     benchmark_metric: ClassVar[str]
+    measured: ClassVar[bool] = False
 
     @staticmethod
     def of(y: Array, classes: tuple[str, ...] = ()) -> "Target":
@@ -68,8 +70,11 @@ class Target(ABC):
     @abstractmethod
     def describe(self, name: str) -> str: ...
 
-    def tamed(self) -> Array:
-        """The values for a model to train on, where one wild value would otherwise ruin the fit."""
+    def tamed(self, straight: bool = False) -> Array:
+        """The values for a model to train on, where one wild value would otherwise ruin the fit.
+
+        With `straight`, a long tail is left whole, and only a value far apart from it is replaced.
+        """
         return self.y
 
 
@@ -113,6 +118,7 @@ class Numbers(Target):
     """A continuous target."""
 
     task = "regression"
+    measured = True
     noun, baseline, benchmark_metric = "a continuous target", "mean", "r2"
 
     def strata(self, units: Ints | None = None) -> Ints:
@@ -130,7 +136,10 @@ class Numbers(Target):
     def describe(self, name: str) -> str:
         return f"continuous target {name!r}"
 
-    def tamed(self) -> Array:
+    def tamed(self, straight: bool = False) -> Array:
+        if straight:
+            low, high = plausible_range(self.y)
+            return np.where((self.y < low) | (self.y > high), np.median(self.y), self.y)
         usual = self.y[~wild(self.y)]
         return self.y.clip(usual.min(), usual.max())
 

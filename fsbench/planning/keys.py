@@ -7,13 +7,14 @@ from typing import Any
 from fsbench.basics.errors import NO_HYDRA_NODE, InputError, unknown
 from fsbench.basics.settings import Settings, setting
 from fsbench.configs.catalog import defaults
+from fsbench.data.options import ReadOptions
 
 ARCHIVE = "runs.parquet"
 MAX_RUNS = 1_000_000
 MAX_CELLS = 50_000
 GROUPS = ("dataset", "optimizer", "chaotic_map", "transfer", "fitness", "protocol", "classifier", "regressor", "study")
-NAME_LISTS = ("drop", "keep", "force")  # One value of these keys is a list of column names.
-COLUMN_KEYS = ("target", "groups", "time")
+NAME_LISTS = ("drop", "keep", "force", "missing")  # One value of these keys is a list of names.
+COLUMN_KEYS = ("target", "event", "weights", "groups", "time")
 PATH_KEYS = ("data", "test_data", "plugin", "runs_dir", "reports_dir", "archives_dir", "data_dir")
 
 
@@ -36,13 +37,21 @@ class TableKeys(Settings):
 
     data: Any  # A path, `openml:ID`, a data frame, or None.
     target: str | None
+    event: str | None
+    weights: str | None
     groups: str | None
     time: str | None
     drop: list[str]
     keep: list[str]
+    missing: list[str]
+    header_rows: int | None = setting(low=0, high=100)
     encoding: str | None
     transpose: bool
     test_data: Any  # Likewise.
+
+    @property
+    def options(self) -> ReadOptions:
+        return ReadOptions(**{key: value for key, value in self.as_dict().items() if key not in ("data", "test_data")})
 
 
 class Command(Settings):

@@ -115,13 +115,7 @@ def _sweep_plan(command: keys.Command, asked: Mapping[Cell, dict[str, Any]], sou
         if (own := sources.origins[cell]).test_data is not None:
             from fsbench.data.user import with_test_data
 
-            plan.outside[cell.key] = with_test_data(
-                plan.tables[cell.data_checksum],
-                own.test_data,
-                encoding=own.encoding,
-                transpose=own.transpose,
-                data_dir=command.data_folder,
-            )
+            plan.outside[cell.key] = with_test_data(plan.tables[cell.data_checksum], own.test_data)
     return plan
 
 

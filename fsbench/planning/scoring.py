@@ -43,6 +43,8 @@ def resolve_conditions(
     if is_own:
         table = sources.own(own, task=_stated_task(request), infer=protocol_name not in _PAPERS_PROTOCOLS)
         target = table.target
+        if not benchmark and "straight" not in request.settings("protocol"):
+            protocol = protocol.for_own_table(target)
     else:
         kind = KINDS[_recorded_task(request)]
         # A command whose runs are all stored needs no table, unless its settings depend on one.

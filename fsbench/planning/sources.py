@@ -51,16 +51,14 @@ class Sources:
             raise found
         return found
 
-    def own(self, keys: TableKeys, **options: Any) -> Table:
-        """The user's table. The keys that are set and `options` go to `load_table`; `test_data` does not."""
+    def own(self, keys: TableKeys, task: Any, infer: bool) -> Table:
+        """The user's table, without its `test_data`. `task` and `infer` are those of `load_table`."""
         from fsbench.data.user import load_table
 
-        choices = {name: value for name, value in keys.as_dict().items() if name not in ("data", "test_data") and value}
-        choices |= options
         name, data = (keys.data.name, keys.data.data) if isinstance(keys.data, NamedTable) else (None, keys.data)
-        request = repr([name, data if isinstance(data, str) else id(data), sorted(choices.items())])
+        request = repr([name, data if isinstance(data, str) else id(data), keys.options, task, infer])
         if request not in self._own:
-            table = load_table(data, **choices, data_dir=self.data_dir)
+            table = load_table(data, keys.options, task=task, infer=infer, data_dir=self.data_dir)
             name = printable(name or table.name)  # It is stored with each run, and shown.
             self._own[request] = table if name == table.name else replace(table, name=name)
         return self._own[request]

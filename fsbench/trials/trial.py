@@ -70,7 +70,7 @@ class Trial:
         as_given = supplied and (supplied.X is not None or supplied.scoring)
         if protocol.scale == "robust" and not as_given:  # Held-out rows keep their values.
             trained = slice(len(layout.final[0]) if layout.final else None)
-            layout.y[trained] = Target.of(layout.y[trained]).tamed()
+            layout.y[trained] = Target.of(layout.y[trained]).tamed(protocol.straight)
         self.rows, self.splits, self._forced = layout.search_rows, layout.splits, conditions.forced(table)
         self._tests = None
         if not layout.splits:
@@ -129,8 +129,7 @@ class Trial:
     def tester_of(self, model: Model) -> Evaluator:
         layout = self.layout
         assert layout.final
-        rows = Rows(layout.X, layout.y, layout.categorical)
-        return self._evaluators.make(model, rows, [layout.final], self.conditions.fitness.metric)
+        return self._evaluators.make(model, layout.rows, [layout.final], self.conditions.fitness.metric)
 
     def evaluator_for(self, rows: Rows, splits: list[Split], metric: str) -> Evaluator:
         """This trial's model on rows of its layout, from the first on."""

@@ -61,12 +61,12 @@ def test_one_bad_cell_is_named(load, refusal, patients, cell, row):
     [
         (["None", "Mild", "Severe"], [], [1, 0, 2]),
         (["NA", "EU", "ASIA"], [], [2, 1, 0]),
-        (["NA", "YES", "NO"], [], [NAN, 1, 0]),
+        (["NA", "YES", "NO"], [], [2, 1, 0]),
         (["NA", "YES", "NO"], ["v"], [0, 2, 1]),
         (["10", "2", "3+"], [], [1, 0, 2]),
         (["AA", "Aa", "aa"], [], [0, 1, 2]),
         (["yes", "Yes", "no", "No"], [], [1, 1, 0, 0]),
-        (["TRUE", "false", "True", ""], [], [1, 0, 1, NAN]),
+        (["TRUE", "false", "True", ""], [], [1, 0, 1, 2]),
     ],
 )
 def test_levels(load, cells, keep, codes):

@@ -84,8 +84,8 @@ def test_bad_arrays_are_refused(settings, message):
 
 def test_imputed_columns_are_named_with_count_and_method(load, patients):
     assert load(patients).notes == (
+        "a blank is a category of its own in 'city' (1 of 40 rows)",
         "imputed missing values with the median in 'weight' (2 of 40 rows)",
-        "imputed missing values with the commonest category in 'city' (1 of 40 rows)",
     )
 
 
@@ -109,10 +109,16 @@ def test_outside_rows_get_the_same_columns_and_codes(patients, outside, tmp_path
     outside.iloc[:, ::-1].rename(columns={"weight": "WEIGHT"}).assign(extra=1).to_csv(tmp_path / "t.csv", index=False)
     both, rows = with_test_data(load_table(patients), tmp_path / "t.csv")
     assert rows.tolist() == list(range(40, 52))
-    assert_array_equal(both.X[rows], outside.iloc[:, :-1].assign(city=[2, 2, 3, np.nan] * 3).to_numpy(float))
+    assert_array_equal(both.X[rows], outside.iloc[:, :-1].assign(city=[2, 2, 3, 3] * 3).to_numpy(float))
     assert both.y[rows].tolist() == [1] * 12
     assert both.notes == ("column 'city' of the test data has 'Bern', which the training rows lack",)
     assert both.warnings == ()
+
+
+def test_outside_rows_need_only_the_columns_asked_for(patients, outside):
+    both, rows = with_test_data(load_table(patients), outside[["class", "income"]], ["income"])
+    assert both.X[rows, 2].tolist() == outside.income.tolist()
+    assert both.absent == ("âge", "weight", "city", "smoker")
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,7 @@ def test_many_classes_in_many_groups_take_little_memory():
 
 def robust(column, known=None):
     X = np.array(column, dtype=float).reshape(len(column), -1)
-    preprocess.scale_robustly(X, known or len(X), np.zeros(X.shape[1], dtype=bool))
+    preprocess.prepare(X, known or len(X), np.zeros(X.shape[1], dtype=bool), "robust")
     return X.squeeze()
 
 
@@ -138,6 +138,6 @@ def test_robust_scaling_learns_nothing_from_new_rows_and_spares_categories():
     X = np.column_stack([rng_of().lognormal(0, 2, 200), np.arange(200) % 9])
     other = np.vstack([X[:150], 1000 * X[150:]])
     for matrix in (X, other):
-        preprocess.scale_robustly(matrix, 150, np.array([False, True]))
+        preprocess.prepare(matrix, 150, np.array([False, True]), "robust")
     assert_array_equal(X[:150], other[:150])
     assert_array_equal(X[:, 1], np.arange(200) % 9)

@@ -149,7 +149,7 @@ def test_max_rows_samples_the_search_but_not_the_final_fit(noise):
 def test_gaps_take_the_known_rows_median_or_commonest_category():
     nan = np.nan
     X = np.array([[1, 2, nan], [2, 2, nan], [9, 0, nan], [nan, nan, nan], [100, 1, 5], [100, 1, nan]])
-    preprocess.impute(X, 4, np.array([False, True, False]))
+    preprocess.prepare(X, 4, np.array([False, True, False]))
     assert X[3].tolist() == [2, 2, 0]
 
 

@@ -1,6 +1,7 @@
 """Decides what each column holds: numbers, dates or categories."""
 
 import re
+import shlex
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -16,6 +17,7 @@ import pyarrow.compute as pc
 
 from fsbench.basics.arrays import Array, Bools, Floats
 from fsbench.basics.errors import InputError
+from fsbench.basics.words import listing
 from fsbench.data.frames import as_text
 from fsbench.data.readers.dates import as_days, compact_dates, is_date, read_dates
 from fsbench.data.readers.numerals import is_missing, is_number, read_numbers, style_of, styled_numbers
@@ -90,6 +92,7 @@ class Columns:
         self._parsed = sheet.numbers
         self._chosen: pa.Array | None = None
         self._read_as_missing: list[str] = []
+        self._strays: list[tuple[str, str, set[str]]] = []  # For each column: where the first is, that cell, and all.
 
     def choose_rows(self, chosen: Bools) -> None:
         self.rows = self._sheet.rows[chosen]
@@ -114,6 +117,7 @@ class Columns:
     def read(self, positions: Sequence[int]) -> dict[int, Array]:
         """The values of these columns. Those that hold dates are added to `dates`, and stay text unless vouched for."""
         values: dict[int, Array] = {}
+        self._read_as_missing, self._strays = [], []
         column = lru_cache(1)(self._cells)  # Gathering a text column copies it, so its two readers here share one.
 
         def texts() -> Iterator[int]:
@@ -132,6 +136,8 @@ class Columns:
         self._learn_styles(numbers_in_text)
         values |= numbers_in_text
         values |= {position: self._text(position) for position in positions if position not in values}
+        if self._strays:
+            raise InputError(self._about_strays())
         for position, numbers in values.items():
             if numbers.dtype == float and position not in self._as_written and self._are_dates(position, numbers):
                 self.dates.append(position)
@@ -165,6 +171,10 @@ class Columns:
         """The column as names that only need telling apart, so 007 is not 7 and A-12 may stand among numbers."""
         cells = self._cells(position).to_pylist()
         return np.array([unicodedata.normalize("NFC", as_text(cell)) for cell in cells], dtype=object)
+
+    def labels(self, position: int) -> Array:
+        """The column as categories, whatever its cells look like."""
+        return self._typed(position, self._cells(position))
 
     def _as_earlier(self, positions: Sequence[int]) -> dict[int, Floats]:
         """The numbers, read with the earlier table's decimal marks; none if that fails for any column."""
@@ -243,7 +253,7 @@ class Columns:
             if position in self._as_written:
                 return self._written_dates(position)
         elif position not in self._as_written:
-            self._refuse_broken_numbers(position, cells, counts)
+            self._look_for_strays(position, cells, counts)
         spelling = {cell: _level(cell) for cell in counts}
         if position not in self._as_written:
             spelling = self._merge_spellings(position, spelling, counts)
@@ -267,7 +277,7 @@ class Columns:
         self.styles[position] = Style(date=cells[np.nan_to_num(pd.DatetimeIndex(dates).day).argmax()])
         return dates
 
-    def _refuse_broken_numbers(self, position: int, cells: pa.Array, counts: Counter[str]) -> None:
+    def _look_for_strays(self, position: int, cells: pa.Array, counts: Counter[str]) -> None:
         """Numbers with a few other cells among them are a mistake, unless all are codes, or levels such as 1, 2, 3+."""
         filled = {cell: count for cell, count in counts.items() if not is_missing(cell)}
         styles: dict[tuple[str, tuple[str, str]], set[str]] = defaultdict(set)
@@ -291,14 +301,26 @@ class Columns:
             self.codes.append(position)
             return
         if codes or (few and (recurring or worded)):
-            self.notes.append(f"column {name!r} is categorical, as it has {listed(sorted(others))} among its numbers")
+            advice = f"; if that marks a missing value, add {_missing_key(others)}" * (len(others) == 1)
+            self.notes.append(
+                f"column {name!r} is categorical, as it has {listed(sorted(others))} among its numbers" + advice
+            )
             return
         if self._lenient:
             return
         row, cell = next((row, cell) for row, cell in enumerate(cells.to_pylist()) if cell in others)
-        raise InputError(
-            f"{self._place(position, row)}: {cell!r} does not fit the numbers in that column; mend or empty "
-            "the cell, or name the column in drop= to leave it out or in keep= to read it as categories"
+        self._strays.append((self._place(position, row), cell, others))
+
+    def _about_strays(self) -> str:
+        (place, cell, _), *further = self._strays
+        rest = listing((f"{cell!r} in {place}" for place, cell, _ in further), _FEW_LEVELS).replace(", row ", " row ")
+        marks = {cell.casefold(): cell for _, _, cells in self._strays for cell in sorted(cells)}
+        # A few words may be marks. Many different cells, such as <5 and 12kg, are measurements.
+        key = _missing_key(marks.values()) if len(marks) <= _FEW_LEVELS else "missing=WORD"
+        return (
+            f"{place}: {cell!r} does not fit the numbers in that column{f', nor does {rest}' * bool(further)}; "
+            f"if such text marks a missing value, add {key}; otherwise mend the cells, or name the column in drop= "
+            "to leave it out or in keep= to read it as categories"
         )
 
     def _merge_spellings(self, position: int, spelling: dict[str, str], counts: Counter[str]) -> dict[str, str]:
@@ -326,6 +348,11 @@ def is_usable(sheet: Sheet, names: Mapping[int, str], position: int) -> bool:
     except InputError:
         return False
     return not columns.dates
+
+
+def _missing_key(marks: Collection[str]) -> str:
+    """As it is typed in a shell."""
+    return "missing=" + shlex.quote(",".join(sorted(marks)))
 
 
 def _has_marks(cells: pa.Array) -> Bools:

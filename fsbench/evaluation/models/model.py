@@ -13,6 +13,7 @@ from fsbench.data.target import Target
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.backends import BACKENDS, CHOICE_REVISION, REFIT, Backend
 from fsbench.evaluation.models.evaluator import Evaluator, Rows
+from fsbench.evaluation.models.gap_terms import GapTerms, gappy_columns
 from fsbench.evaluation.models.recognition import recognise, task_of
 
 if TYPE_CHECKING:
@@ -145,6 +146,10 @@ class Model:
     ) -> Evaluator:
         """With `inputs`, the model sees the user's own columns and labels in place of `rows`."""
         backend = self.backend
+        if rows.gaps is not None and (backend.linear or not backend.compiled) and not (inputs and inputs.X is not None):
+            trained = np.unique(np.concatenate([train for train, _ in splits]))
+            if len(gappy := gappy_columns(rows.gaps[trained])):
+                return GapTerms(rows, gappy, lambda wider: self.evaluator(wider, splits, scorer, threads, inputs))
         kind, options = backend.load(), self.options | ({"threads": threads} if backend.threads else {})
         if self.id == REFIT:
             estimator = self.given if inputs and self.given is not None else self.estimator()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from fsbench.basics.errors import InputError
 from fsbench.basics.seeds import generator
 from fsbench.basics.settings import Settings, setting
 from fsbench.data.table import Table
+from fsbench.data.target import Target
 from fsbench.evaluation.models.evaluator import Rows
 from fsbench.evaluation.splitting import preprocess
 from fsbench.evaluation.splitting.forward_splits import Timeline
@@ -29,6 +30,10 @@ class Layout:
         What guides the search, within the first `n_search` rows; none if every evaluation draws its own.
     final : (train, test) or None
         The rows that the final model is fitted and tested on, or None without test rows.
+    gaps : ndarray of bool or None
+        The cells of X that were missing, if models may know that.
+    preparation : Preparation
+        Imputes and scales further rows alike.
     """
 
     X: Floats
@@ -40,17 +45,25 @@ class Layout:
     n_search: int
     splits: list[Split]
     final: Split | None
+    weights: Floats | None
+    gaps: Bools | None
+    preparation: preprocess.Preparation
+
+    @property
+    def rows(self) -> Rows:
+        return Rows(self.X, self.y, self.categorical, self.weights, self.gaps)
 
     @property
     def search_rows(self) -> Rows:
-        return Rows(self.X[: self.n_search], self.y[: self.n_search], self.categorical)
+        return self.rows.take(slice(self.n_search))
 
 
 class Protocol(Settings):
     """`validation_fraction` is a share of the search's rows. Without `refit`, the final classifier is fitted on the
     training part of the search's hold-out and not on all of its rows. With `second_opinions`, logistic regression and
     a random forest are tested on the chosen columns too. `scale` is true for min-max scaling, or "robust" for one that
-    withstands outliers and skew. `fill` names the rows that missing values are imputed from.
+    withstands outliers and skew. With `straight`, that leaves its shape to a column which a continuous target follows
+    in a straight line. `fill` names the rows that missing values are imputed from.
     """
 
     group = "protocol"
@@ -60,6 +73,7 @@ class Protocol(Settings):
     validation_fraction: float = setting(0.2, above=0, high=0.9)
     refit: bool = True
     scale: bool | Literal["robust"] = True
+    straight: bool = False
     fill: Literal["search", "all"] = "search"
     second_opinions: bool = False
 
@@ -70,9 +84,15 @@ class Protocol(Settings):
     def ignored(self) -> dict[str, str]:
         unused = {"kfold": ["validation_fraction"], "fixed_shuffles": []}.get(self.validation, ["folds"])
         reasons = dict.fromkeys(unused, f"protocol.validation is {self.validation}")
+        if self.scale != "robust":
+            reasons["straight"] = "protocol.scale is not robust"
         if not self.test_fraction:
             reasons |= dict.fromkeys(["refit", "second_opinions"], "there are no test rows")
         return reasons
+
+    def for_own_table(self, target: Target) -> Self:
+        """On the user's own table, robust scaling bends no straight line."""
+        return replace(self, straight=self.scale == "robust" and target.measured)
 
     def require_fit(self, table: Table, max_rows: int | None) -> None:
         """Refuse a table that this protocol cannot split."""
@@ -157,14 +177,24 @@ class Protocol(Settings):
         shuffle, inner = shuffled(len(search), inner, rng)
         order = np.concatenate([search[shuffle], rng.permutation(spare), test])
 
-        X = np.asarray(table.X)[order]
-        preprocess.impute(X, len(kept) if self.fill == "search" else len(X), table.categorical)
-        if self.scale:
-            (preprocess.scale_robustly if self.scale == "robust" else preprocess.scale)(X, len(kept), table.categorical)
+        X, y = np.asarray(table.X)[order], table.y[order]
+        gaps, known = np.isnan(X) if table.shows_gaps else None, len(kept)
+        preparation = preprocess.prepare(
+            X,
+            known,
+            table.categorical,
+            self.scale,
+            fill_from=known if self.fill == "search" else len(X),
+            fill_all=table.reading is not None,
+            y=y[:known] if self.straight and table.target.measured else None,
+        )
         fitted = np.arange(len(kept)) if self.refit else inner[0][0]
         return Layout(
             X=X,
-            y=table.y[order],
+            y=y,
+            weights=None if table.weights is None else table.weights[order],
+            gaps=gaps,
+            preparation=preparation,
             categorical=table.categorical,
             groups=None if table.groups is None else table.groups[order],
             time=None if table.time is None else table.time[order],
