@@ -86,6 +86,7 @@ class NewRows:
             source,
             target=next(iter(needed), None) if reading.has_header else None,
             encoding=options.encoding,
+            header_rows=options.header_rows,
             transpose=options.transpose and isinstance(source, str | os.PathLike),
             data_dir=reading.data_dir,
         )

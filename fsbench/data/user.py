@@ -51,6 +51,7 @@ def load_table(
             source,
             target=options.target,
             encoding=options.encoding,
+            header_rows=options.header_rows,
             transpose=options.transpose,
             data_dir=data_dir,
         )

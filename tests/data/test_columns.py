@@ -101,6 +101,12 @@ def test_the_types_of_a_frame():
         table_from_arrays(pd.DataFrame({"a": [0, np.inf]}), [0, 1])
 
 
+def test_a_stated_time_may_be_a_period(load):
+    quarters = np.random.default_rng(0).permutation(40)
+    rows = pd.DataFrame({"when": [f"Q{n % 4 + 1} {2000 + n // 4}" for n in quarters], "v": 1.5, "y": quarters % 2})
+    assert load(rows, time="when").time.argsort().tolist() == quarters.argsort().tolist()
+
+
 def test_one_word_among_few_numbers_is_a_level(load):
     table = load(pd.DataFrame({"cylinders": [4, 6, 8] * 20 + ["rotary"], "label": np.arange(61) % 2}))
     assert (table.X[-4:, 0].tolist(), table.categorical.tolist()) == ([0, 1, 2, 3], [True])

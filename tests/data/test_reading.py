@@ -45,6 +45,18 @@ def test_a_file_with_the_other_decimal_mark(rows):
     assert load_table(rows).reading.encode(new, ["mass", "rent"]).tolist() == [[61.25, 1200]]
 
 
+def test_stated_header_rows_hold_for_new_rows_too(load, tmp_path):
+    head = "size,shade,y\n1,dark,1\n"
+    table = load(head + "2.5,pale,0\n3.5,dark,1\n" * 6, header_rows=2, target="-1")
+    (tmp_path / "new.csv").write_text(head + "4.5,pale,0\n")
+    assert len(table.y) == 12 and table.reading.encode(tmp_path / "new.csv", table.columns).tolist() == [[4.5, 1]]
+
+
+def test_a_level_that_looks_like_a_number_stays_a_level(patients):
+    table = load_table(patients.assign(dose=["placebo", "10 mg", "other", "high"] * 10))
+    assert table.reading.encode(pd.DataFrame({"dose": ["10 mg"]}), ["dose"]).tolist() == [[0]]
+
+
 def test_a_file_without_a_header_may_lack_the_target(load, tmp_path):
     X = np.random.default_rng(0).random((20, 3)).round(3)
     table = load(pd.DataFrame(np.c_[np.arange(20) % 2, X]).to_csv(header=False, index=False), target="0")

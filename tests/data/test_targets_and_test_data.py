@@ -73,7 +73,7 @@ def test_tiny_arrays(shape):
         ({"groups": pd.array([1, pd.NA] * 300)}, "groups has a missing value .* in row 1"),
         ({"groups": ["a", pd.NA] * 300}, "groups has a missing value"),
         ({"groups": [1, 2]}, "one value for each of the 600 rows"),
-        ({"time": ["soon"] * 600}, "write the date 'soon' as year-month-day"),
+        ({"time": ["soon"] * 600}, "holds one time"),
         ({"task": "ranking"}, "task must be"),
     ],
 )

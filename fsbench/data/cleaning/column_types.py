@@ -22,6 +22,7 @@ from fsbench.data.frames import as_text
 from fsbench.data.readers.dates import as_days, compact_dates, is_date, read_dates
 from fsbench.data.readers.numerals import is_missing, is_number, read_numbers, style_of, styled_numbers
 from fsbench.data.readers.sheet import Sheet, cited, listed
+from fsbench.data.readers.times import read_times
 from fsbench.data.related.identifiers import is_named_identifier
 
 # Missing values among text too. "None" and "-" are not: they are often a real answer.
@@ -149,23 +150,23 @@ class Columns:
         return {position: values[position] for position in positions}
 
     def days(self, position: int) -> Floats:
-        """A column of dates as days since 1970, with the time of day, and NaN where missing. Numbers stay as they are.
+        """A time for each row, or NaN: dates as days since 1970, numbers as they are, and periods as ranks.
 
-        For putting rows in time order. Raises InputError if the column holds neither, or its order is ambiguous.
+        Raises InputError if the column holds none of those, or its order is ambiguous.
         """
-        cells = self._cells(position)
+        cells, numbers = self._cells(position), None
         if pa.types.is_dictionary(cells.type):
             cells = cells.dictionary_decode()
-        if cells.type != pa.string():
-            values = self._typed(position, cells)
-        else:
-            numbers = read_numbers(self._sheet, lambda _: cells, {}, [position], self._place)
-            values = numbers[position] if numbers else self._written_dates(position, order_only=True)
-        if values.dtype == object:
+        if cells.type == pa.string():
+            numbers = read_numbers(self._sheet, lambda _: cells, {}, [position], self._place).get(position)
+        elif (numbers := self._typed(position, cells)).dtype.kind == "M":
+            return as_days(numbers)
+        elif numbers.dtype == object:
             raise InputError(f"column {self._names[position]!r} holds neither dates nor numbers")
-        if values.dtype == float and (dates := compact_dates(values)) is not None:
-            values = dates
-        return values if values.dtype == float else as_days(values)
+        written = cells.to_pylist() if cells.type == pa.string() else []
+        times, note = read_times(written, lambda row: self._place(position, row), numbers)
+        self.notes += [f"{note} in column {self._names[position]!r}"] * bool(note)
+        return times
 
     def identities(self, position: int) -> Array:
         """The column as names that only need telling apart, so 007 is not 7 and A-12 may stand among numbers."""
@@ -268,12 +269,12 @@ class Columns:
             return True
         return compact_dates(numbers) is not None
 
-    def _written_dates(self, position: int, *, order_only: bool = False) -> Array:
+    def _written_dates(self, position: int) -> Array:
         cells = [None if cell is None or is_missing(cell) else cell for cell in self._cells(position).to_pylist()]
         if position in self._earlier and (example := self._earlier[position].date):
             with suppress(InputError):  # Beside it, 01/02/2024 reads one way only.
                 return read_dates([*cells, example], str)[:-1]
-        dates = read_dates(cells, lambda row: self._place(position, row), order_only=order_only)
+        dates = read_dates(cells, lambda row: self._place(position, row))
         self.styles[position] = Style(date=cells[np.nan_to_num(pd.DatetimeIndex(dates).day).argmax()])
         return dates
 

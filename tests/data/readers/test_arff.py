@@ -27,14 +27,14 @@ ROWS = "1.5,u,p\n?,v,q\n" * 6
     ids=range(12),
 )
 def test_spellings_of_one_table(load, text):
-    table = load(text, "t.arff")
+    table = load(text, "t.arff", infer=False)
     assert_array_equal(table.X, [[1.5, 0], [np.nan, 1]] * 6)
     assert (table.columns, table.y.tolist()) == (("a", "b"), [0, 1] * 6)
     assert table.categorical.tolist() == [False, True]
 
 
 def test_a_declared_question_mark_is_a_level_only_in_quotation_marks(load):
-    table = load(HEAD.replace("{u,v}", "{'?','Y'}") + "1,'?',p\n2,Y,q\n3,?,q\n" * 4, "t.arff")
+    table = load(HEAD.replace("{u,v}", "{'?','Y'}") + "1,'?',p\n2,Y,q\n3,?,q\n" * 4, "t.arff", infer=False)
     assert_array_equal(table.X[:3, 1], [0, 1, np.nan])
 
 
@@ -65,7 +65,7 @@ def test_levels_may_hold_separators(load):
 def test_a_declared_date_is_a_date(load, form, cell, days):
     text = HEAD.replace("a numeric", f"a date {form}") + ROWS.replace("1.5", cell)
     assert load(text, "t.arff").columns == ("b",)
-    assert_array_equal(load(text, "t.arff", keep=["a"]).X[:2, 0], [days, np.nan])
+    assert_array_equal(load(text, "t.arff", keep=["a"], infer=False).X[:2, 0], [days, np.nan])
 
 
 @pytest.mark.parametrize(

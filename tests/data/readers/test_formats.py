@@ -48,7 +48,7 @@ def arff(frame):
 
 
 def test_a_clean_file_gives_its_values(load, patients):
-    table = load(patients, "ward.csv")
+    table = load(patients, "ward.csv", infer=False)
     cities = patients.city.map({"New York": 0, "Orléans": 1, "Zürich": 2})
     assert_array_equal(table.X, patients.assign(city=cities).iloc[:, :-1].to_numpy(float))
     assert_array_equal(table.y, patients["class"] == "well")
