@@ -25,9 +25,9 @@ from fsbench.data.readers.header import Header
 from fsbench.data.readers.limits import MIN_ROWS
 from fsbench.data.readers.sheet import Sheet, cited, listed
 from fsbench.data.reading import Reading
+from fsbench.data.related.identifiers import is_saved_index
 from fsbench.data.related.inference import relate
 from fsbench.data.related.likeness import Clue
-from fsbench.data.related.identifiers import is_saved_index
 from fsbench.data.roles import Roles
 from fsbench.data.table import Table
 from fsbench.data.target import Task

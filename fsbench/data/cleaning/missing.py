@@ -90,7 +90,7 @@ class Codes:
                     X[cells, j] = np.nan
                     columns.setdefault(code, {})[j] = int(cells.sum())
         notes = [
-            f"read {_written(code)} as a missing value in {_counted(counts, names, len(X))}; missing=none keeps such codes"
+            f"read {_written(code)} as a missing value in {_counted(counts, names, len(X))}; missing=none keeps it"
             for code, counts in columns.items()
         ]
         if self.doubts:
