@@ -25,7 +25,7 @@ from fsbench.data.readers.header import Header
 from fsbench.data.readers.limits import MIN_ROWS
 from fsbench.data.readers.sheet import Sheet, cited, listed
 from fsbench.data.reading import Reading
-from fsbench.data.related.identifiers import is_saved_index
+from fsbench.data.related.identifiers import is_named_identifier, is_saved_index
 from fsbench.data.related.inference import relate
 from fsbench.data.related.likeness import Clue
 from fsbench.data.roles import Roles
@@ -61,7 +61,8 @@ class TableMaker:
         binary = [j for j in roles.outcome if options.marks and len(sheet.column(j).drop_null().unique()) == 2]
         self._unmarked = {j for j in (*roles.kept, *binary, roles.groups, roles.time, roles.weights) if j is not None}
         self._sheet = without_marks(sheet, options.marks, self._unmarked)
-        self._columns = Columns(self._sheet, header.names, as_written=roles.kept, lenient=purpose == "estimator")
+        tolerated = (lambda *_: True) if purpose == "estimator" else is_named_identifier
+        self._columns = Columns(self._sheet, header.names, as_written=roles.kept, tolerated=tolerated)
         self._notes = list(sheet.notes)
         self._codes: dict[str, tuple[float, ...]] = {}
         self._units: dict[str, float] = {}
@@ -220,7 +221,8 @@ class TableMaker:
             unmarked=frozenset(names[j] for j in self._unmarked),
             data_dir=data_dir,
         )
-        notes += [*columns.notes, *table.notes, *imputation_notes(table)]
+        as_given = "; your estimator gets the blanks as they are" * (self._purpose == "estimator")
+        notes += [*columns.notes, *table.notes, *(note + as_given for note in imputation_notes(table))]
         return replace(table, group_labels=labels, reading=reading, warnings=tuple(warnings), notes=tuple(notes))
 
     def _unfit(self, values: dict[int, Array]) -> dict[str, list[int]]:

@@ -23,7 +23,6 @@ from fsbench.data.readers.dates import as_days, compact_dates, is_date, read_dat
 from fsbench.data.readers.numerals import is_missing, is_number, read_numbers, style_of, styled_numbers
 from fsbench.data.readers.sheet import Sheet, cited, listed
 from fsbench.data.readers.times import read_times
-from fsbench.data.related.identifiers import is_named_identifier
 
 # Missing values among text too. "None" and "-" are not: they are often a real answer.
 _MISSING_IN_TEXT = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "\\N"}
@@ -61,8 +60,9 @@ class Style:
 class Columns:
     """Reads chosen rows of a sheet's columns. Numbers come as floats, dates as datetime64, categories as objects.
 
-    Columns in `as_written` are spared every correction and every doubt: the user has vouched for them. If
-    `lenient`, numbers with stray text among them are categories. `styles` are those of a table that was read before.
+    Columns in `as_written` are spared every correction and every doubt: the user has vouched for them.
+    Stray text among numbers is refused, unless it is `tolerated` for a column's name and its counts of distinct values
+    and rows. `styles` are those of a table that was read before.
 
     Attributes
     ----------
@@ -80,11 +80,11 @@ class Columns:
         names: Mapping[int, str],
         as_written: Collection[int] = (),
         *,
-        lenient: bool = False,
+        tolerated: Callable[[str, int, int], bool] = lambda name, distinct, rows: False,
         styles: Mapping[int, Style] | None = None,
     ) -> None:
         self.styles: dict[int, Style] = {}
-        self._lenient, self._earlier = lenient, styles or {}
+        self._tolerated, self._earlier = tolerated, styles or {}
         self.rows = sheet.rows
         self.notes: list[str] = []
         self.dates: list[int] = []
@@ -292,7 +292,7 @@ class Columns:
         if not (numbers and others and (mostly or len(numbers) > max(_FEW_LEVELS, len(others)))):
             return
         name = self._names[position]
-        if is_named_identifier(name, len(filled), len(cells)):
+        if self._tolerated(name, len(filled), len(cells)):
             return
         few = len(numbers) <= _FEW_LEVELS
         recurring = all(filled[cell] >= max(3, len(cells) / 50) for cell in others)
@@ -306,8 +306,6 @@ class Columns:
             self.notes.append(
                 f"column {name!r} is categorical, as it has {listed(sorted(others))} among its numbers" + advice
             )
-            return
-        if self._lenient:
             return
         row, cell = next((row, cell) for row, cell in enumerate(cells.to_pylist()) if cell in others)
         self._strays.append((self._place(position, row), cell, others))
