@@ -15,7 +15,7 @@ _LAGS = 8  # Slow drift under much noise shows only in many pairs of neighbours.
 _NOTABLE = 0.1  # A correlation below this could add less than 0.05 to an accuracy.
 _FEWEST_TRAINED = 30
 _CALENDAR = re.compile(r"(.*[\W_])?(hour|hr|(week)?day|week|month|quarter|year|time|period)s?([\W_].*)?", re.IGNORECASE)
-_PERIOD = re.compile(r"(1[7-9]|20)\d\d(\W?[QMWHS]?\d\d?|\.\d+)?", re.IGNORECASE)  # 1995, 199501, 1995Q1, 1995.25
+_PERIOD = re.compile(r"(1[6-9]|20)\d\d(\W?[QMWHS]?\d\d?|\.\d+)?", re.IGNORECASE)  # 1995, 199501, 1995Q1, 1995.25
 _BIRTH = re.compile(r"birth|born|(?<![a-z])dob(?![a-z])", re.IGNORECASE)  # Such a date is an age, not a row's time.
 
 

@@ -34,9 +34,11 @@ def marks_units(column: Clue, columns: Sequence[Clue], likeness: Likeness, known
     target = np.arange(len(within)) == 0
     others = ~target & likeness.varies & (likeness.names != column.name)
     in_target, in_features = (likeness.beyond_chance(within.clip(0), len(same), part) for part in (target, others))
+    if named and len(sizes) >= FEWEST_UNITS:
+        return max(in_target, in_features) > 0
     if max(in_target, in_features) < _ALIKE:  # What all share in one year can hide what a country keeps over two.
         return many and column.kind == "text" and _is_followed(column, rows, level, list(filter(is_calendar, columns)))
-    followed = (named and len(sizes) >= FEWEST_UNITS) or _is_followed(column, rows, level, columns)
+    followed = _is_followed(column, rows, level, columns)
     if in_target > _CONSTANT and (followed or (many and column.even)):
         return True
     # People of one age are alike too, but so are those a year apart. Units that come next to each other are strangers.
