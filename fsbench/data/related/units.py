@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fsbench.basics.arrays import Floats, Ints
+from fsbench.basics.arrays import Array, Ints
 from fsbench.data.related.identifiers import is_named_code
 from fsbench.data.related.likeness import MOST_ROWS, Clue, Likeness, first_rows
 from fsbench.data.related.order import is_calendar
@@ -59,7 +59,7 @@ def marks_units(column: Clue, columns: Sequence[Clue], likeness: Likeness, known
 
 def _sample(column: Clue, known: Ints | None) -> tuple[Ints, Ints]:
     """The rows of the lowest levels, level by level and in random order within each, and the numbers of those."""
-    last = min(max(np.searchsorted(column.sizes.cumsum(), MOST_ROWS), 2 * _MANY_UNITS), len(column.sizes) - 1)
+    last = min(max(int(column.sizes.cumsum().searchsorted(MOST_ROWS)), 2 * _MANY_UNITS), len(column.sizes) - 1)
     rows = np.random.default_rng(0).permutation(np.flatnonzero(column.values <= column.levels[last]))[:MOST_ROWS]
     level = np.unique(column.in_order()[rows], return_inverse=True)[1]
     once = np.arange(len(rows)) if known is None else np.sort(first_rows(known[rows] * MOST_ROWS + level))
@@ -70,14 +70,14 @@ def _sample(column: Clue, known: Ints | None) -> tuple[Ints, Ints]:
 def _is_followed(column: Clue, rows: Ints, level: Ints, columns: Sequence[Clue]) -> bool:
     """Whether another column, such as the week or the visit, never repeats within a level although chance would."""
 
-    def ties(values: Floats) -> int:
+    def ties(values: Array) -> int:
         counts = np.unique(values, return_counts=True, equal_nan=False)[1]
         return int(counts @ (counts - 1)) // 2
 
     occasions, share = [other.values[rows] for other in columns], ties(level) / ties(0 * level)
     if column.kind == "number":  # Several columns may make an occasion. In words, an experiment's factors would pass.
         few = [other.values[rows] for other in columns if other is not column and len(other.levels) <= 31]
-        occasions.append(sum((np.nan_to_num(values) * np.sqrt(np.pi + i) for i, values in enumerate(few)), 0 * level))
+        occasions.append(sum((np.nan_to_num(values) * np.sqrt(np.pi + i) for i, values in enumerate(few)), 0.0 * level))
     planned = column.kind == "number" and len(column.sizes) >= _MANY_UNITS and not column.sizes.std()
     return planned or any(max(1, ties(level + 1j * values)) < share * ties(values) / 10 for values in occasions)
 
