@@ -22,7 +22,7 @@ def mean_of_splits(by_split: Floats, counted: Bools, means: Floats) -> None:
 
 
 _ARGUMENTS: dict[Callable[..., None], tuple[object, ...]] = {
-    label_kernels.score: (_OUTPUTS, boolean, intp, intp, _INTS, _FLOATS, _INTS, _TABLE, _FLOATS, _INTS, _TABLE),
+    label_kernels.score: (_OUTPUTS, boolean, intp, intp, _INTS, _FLOATS, _INTS, _TABLE, _FLOATS, _INTS, _INTS, _TABLE),
     ranking_kernels.score: (_OUTPUTS, intp, intp, _INTS, intp[:, ::1], _FLOATS, _INTS, _TABLE),
     weighted_ranking.score: (_OUTPUTS, intp[:, :, ::1], boolean, intp, _INTS, _FLOATS, _FLOATS, _FLOATS),
     loss_kernels.score: (_OUTPUTS, intp, _FLOATS, _FLOATS, _INTS, _FLOATS, _FLOATS, _TABLE),
@@ -33,4 +33,4 @@ _ARGUMENTS: dict[Callable[..., None], tuple[object, ...]] = {
 
 @cache
 def load(function: Callable[..., None]) -> Callable[..., None]:
-    return entry_point(function, *_ARGUMENTS[function], unroll=function is ranking_kernels.score)
+    return entry_point(function, *_ARGUMENTS[function])

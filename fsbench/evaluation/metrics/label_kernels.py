@@ -22,6 +22,17 @@ def _count_two(values: Floats, truth: Ints, threshold: float, hits: Floats, pred
 
 
 @kernel
+def _count_many(labels: Ints, truth: Ints, counts: Ints, hits: Floats, predicted: Floats) -> None:
+    """Adding whole numbers in memory is far quicker than adding floats."""
+    for place in range(len(counts)):
+        counts[place] = 0
+    for i in range(len(truth)):
+        counts[2 * labels[i] + (labels[i] == truth[i])] += 1
+    for label in range(len(hits)):
+        hits[label], predicted[label] = counts[2 * label + 1], counts[2 * label] + counts[2 * label + 1]
+
+
+@kernel
 def _highest_class(outputs: Floats, highest: Floats, labels: Ints) -> None:
     """Ties go to the lowest class. A single row of outputs holds the labels themselves."""
     for i in range(len(labels)):
@@ -68,6 +79,7 @@ def score(
     totals: Floats,
     work: Floats,
     labels: Ints,
+    counts: Ints,
     out: Floats,
 ) -> None:
     """`weights` may be empty. `totals` is (splits, classes): the weight of each class's test rows."""
@@ -80,12 +92,13 @@ def score(
             first, end = bounds[split], bounds[split + 1]
             if n_classes == 2 and not len(weights):
                 _count_two(outputs[mask, 0, first:end], truth[first:end], threshold, hits, predicted)
+            elif not len(weights):
+                _count_many(labels[first:end], truth[first:end], counts, hits, predicted)
             else:
                 for label in range(2 * n_classes):
                     work[label] = 0.0
                 for i in range(first, end):
                     label = labels[i] if n_classes > 2 else signed(outputs[mask, 0, i] > threshold)
-                    weight = weights[i] if len(weights) else 1.0
-                    predicted[label] += weight
-                    hits[label] += weight * (label == truth[i])
+                    predicted[label] += weights[i]
+                    hits[label] += weights[i] * (label == truth[i])
             out[split, mask] = _from_counts(which, positive, hits, predicted, totals[split])

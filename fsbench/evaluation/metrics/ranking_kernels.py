@@ -7,13 +7,17 @@ compared only with the few in its own bucket.
 
 import math
 
+import numpy as np
+
 from fsbench.basics.arrays import Array, Floats, Ints
 from fsbench.compiled.compiling import kernel, signed
+from fsbench.compiled.vectors import Vector, bits, count_bits, full, load, store
 
 NAMES = ("roc_auc", "average_precision")
 _AUC = 0
 _FEW = 48  # Up to this many reference values are all compared, in vector instructions.
-_WINDOW = 4  # A bucket of up to this many is compared without a branch.
+_LANES = 4  # So many values of a bucket are compared at once.
+_WINDOW = Vector(np.float64, _LANES)
 _CROWDED = 32  # A bucket of more is sorted and bisected.
 _SAMPLE = 9
 _HUGE = 1e300  # Stands in for infinity, so that a range of values has a width.
@@ -80,8 +84,7 @@ def _count_by_buckets(reference: Floats, values: Floats, ties: float, below: Flo
         place = places[i] + 1
         dealt[ends[place]] = reference[i]
         ends[place] += 1
-    for i in range(_WINDOW):
-        dealt[len(reference) + i] = math.inf
+    store(dealt, len(reference), full(math.inf, _WINDOW))
     for bucket in range(buckets if fullest > _CROWDED else 0):
         if ends[bucket + 1] - ends[bucket] > _CROWDED:
             members, descents = dealt[ends[bucket] : ends[bucket + 1]], 0
@@ -95,14 +98,13 @@ def _count_by_buckets(reference: Floats, values: Floats, ties: float, below: Flo
         value, place = values[row], places[row]
         first, end = ends[place], ends[place + 1]
         less = most = first
-        if end - first <= _WINDOW:  # What lies past the bucket is greater, and adds nothing.
-            for i in range(_WINDOW):
-                less += dealt[first + i] < value
-                most += dealt[first + i] <= value
-        elif end - first <= _CROWDED:
-            for i in range(first, end):
-                less += dealt[i] < value
-                most += dealt[i] <= value
+        if end - first <= _CROWDED:  # What lies past the bucket is greater, and adds nothing.
+            while True:
+                window = load(dealt, first, _WINDOW)
+                less, most = less + count_bits(bits(window < value)), most + count_bits(bits(window <= value))
+                first += _LANES
+                if first >= end:
+                    break
         else:
             size = end - first
             while size > 1 and dealt[first] < dealt[end - 1]:

@@ -210,8 +210,8 @@ class Scorer:
             fixed: tuple[Any, ...] = which, self.truth.astype(float), weights, self.bounds, self._divisors, work
         elif needs == "labels":
             score, truth = load(label_kernels.score), self.truth.astype(np.intp)
-            which, labels = label_kernels.NAMES.index(name), np.empty_like(truth)
-            fixed = which, self.positive, truth, weights, self.bounds, self._class_totals, work, labels
+            which, counts = label_kernels.NAMES.index(name), np.empty(2 * self.n_classes, np.intp)
+            fixed = which, self.positive, truth, weights, self.bounds, self._class_totals, work, truth.copy(), counts
             return lambda outputs, logits, scores: score(outputs, logits, *fixed, scores)
         elif len(weights):
             return self._score_weighted_ranks
