@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from fsbench.basics.arrays import Floats, Ints
-from fsbench.evaluation.linear.design import Design, group_means, group_variances
+from fsbench.evaluation.linear.design import Design, Mixed, summed
 
 # Shares of a column's variance that the other columns leave unexplained.
 COLLINEAR = 1e-13  # Less is rounding error.
@@ -15,6 +15,7 @@ WELL_CONDITIONED = 1e-8  # With less, the normal equations lose too many digits.
 
 _UNEVEN = 1e6  # A column with this many times the usual variance would drown the rest in products of rows.
 _MAX_STEPS = 5000
+_FACTORED_LEVELS = 600  # With more indicators, conjugate gradients are quicker than factors of their products.
 
 
 def narrowed(design: Design) -> Design:
@@ -40,39 +41,59 @@ def solve_scatter(
     design: Design, groups: Ints, means: Floats, penalty: float, sides: Floats, weights: Floats | None = None
 ) -> Floats:
     """The least-norm solution of (S + penalty I) W = sides, for the train rows' weighted scatter S within groups."""
-    factors = 1.0 if weights is None else weights[:, None]
+    weights = np.ones(len(groups)) if weights is None else weights
+    train, sizes, roots = design.train, np.bincount(groups, weights), np.sqrt(weights)[:, None]
     if design.dense:
-        return _solve_dense((design.train - means[groups]) * np.sqrt(factors), penalty, sides)
+        return _solve_dense((train - means[groups]) * roots, penalty, sides)
+    n_numeric, shares = design.n_numeric, means[:, design.n_numeric :]
+    numbers, indicators = train.numbers - means[groups, :n_numeric], train.indicators
+    centred = Mixed(numbers * roots, indicators.multiply(roots).tocsr())  # But for the indicators' means.
+    if penalty and shares.shape[1] <= _FACTORED_LEVELS + 2 * n_numeric:
+        across = summed(centred, centred.numbers)
+        counts = (centred.indicators.T @ centred.indicators).toarray()
+        gram = np.block([[across.T], [across[n_numeric:], counts - (shares.T * sizes) @ shares]])
+        squares = np.r_[across.diagonal(), counts.diagonal()]
+        if (solution := _solve_normal(gram, np.sqrt(squares + penalty), penalty, sides)) is not None:
+            return solution
 
     def multiply(slopes: Floats) -> Floats:
-        values = design.train @ slopes
-        return design.train.T @ ((values - group_means(values, groups, weights)[groups]) * factors) + penalty * slopes
+        image = summed(centred, centred @ slopes) + penalty * slopes
+        image[n_numeric:] -= (shares.T * sizes) @ (shares @ slopes[n_numeric:])
+        return image
 
-    diagonal = np.bincount(groups, weights) @ group_variances(design, groups, means) + penalty
+    diagonal = np.r_[np.square(centred.numbers).sum(axis=0), sizes @ (shares * (1 - shares))] + penalty
     if not penalty:  # Scaling the indicators unevenly would lead to another solution than that of least norm.
-        diagonal[design.n_numeric :] = diagonal[design.n_numeric :].mean()
+        diagonal[n_numeric:] = diagonal[n_numeric:].mean()
     diagonal[diagonal == 0] = 1
-    precondition = partial(np.multiply, 1 / diagonal[:, None])
-    return np.hstack([conjugate_gradients(multiply, side[:, None], precondition, 1e-12) for side in sides.T])
+    return conjugate_gradients(multiply, sides, partial(np.multiply, 1 / diagonal[:, None]), 1e-12)
+
+
+def _solve_normal(gram: Floats, norms: Floats, penalty: float, sides: Floats) -> Floats | None:
+    """By Cholesky's factors, or None if that would lose too many digits. `gram` is overwritten."""
+    from scipy import linalg
+
+    gram[np.diag_indices_from(gram)] += penalty
+    with suppress(np.linalg.LinAlgError):
+        factor = linalg.cho_factor(gram.T, lower=True, overwrite_a=True, check_finite=False)
+        if (factor[0].diagonal() / norms).min() ** 2 > WELL_CONDITIONED:
+            return linalg.cho_solve(factor, sides, check_finite=False)
+    return None
 
 
 def _solve_dense(centred: Floats, penalty: float, sides: Floats) -> Floats:
-    solution = np.zeros(sides.shape)
-    norms = np.sqrt(np.einsum("ij,ij->j", centred, centred) + penalty)
+    solution, gram = np.zeros(sides.shape), centred.T @ centred
+    norms = np.sqrt(gram.diagonal() + penalty)
     if not (used := norms > 0).any():
         return solution
-    norms, sides = norms[used, None], sides[used]
-    unit, ridge = centred[:, used] / norms.T, np.diag(np.sqrt(penalty) / norms[:, 0])
-    gram = unit.T @ unit + ridge**2
-    with suppress(np.linalg.LinAlgError):
-        if np.linalg.cholesky(gram).diagonal().min() ** 2 > WELL_CONDITIONED:
-            solution[used] = np.linalg.solve(gram, sides / norms) / norms
-            return solution
-    _, lengths, axes = np.linalg.svd(np.vstack([unit, ridge]), full_matrices=False)
-    kept = lengths**2 > COLLINEAR
-    whitening, null = axes[kept].T / lengths[kept] / norms, np.linalg.qr(axes[~kept].T / norms)[0]
-    whitening -= null @ (null.T @ whitening)
-    solution[used] = whitening @ (whitening.T @ sides)
+    norms, sides = norms[used], sides[used]
+    if (solved := _solve_normal(gram if used.all() else gram[np.ix_(used, used)], norms, penalty, sides)) is None:
+        unit = np.vstack([centred[:, used] / norms, np.diag(np.sqrt(penalty) / norms)])
+        _, lengths, axes = np.linalg.svd(unit, full_matrices=False)
+        kept, norms = lengths**2 > COLLINEAR, norms[:, None]
+        whitening, null = axes[kept].T / lengths[kept] / norms, np.linalg.qr(axes[~kept].T / norms)[0]
+        whitening -= null @ (null.T @ whitening)
+        solved = whitening @ (whitening.T @ sides)
+    solution[used] = solved
     return solution
 
 

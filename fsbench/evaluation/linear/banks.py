@@ -97,6 +97,7 @@ def banks_of(rows: Rows, splits: list[Split], scorer: Scorer, scales: Floats | N
             log_priors=_log_priors(class_sizes),
             n_slots=n_slots,
             values=n_slots * slot_length,
+            ones=n_slots * slot_length // 8 + 8,
             slot_length=slot_length,
             tests_at=tests_at,
             summaries=n_slots * summary_length,

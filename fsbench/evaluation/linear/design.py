@@ -1,5 +1,6 @@
 """The design matrix of a subset: its numeric columns, and an indicator for each category of the others."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,7 +8,36 @@ import numpy as np
 from fsbench.basics.arrays import Bools, Floats, Ints, Split
 from fsbench.evaluation.models.evaluator import Rows
 
-Matrix = Any  # A NumPy array, or one of SciPy's sparse arrays.
+
+class Mixed:
+    """A matrix of numeric columns, and after them indicators in one of SciPy's sparse arrays."""
+
+    def __init__(self, numbers: Floats, indicators: Any) -> None:
+        self.numbers, self.indicators, self._transposed = numbers, indicators, indicators.T
+        self.shape = len(numbers), numbers.shape[1] + indicators.shape[1]
+
+    def __matmul__(self, weights: Floats) -> Floats:
+        n_numeric = self.numbers.shape[1]
+        return self.numbers @ weights[:n_numeric] + self.indicators @ weights[n_numeric:]
+
+
+Matrix = Any  # A NumPy array, or Mixed.
+
+
+def summed(matrix: Matrix, values: Floats) -> Floats:
+    """`matrix.T @ values`."""
+    if isinstance(matrix, Mixed):
+        return np.concatenate([matrix.numbers.T @ values, matrix._transposed @ values])
+    return matrix.T @ values
+
+
+def parts(matrix: Matrix, n_numeric: int) -> tuple[Floats, Any]:
+    """The numeric columns and the indicators."""
+    return (
+        (matrix.numbers, matrix.indicators)
+        if isinstance(matrix, Mixed)
+        else (matrix[:, :n_numeric], matrix[:, n_numeric:])
+    )
 
 
 class Design(NamedTuple):
@@ -42,44 +72,34 @@ class Categories(NamedTuple):
 class Subset:
     """The columns of one mask, from which each split's design is cut."""
 
-    def __init__(self, rows: Rows, mask: Bools, dense_cells: float) -> None:
-        """Indicators that would fill more than `dense_cells` are kept in a sparse array."""
+    def __init__(self, rows: Rows, mask: Bools, levels_of: Callable[[int], Ints], dense_cells: float) -> None:
+        """`levels_of` numbers a column's categories from 0. Indicators of more than `dense_cells` stay sparse."""
         self._numeric = np.flatnonzero(mask & ~rows.categorical)
         self._numbers = np.take(rows.X, self._numeric, axis=1).astype(float, copy=False)
-        self._indicators = _indicators(rows.X.T[mask & rows.categorical], dense_cells)
+        levels = [levels_of(column) for column in np.flatnonzero(mask & rows.categorical)]
+        *starts, self._n_levels = np.cumsum([0, *(own.max() + 1 for own in levels)])
+        self._places = np.array(levels).reshape(-1, len(rows.X)).T + starts
+        self._is_dense = len(rows.X) * self._n_levels <= dense_cells
 
     def design(self, split: Split, scales: Floats | None) -> Design:
-        parts = [self._numbers[rows] for rows in split]
+        sides = [self._numbers[rows] for rows in split]
         for centre in lambda train: train[0].copy(), lambda train: train.mean(axis=0):  # A constant becomes exactly 0.
-            shift = centre(parts[0])
-            for part in parts:
-                part -= shift
+            shift = centre(sides[0])
+            for side in sides:
+                side -= shift
         if scales is not None:
-            for part in parts:
-                part *= scales[self._numeric]
-        if self._indicators.shape[1]:
-            parts = [_beside(part, self._indicators[rows]) for part, rows in zip(parts, split, strict=True)]
-        return Design(parts[0], parts[1], len(self._numeric))
+            for side in sides:
+                side *= scales[self._numeric]
+        if self._n_levels:
+            sides = [self._beside(side, self._places[rows]) for side, rows in zip(sides, split, strict=True)]
+        return Design(sides[0], sides[1], len(self._numeric))
 
+    def _beside(self, numbers: Floats, places: Ints) -> Matrix:
+        from scipy import sparse
 
-def _indicators(columns: Floats, dense_cells: float) -> Matrix:
-    n_columns, n_rows = columns.shape
-    if not n_columns:
-        return np.empty((n_rows, 0))
-    from scipy import sparse
-
-    order = columns.argsort(axis=1)
-    first = np.diff(np.take_along_axis(columns, order, axis=1), prepend=-np.inf) > 0
-    indicators = sparse.csr_array((np.ones(columns.size), (order.ravel(), first.cumsum() - 1)))
-    return indicators.toarray() if n_rows * indicators.shape[1] <= dense_cells else indicators
-
-
-def _beside(numbers: Floats, indicators: Matrix) -> Matrix:
-    if isinstance(indicators, np.ndarray):
-        return np.hstack([numbers, indicators])
-    from scipy import sparse
-
-    return sparse.hstack([sparse.csr_array(numbers), indicators], format="csr")
+        starts = np.arange(len(places) + 1) * places.shape[1]
+        indicators = sparse.csr_array((np.ones(places.size), places.ravel(), starts), (len(places), self._n_levels))
+        return np.hstack([numbers, indicators.toarray()]) if self._is_dense else Mixed(numbers, indicators)
 
 
 def dense(matrix: Matrix) -> Floats:
@@ -90,18 +110,20 @@ def group_means(matrix: Matrix, groups: Ints, weights: Floats | None = None) -> 
     """(groups, columns). Groups are numbered from 0, and none is empty. The mean of a constant is exact."""
     weights = np.ones(len(groups)) if weights is None else weights
     sizes = np.bincount(groups, weights)
+    if isinstance(matrix, Mixed):
+        return np.hstack([group_means(part, groups, weights) for part in (matrix.numbers, matrix.indicators)])
     if not isinstance(matrix, np.ndarray):
         from scipy import sparse
 
         members = sparse.csr_array((weights, (groups, np.arange(len(groups)))))
         return (members @ matrix).toarray() / sizes[:, None]
     rows = [groups == group for group in range(len(sizes))] if len(sizes) > 1 else [slice(None)]
-    parts = ((matrix[own], weights[own, None], size) for own, size in zip(rows, sizes, strict=True))
-    return np.array([part[0] + ((part - part[0]) * own).sum(axis=0) / size for part, own, size in parts])
+    blocks = ((matrix[own], weights[own, None], size) for own, size in zip(rows, sizes, strict=True))
+    return np.array([part[0] + ((part - part[0]) * own).sum(axis=0) / size for part, own, size in blocks])
 
 
 def group_variances(design: Design, groups: Ints, means: Floats) -> Floats:
     """(groups, columns), given the groups' means."""
-    numbers = dense(design.train[:, : design.n_numeric]) - means[groups, : design.n_numeric]
+    numbers = parts(design.train, design.n_numeric)[0] - means[groups, : design.n_numeric]
     shares = means[:, design.n_numeric :]
     return np.hstack([group_means(np.square(numbers, out=numbers), groups), shares * (1 - shares)])

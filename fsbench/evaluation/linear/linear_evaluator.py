@@ -44,6 +44,7 @@ class LinearEvaluator(Evaluator):
         self._weights = rows.weights.astype(float) if self._takes_weights and rows.weights is not None else None
         if self._weights is not None and not all(self._weights[train].any() for train, _ in splits):
             raise InputError("all train rows of a split have a weight of 0; leave out the rows that have none")
+        self._levels: dict[int, Ints] = {}
         self._scales = None if scales is None else np.ascontiguousarray(scales, dtype=float)
 
     def outputs(self, masks: Bools) -> Floats:
@@ -58,7 +59,7 @@ class LinearEvaluator(Evaluator):
 
     def outputs_in_numpy(self, mask: Bools, splits: range) -> Floats:
         """One mask's outputs on some of the splits, (outputs, their test rows), without a kernel."""
-        subset = Subset(self.rows, mask, self._dense_cells)
+        subset = Subset(self.rows, mask, self._levels_of, self._dense_cells)
         return np.hstack([self._split_outputs(subset, split) for split in splits])
 
     def __getstate__(self) -> dict[str, Any]:
@@ -90,6 +91,11 @@ class LinearEvaluator(Evaluator):
         from fsbench.evaluation.linear.kernels.entry import compiled
 
         return compiled(self._kernel_name)
+
+    def _levels_of(self, column: int) -> Ints:
+        if column not in self._levels:
+            self._levels[column] = np.unique(self.rows.X[:, column], return_inverse=True)[1]
+        return self._levels[column]
 
     def _split_outputs(self, subset: Subset, split: int) -> Floats:
         train, test = self.splits[split]

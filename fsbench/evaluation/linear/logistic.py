@@ -9,7 +9,7 @@ import numpy as np
 from fsbench.basics.arrays import Array, Floats, Ints, Split
 from fsbench.basics.errors import InputError
 from fsbench.evaluation.linear.algebra import conjugate_gradients, narrowed
-from fsbench.evaluation.linear.design import Design, Matrix
+from fsbench.evaluation.linear.design import Design, Matrix, Mixed, summed
 from fsbench.evaluation.linear.linear_evaluator import LinearEvaluator, checked
 from fsbench.evaluation.linear.needs import Needs, solved_width
 from fsbench.evaluation.metrics import Scorer
@@ -91,9 +91,11 @@ class _Loss:
     """The penalised loss of weights (1 + columns, classes), whose first line holds the intercepts."""
 
     def __init__(self, train: Matrix, y: Ints, row_weights: Floats, penalty: float) -> None:
-        self._train, self._squares, self._y, self._row_weights = train, train * train, y, row_weights[:, None]
+        self._train, self._row_weights = train, row_weights[:, None]
+        self._squares = Mixed(train.numbers**2, train.indicators) if isinstance(train, Mixed) else train**2
         self._truth = y[:, None] == np.arange(y.max() + 1)
-        variances = self._squares.mean(axis=0) - train.mean(axis=0) ** 2
+        evenly = np.full(len(y), 1 / len(y))
+        variances = summed(self._squares, evenly) - summed(train, evenly) ** 2
         penalties = np.full(len(variances), penalty) if penalty else _TRACE * variances.clip(0, 1)
         # Two classes have opposite weights, and scikit-learn penalises their difference.
         self._penalties = np.r_[0, penalties][:, None] * (2 if y.max() == 1 else 1)
@@ -106,7 +108,7 @@ class _Loss:
         loss, shares = self._at(weights)
         accuracy, stalls = 0.1, 0
         for _ in range(_MAX_NEWTON_STEPS):
-            gradient = _summed(self._train, self._row_weights * (shares - self._truth)) + self._penalties * weights
+            gradient = _with_ones(self._train, self._row_weights * (shares - self._truth)) + self._penalties * weights
             gradient -= gradient.mean(axis=1, keepdims=True)
             times_hessian = partial(self._times_hessian, shares)
             step = conjugate_gradients(times_hessian, -gradient, self._preconditioner(shares), accuracy)
@@ -131,8 +133,8 @@ class _Loss:
     def _preconditioner(self, shares: Floats) -> Callable[[Floats], Floats]:
         """The inverse of the Hessian's diagonal, with each column centred on the rows that are still in doubt."""
         curvatures = self._row_weights * (shares * (1 - shares) + 1e-30)
-        sums = _summed(self._train, curvatures)
-        centres, squares = sums[1:] / sums[0], _summed(self._squares, curvatures)
+        sums = _with_ones(self._train, curvatures)
+        centres, squares = sums[1:] / sums[0], _with_ones(self._squares, curvatures)
         squares[1:] = np.maximum(squares[1:] - centres * sums[1:], 1e-14 * squares[1:])
         squares += self._penalties
         inverses = np.divide(1, squares, out=np.zeros(squares.shape), where=squares > 0)
@@ -147,13 +149,13 @@ class _Loss:
     def _times_hessian(self, shares: Floats, step: Floats) -> Floats:
         if step.shape[1] == 2:  # The two classes' steps are opposite, and BLAS is far quicker with one vector.
             changes = 2 * self._row_weights[:, 0] * shares[:, 0] * shares[:, 1] * _logits(self._train, step[:, 1])
-            return np.outer(np.r_[changes.sum(), self._train.T @ changes], [-1, 1]) + self._penalties * step
+            return np.outer(np.r_[changes.sum(), summed(self._train, changes)], [-1, 1]) + self._penalties * step
         changes = shares * _logits(self._train, step)
         changes -= shares * changes.sum(axis=1, keepdims=True)
-        image = _summed(self._train, self._row_weights * changes) + self._penalties * step
+        image = _with_ones(self._train, self._row_weights * changes) + self._penalties * step
         return image - image.mean(axis=1, keepdims=True)
 
 
-def _summed(rows: Matrix, values: Floats) -> Floats:
+def _with_ones(rows: Matrix, values: Floats) -> Floats:
     """The products of `values` with a column of ones, and with each column of `rows`."""
-    return np.vstack([values.sum(axis=0), rows.T @ values])
+    return np.vstack([values.sum(axis=0), summed(rows, values)])

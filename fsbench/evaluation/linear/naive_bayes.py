@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fsbench.basics.arrays import Array, Floats, Ints, Split
-from fsbench.evaluation.linear.design import Design, dense, group_means, group_variances
+from fsbench.evaluation.linear.design import Design, dense, group_means, group_variances, parts
 from fsbench.evaluation.linear.linear_evaluator import LinearEvaluator, checked
 from fsbench.evaluation.linear.needs import MAX_SOLVED, Needs
 from fsbench.evaluation.metrics import Scorer
@@ -51,16 +51,16 @@ class NaiveBayesEvaluator(LinearEvaluator):
 
     def _fit(self, design: Design, y: Array, classes: Ints, _: Floats) -> Floats:
         priors, n = np.bincount(y) / len(y), design.n_numeric
-        means = np.hstack([group_means(dense(design.train[:, :n]), y), group_means(design.train[:, n:], y)])
+        means = group_means(design.train, y)
         variances = group_variances(design, y, means)
         overall = priors @ (variances + (means - means[0] - priors @ (means - means[0])) ** 2)
         # A column that is constant on the train rows would add the same to every class.
         variances = np.where(overall > 0, variances + self.var_smoothing * overall.max(), 1.0)
         precisions = (overall > 0) / variances
-        numbers = dense(design.test[:, :n])
+        numbers, indicators = parts(design.test, n)
         distances = np.array([(numbers - means[c, :n]) ** 2 @ precisions[c, :n] for c in range(len(classes))])
         # An indicator adds share² × precision where it is 0, and (1 - share)² × precision where it is 1.
-        shares, weights, indicators = means[:, n:], precisions[:, n:], design.test[:, n:]
+        shares, weights = means[:, n:], precisions[:, n:]
         certain = (shares == 1).any(axis=0)  # Their precision is so high that the sum below would lose the rest.
         for c, (share, weight) in enumerate(zip(shares, weights * ~certain, strict=True)):
             distances[c] += share**2 @ weight + indicators @ ((1 - 2 * share) * weight)

@@ -8,7 +8,7 @@ import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.evaluation.linear.algebra import COLLINEAR, WELL_CONDITIONED, narrowed, solve_scatter
-from fsbench.evaluation.linear.design import Design, Matrix, group_means
+from fsbench.evaluation.linear.design import Design, Matrix, group_means, summed
 from fsbench.evaluation.linear.linear_evaluator import LinearEvaluator, checked
 from fsbench.evaluation.linear.needs import Needs, solved_width
 from fsbench.evaluation.metrics import Scorer
@@ -80,7 +80,7 @@ class RidgeEvaluator(LinearEvaluator):
             design = Design(design.train - means, design.test - means, means.size)
         design, everyone = narrowed(design), np.zeros(len(y), dtype=np.intp)
         means, level = _mean(design.train, weights), _mean(targets, weights)
-        sides = design.train.T @ ((targets - level) * weights[:, None])
+        sides = summed(design.train, (targets - level) * weights[:, None])
         slopes = solve_scatter(design, everyone, means, self.alpha, sides, weights)
         return (design.test @ slopes + (level - means @ slopes)).T
 

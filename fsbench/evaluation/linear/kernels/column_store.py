@@ -11,12 +11,24 @@ import numpy as np
 
 from fsbench.compiled.compiling import kernel, routine
 from fsbench.compiled.lowering import Vector
-from fsbench.compiled.structs import FLOATS, INT, INTS, Struct
-from fsbench.compiled.vectors import bits, full, lane, load, maximum, sqrt, store_until, total, where
+from fsbench.compiled.structs import FLOATS, INT, INTS, Struct, pointer
+from fsbench.compiled.vectors import (
+    bits,
+    count_bits,
+    full,
+    lane,
+    load,
+    maximum,
+    reinterpret,
+    sqrt,
+    store_until,
+    total,
+    where,
+)
 from fsbench.evaluation.linear.kernels.lanes import CHUNK, LANES, LONG, SHORT, VECTORS
 
 _TINY = 1e-300  # Stands in for a divisor of 0.
-_EIGHT_FLAGS = Vector(np.uint8, 8)
+_EIGHT_BYTES, _WORD = Vector(np.uint8, 8), Vector(np.int64, 1)
 
 STORE = Struct(
     "store",
@@ -58,6 +70,7 @@ STORE = Struct(
     values=FLOATS,
     slot_length=INT,
     tests_at=INT,
+    ones=pointer(np.uint8),  # For an indicator, a bit for each value above its cohort's mean.
     summaries=VECTORS,
     counted=VECTORS,
     # Products of two columns, over the train and the test rows. A newer pair may take an older one's place.
@@ -120,6 +133,8 @@ def _load(store: Any, source: int, column: int, slot: int) -> None:
         group_summary[GROUP_MEAN] += shift * share
         group_summary[GROUP_SCATTER] += added
         scatter += added
+    for at in range(0, store.cohort_starts[store.n_cohorts] if code == code else 0, LANES):
+        store.ones[(slot * store.slot_length + at) >> 3] = bits(load(values, at, SHORT) > 0.0)
 
     scale = full(1.0, SHORT)
     if store.standardised:
@@ -145,7 +160,7 @@ def select(store: Any, mask: Any) -> int:
     """Take up a subset, and return the number of its design's columns, or 0 if the kernels cannot take so many."""
     n_sources, sources, found = store.n_sources, store.sources, 0
     for start in range(0, n_sources, 8):
-        if start + 8 > n_sources or bits(load(mask, start, _EIGHT_FLAGS) != 0):
+        if start + 8 > n_sources or bits(load(mask, start, _EIGHT_BYTES) != 0):
             for source in range(start, start + 8 if start + 8 < n_sources else n_sources):
                 sources[found] = source
                 found += mask[source]
@@ -173,20 +188,45 @@ def select(store: Any, mask: Any) -> int:
     return width
 
 
+@kernel
+def _count_together(a: Any, b: Any, start: int, end: int, size: int) -> float:
+    """Two indicators' product about their means, from their bits, which are a 64th of the memory to read."""
+    of_a = of_b = both = 0
+    for at in range(start >> 3, end >> 3, 8):
+        own = -1 if 8 * at + 64 <= end else (1 << end - 8 * at) - 1
+        x, y = _word(a, at) & own, _word(b, at) & own
+        of_a, of_b, both = of_a + count_bits(x), of_b + count_bits(y), both + count_bits(x & y)
+    return (both * size - of_a * of_b) / size
+
+
+@kernel
+def _word(flags: Any, at: int) -> int:
+    return lane(reinterpret(load(flags, at, _EIGHT_BYTES), _WORD), 0)
+
+
 @routine
-def _multiply(store: Any, slot: int, other: int, pair: Any) -> None:
+def _multiply(store: Any, i: int, j: int, pair: Any) -> None:
+    slot, other, code = store.slots[i], store.slots[j], store.codes[store.columns[i]] + store.codes[store.columns[j]]
     a, b = store.values + slot * store.slot_length, store.values + other * store.slot_length
     of_a, of_b, means_at = summary_of(store, slot), summary_of(store, other), store.cohort_starts[store.n_cohorts]
     weighted, weight_at = store.weighted, store.weight_at
     train = test = full(0.0, SHORT)
     for cohort in range(store.n_cohorts):
-        sums = full(0.0, SHORT)
-        for at in range(store.cohort_starts[cohort], store.cohort_starts[cohort + 1], LANES):
-            own = load(a, at, SHORT)
-            sums += (own * load(weight_at, at, SHORT) if weighted else own) * load(b, at, SHORT)
+        start, end = store.cohort_starts[cohort], store.cohort_starts[cohort + 1]
+        if code == code and not weighted:
+            ones, length = store.ones, store.slot_length >> 3
+            within = _count_together(
+                ones + slot * length, ones + other * length, start, end, store.cohort_sizes[cohort]
+            )
+        else:
+            sums = full(0.0, SHORT)
+            for at in range(start, end, LANES):
+                own = load(a, at, SHORT)
+                sums += (own * load(weight_at, at, SHORT) if weighted else own) * load(b, at, SHORT)
+            within = total(sums)
         mean = GROUPS + PER_GROUP * store.cohort_groups[cohort] + GROUP_MEAN
         shifts = (a[means_at + cohort] - of_a[mean]) * (b[means_at + cohort] - of_b[mean])
-        product = shifts * store.cohort_weights[cohort] + total(sums)
+        product = shifts * store.cohort_weights[cohort] + within
         train += store.in_train[cohort] * product
         test += store.in_test[cohort] * product
     scale = of_a[SCALE] * of_b[SCALE]
@@ -201,7 +241,7 @@ def products(store: Any, i: int, j: int) -> Any:
     place = tag & store.pair_mask
     if store.pair_tags[place] != tag + 1:
         store.pair_tags[place] = tag + 1
-        _multiply(store, store.slots[i], store.slots[j], store.pairs + 2 * place)
+        _multiply(store, i, j, store.pairs + 2 * place)
     return store.pairs + 2 * place
 
 
