@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from fsbench.basics.arrays import Floats, Ints
-from fsbench.evaluation.linear.design import Design, Mixed, summed
+from fsbench.evaluation.linear.design import Design, Mixed, gram, summed
 
 # Shares of a column's variance that the other columns leave unexplained.
 COLLINEAR = 1e-13  # Less is rounding error.
@@ -42,51 +42,51 @@ def solve_scatter(
 ) -> Floats:
     """The least-norm solution of (S + penalty I) W = sides, for the train rows' weighted scatter S within groups."""
     weights = np.ones(len(groups)) if weights is None else weights
-    train, sizes, roots = design.train, np.bincount(groups, weights), np.sqrt(weights)[:, None]
     if design.dense:
-        return _solve_dense((train - means[groups]) * roots, penalty, sides)
+        return _solve_dense((design.train - means[groups]) * np.sqrt(weights)[:, None], penalty, sides)
     n_numeric, shares = design.n_numeric, means[:, design.n_numeric :]
-    numbers, indicators = train.numbers - means[groups, :n_numeric], train.indicators
-    centred = Mixed(numbers * roots, indicators.multiply(roots).tocsr())  # But for the indicators' means.
-    if penalty and shares.shape[1] <= _FACTORED_LEVELS + 2 * n_numeric:
-        across = summed(centred, centred.numbers)
-        counts = (centred.indicators.T @ centred.indicators).toarray()
-        gram = np.block([[across.T], [across[n_numeric:], counts - (shares.T * sizes) @ shares]])
-        squares = np.r_[across.diagonal(), counts.diagonal()]
-        if (solution := _solve_normal(gram, np.sqrt(squares + penalty), penalty, sides)) is not None:
+    rows = Mixed(design.train.numbers - means[groups, :n_numeric], design.train.indicators)
+    counts = shares.T * np.bincount(groups, weights)  # Centring the indicators would fill them.
+    if penalty and len(counts) <= _FACTORED_LEVELS + 2 * n_numeric:
+        products = gram(rows, weights)
+        norms = np.sqrt(products.diagonal() + penalty)
+        products[n_numeric:, n_numeric:] -= counts @ shares
+        if (solution := _solve_normal(products, norms, penalty, sides)) is not None:
             return solution
 
     def multiply(slopes: Floats) -> Floats:
-        image = summed(centred, centred @ slopes) + penalty * slopes
-        image[n_numeric:] -= (shares.T * sizes) @ (shares @ slopes[n_numeric:])
+        image = summed(rows, (rows @ slopes) * weights[:, None]) + penalty * slopes
+        image[n_numeric:] -= counts @ (shares @ slopes[n_numeric:])
         return image
 
-    diagonal = np.r_[np.square(centred.numbers).sum(axis=0), sizes @ (shares * (1 - shares))] + penalty
+    diagonal = np.r_[weights @ rows.numbers**2, (counts * (1 - shares.T)).sum(axis=1)] + penalty
     if not penalty:  # Scaling the indicators unevenly would lead to another solution than that of least norm.
         diagonal[n_numeric:] = diagonal[n_numeric:].mean()
     diagonal[diagonal == 0] = 1
     return conjugate_gradients(multiply, sides, partial(np.multiply, 1 / diagonal[:, None]), 1e-12)
 
 
-def _solve_normal(gram: Floats, norms: Floats, penalty: float, sides: Floats) -> Floats | None:
-    """By Cholesky's factors, or None if that would lose too many digits. `gram` is overwritten."""
+def _solve_normal(products: Floats, norms: Floats, penalty: float, sides: Floats) -> Floats | None:
+    """By Cholesky's factors, or None if that would lose too many digits. `products` is overwritten."""
     from scipy import linalg
 
-    gram[np.diag_indices_from(gram)] += penalty
+    products[np.diag_indices_from(products)] += penalty
     with suppress(np.linalg.LinAlgError):
-        factor = linalg.cho_factor(gram.T, lower=True, overwrite_a=True, check_finite=False)
+        factor = linalg.cho_factor(products.T, lower=True, overwrite_a=True, check_finite=False)
         if (factor[0].diagonal() / norms).min() ** 2 > WELL_CONDITIONED:
             return linalg.cho_solve(factor, sides, check_finite=False)
     return None
 
 
 def _solve_dense(centred: Floats, penalty: float, sides: Floats) -> Floats:
-    solution, gram = np.zeros(sides.shape), centred.T @ centred
-    norms = np.sqrt(gram.diagonal() + penalty)
+    solution, products = np.zeros(sides.shape), centred.T @ centred
+    norms = np.sqrt(products.diagonal() + penalty)
     if not (used := norms > 0).any():
         return solution
     norms, sides = norms[used], sides[used]
-    if (solved := _solve_normal(gram if used.all() else gram[np.ix_(used, used)], norms, penalty, sides)) is None:
+    if (
+        solved := _solve_normal(products if used.all() else products[np.ix_(used, used)], norms, penalty, sides)
+    ) is None:
         unit = np.vstack([centred[:, used] / norms, np.diag(np.sqrt(penalty) / norms)])
         _, lengths, axes = np.linalg.svd(unit, full_matrices=False)
         kept, norms = lengths**2 > COLLINEAR, norms[:, None]

@@ -31,6 +31,15 @@ def summed(matrix: Matrix, values: Floats) -> Floats:
     return matrix.T @ values
 
 
+def gram(matrix: Matrix, weights: Floats) -> Floats:
+    """The weighted products of each two columns."""
+    if not isinstance(matrix, Mixed):
+        return (scaled := matrix * np.sqrt(weights)[:, None]).T @ scaled
+    across = matrix._transposed @ (matrix.numbers * weights[:, None])
+    counts = matrix._transposed.multiply(weights).tocsr() @ matrix.indicators
+    return np.block([[gram(matrix.numbers, weights), across.T], [across, counts.toarray()]])
+
+
 def parts(matrix: Matrix, n_numeric: int) -> tuple[Floats, Any]:
     """The numeric columns and the indicators."""
     return (

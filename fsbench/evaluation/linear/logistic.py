@@ -9,9 +9,9 @@ import numpy as np
 from fsbench.basics.arrays import Array, Floats, Ints, Split
 from fsbench.basics.errors import InputError
 from fsbench.evaluation.linear.algebra import conjugate_gradients, narrowed
-from fsbench.evaluation.linear.design import Design, Matrix, Mixed, summed
+from fsbench.evaluation.linear.design import Design, Matrix, Mixed, gram, summed
 from fsbench.evaluation.linear.linear_evaluator import LinearEvaluator, checked
-from fsbench.evaluation.linear.needs import Needs, solved_width
+from fsbench.evaluation.linear.needs import MAX_HESSIAN, Needs, solved_width
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.evaluator import Rows
 
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 _TRACE = 1e-10  # The penalty where C is infinite. A column with a variance below 1 has that share of it.
 _MAX_NEWTON_STEPS = 300
+_MAX_BLOCK_CELLS = 2**25
+_NARROW = 128  # Up to so many columns, the kernel is the quicker even without a Hessian.
 _MAX_DENSE_CATEGORIES = 200  # Each step passes over all indicators, so more are quicker in a sparse array.
 
 
@@ -59,7 +61,8 @@ class LogisticEvaluator(LinearEvaluator):
             self._class_weights[:] = given
 
     def _needs(self) -> Needs:
-        return Needs(solved_width(len(self.rows.X)), _MAX_DENSE_CATEGORIES, targets=True)
+        widest = max(MAX_HESSIAN // max(self.scorer.n_classes - 1, 1) - 1, _NARROW)
+        return Needs(min(solved_width(len(self.rows.X)), widest), _MAX_DENSE_CATEGORIES, targets=True)
 
     def _model(self, bank: "Bank") -> "Filled":
         from fsbench.evaluation.linear.kernels.logistic_memory import memory
@@ -93,6 +96,7 @@ class _Loss:
     def __init__(self, train: Matrix, y: Ints, row_weights: Floats, penalty: float) -> None:
         self._train, self._row_weights = train, row_weights[:, None]
         self._squares = Mixed(train.numbers**2, train.indicators) if isinstance(train, Mixed) else train**2
+        self._products = 0  # With the Hessian, in the latest Newton step.
         self._truth = y[:, None] == np.arange(y.max() + 1)
         evenly = np.full(len(y), 1 / len(y))
         variances = summed(self._squares, evenly) - summed(train, evenly) ** 2
@@ -106,12 +110,19 @@ class _Loss:
         weights[0] = np.log((self._truth * self._row_weights).sum(axis=0))
         weights[0] -= weights[0].mean()
         loss, shares = self._at(weights)
-        accuracy, stalls = 0.1, 0
+        accuracy, stalls, blocks, width = 0.1, 0, None, len(weights)
+        # Inverting the blocks takes about as long as so many products with the Hessian.
+        worth_blocks = (
+            20 + width / 10 * (1 + 3 * width / len(shares)) if weights.size * width < _MAX_BLOCK_CELLS else np.inf
+        )
         for _ in range(_MAX_NEWTON_STEPS):
             gradient = _with_ones(self._train, self._row_weights * (shares - self._truth)) + self._penalties * weights
             gradient -= gradient.mean(axis=1, keepdims=True)
             times_hessian = partial(self._times_hessian, shares)
-            step = conjugate_gradients(times_hessian, -gradient, self._preconditioner(shares), accuracy)
+            if self._products > worth_blocks:
+                blocks = self._by_blocks(shares)
+            self._products = 0
+            step = conjugate_gradients(times_hessian, -gradient, blocks or self._by_diagonal(shares), accuracy)
             change, promised = np.abs(_logits(self._train, step)).max(), -np.vdot(gradient, step)
             stalls += promised < 1e-15 * self._row_weights.sum()  # Such a gain may be only rounding error.
             if not change > 1e-7 or stalls > 20:
@@ -130,7 +141,7 @@ class _Loss:
         losses = np.log(totals) - logits[self._truth]
         return losses @ self._row_weights[:, 0] + (self._penalties * weights**2).sum() / 2, odds / totals[:, None]
 
-    def _preconditioner(self, shares: Floats) -> Callable[[Floats], Floats]:
+    def _by_diagonal(self, shares: Floats) -> Callable[[Floats], Floats]:
         """The inverse of the Hessian's diagonal, with each column centred on the rows that are still in doubt."""
         curvatures = self._row_weights * (shares * (1 - shares) + 1e-30)
         sums = _with_ones(self._train, curvatures)
@@ -146,7 +157,24 @@ class _Loss:
 
         return apply
 
+    def _by_blocks(self, shares: Floats) -> Callable[[Floats], Floats]:
+        """The inverse of each class's own part of the Hessian, which undoes the overlap of related columns."""
+        curvatures, inverses = self._row_weights * (shares * (1 - shares) + 1e-30), []
+        for own in curvatures.T[: 1 if shares.shape[1] == 2 else None]:
+            sums = _with_ones(self._train, own[:, None])
+            block = np.block([[sums.T], [sums[1:], gram(self._train, own)]])
+            block[np.diag_indices_from(block)] = block.diagonal() * (1 + 1e-10) + self._penalties[:, 0] + 1e-100
+            inverses.append(np.linalg.inv(block))
+        stacked = np.array(inverses)
+
+        def apply(residual: Floats) -> Floats:
+            step = (stacked @ residual.T[:, :, None])[:, :, 0].T
+            return step - step.mean(axis=1, keepdims=True)
+
+        return apply
+
     def _times_hessian(self, shares: Floats, step: Floats) -> Floats:
+        self._products += 1
         if step.shape[1] == 2:  # The two classes' steps are opposite, and BLAS is far quicker with one vector.
             changes = 2 * self._row_weights[:, 0] * shares[:, 0] * shares[:, 1] * _logits(self._train, step[:, 1])
             return np.outer(np.r_[changes.sum(), summed(self._train, changes)], [-1, 1]) + self._penalties * step

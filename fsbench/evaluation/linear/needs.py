@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 MAX_SOLVED = 512  # The most unknowns of a system that a kernel factors. For more, LAPACK is quicker.
+MAX_HESSIAN = 1024  # With more weights than this, the logistic kernel never forms a Hessian.
 
 
 class Needs(NamedTuple):

@@ -7,7 +7,14 @@ from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge, Ri
 from sklearn.metrics import mean_squared_error, r2_score
 from sklearn.naive_bayes import GaussianNB
 
-from fsbench.evaluation.linear import LdaEvaluator, LogisticEvaluator, NaiveBayesEvaluator, RidgeEvaluator
+from fsbench.evaluation.linear import (
+    LdaEvaluator,
+    LogisticEvaluator,
+    NaiveBayesEvaluator,
+    RidgeEvaluator,
+    algebra,
+    logistic,
+)
 from tests.evaluation.linear.linear_cases import comparable, hard_case, plain_case, refitted, scorer_for
 
 
@@ -89,9 +96,28 @@ def test_more_columns_than_rows(name, n_classes, width):
 
 
 @pytest.mark.parametrize(("name", "n_classes"), [(name, model[3][0]) for name, model in MODELS.items()])
-def test_indicators_in_a_sparse_array(name, n_classes, monkeypatch):
+@pytest.mark.parametrize("factored", [0, 600])
+def test_indicators_in_a_sparse_array(name, n_classes, factored, monkeypatch):
+    monkeypatch.setattr(algebra, "_FACTORED_LEVELS", factored - 100)
     monkeypatch.setattr(MODELS[name][0], "_dense_cells", 0)
     assert_matches(hard_case(5, n_classes), name)
+
+
+@pytest.mark.parametrize(("n_classes", "dense_cells"), [(2, 0), (4, 0), (4, np.inf)])
+def test_overlapping_levels_under_a_weak_penalty_take_few_steps(n_classes, dense_cells, monkeypatch):
+    rng = np.random.default_rng(0)
+    X = np.minimum(rng.geometric(0.2, (900, 1)) + (rng.random((900, 6)) < 0.05) * rng.integers(9, size=(900, 6)), 20)
+    case = plain_case(X * 1.0, (X[:, 0] + (rng.random(900) < 0.1)) % n_classes, categorical=range(6))
+    products, times_hessian = [], logistic._Loss._times_hessian
+    monkeypatch.setattr(logistic._Loss, "_times_hessian", lambda *given: products.append(1) or times_hessian(*given))
+    monkeypatch.setattr(LogisticEvaluator, "_dense_cells", dense_cells)
+    found = case.evaluator(LogisticEvaluator, C=100).outputs_in_numpy(case.masks[0], range(3))
+    expected = refitted(case, converged(C=100), case.masks[0])
+    np.testing.assert_allclose(comparable(found), comparable(expected), atol=1e-5)
+    with_blocks = len(products)
+    monkeypatch.setattr(logistic, "_MAX_BLOCK_CELLS", 0)
+    case.evaluator(LogisticEvaluator, C=100).outputs_in_numpy(case.masks[0], range(3))
+    assert 2 * with_blocks < len(products) - with_blocks
 
 
 @pytest.mark.parametrize("name", ["ridge", "least squares", "logistic", "lda", "shrunk lda", "naive bayes"])

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from pkgutil import resolve_name
 
 from numba import boolean, float64, int64
 
 from fsbench.compiled.compiling import entry_point
+from fsbench.evaluation.linear import needs
 
 
 @cache
@@ -18,4 +20,4 @@ def compiled(name: str, dimensions: int = 3) -> Callable[..., int]:
     """
     function = resolve_name(f"{__package__}.{name}")
     out = float64[:, :, ::1] if dimensions == 3 else float64[::1]
-    return entry_point(function, int64, int64, boolean[:, ::1], out, int64)
+    return entry_point(function, int64, int64, boolean[:, ::1], out, int64, uses=[Path(needs.__file__)])

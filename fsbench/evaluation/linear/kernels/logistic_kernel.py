@@ -24,14 +24,16 @@ from fsbench.evaluation.linear.kernels.column_store import (
     summary_of,
 )
 from fsbench.evaluation.linear.kernels.lanes import LANES, SHORT
-from fsbench.evaluation.linear.kernels.logistic_memory import MAX_HESSIAN, logistic_at
+from fsbench.evaluation.linear.kernels.logistic_memory import logistic_at
 from fsbench.evaluation.linear.kernels.logistic_passes import coupling, pack, padded, take_gradient, take_hessian
 from fsbench.evaluation.linear.kernels.quasi_newton import add_multiple, dot, find_step, invert, remember
+from fsbench.evaluation.linear.needs import MAX_HESSIAN
 
 _TOLERANCE = 3e-6  # On the error of a row's logit.
 _ROUNDING = 1e-15  # A step that promises a smaller gain for each row may follow only rounding errors,
 _MAX_STALLS = 20  # so the fit ends after this many.
 _MAX_PASSES = 2000
+_MAX_BLIND_PASSES = 400  # Without a Hessian, a fit that needs more is left to NumPy, which inverts parts of one.
 _CAUTIOUS = 40  # After this many passes, a long step must be certain to lower the loss.
 
 
@@ -112,7 +114,7 @@ def _minimise(model: Any, split: int, weight: float) -> bool:
     cost, exact = _hessian_cost(model), False
     passes = stalls = count = 0  # `count` is the number of steps since the Hessian was formed,
     drift, stretch, last_size, rate = 1.0, 1.0, math.inf, 0.0  # and `drift` is their total size.
-    while passes < _MAX_PASSES:
+    while passes < (_MAX_PASSES if length <= MAX_HESSIAN else _MAX_BLIND_PASSES):
         find_step(model, split, exact, count, stretch)
         size, promised = _size_of_step(model), dot(gradient, step, length)
         if not size < math.inf:

@@ -10,8 +10,8 @@ from fsbench.basics.arrays import Floats, Ints
 from fsbench.compiled.structs import FLOAT, FLOATS, INT, INTS, Filled, Struct
 from fsbench.evaluation.linear.cohorts import Cohorts
 from fsbench.evaluation.linear.kernels.lanes import CHUNK, LANES, VECTORS
+from fsbench.evaluation.linear.needs import MAX_HESSIAN
 
-MAX_HESSIAN = 1024  # With more weights than this, the Hessian is never formed.
 HISTORY = 16  # The steps that L-BFGS remembers.
 
 _PER_WEIGHT = ("weights", "trial", "gradient", "previous", "step", "reach", "penalties", "left", "right", "spare")
