@@ -18,6 +18,7 @@ BENCHMARKS: dict[str, list[str] | None] = {
     "search": ["--quick"],
     "selector": ["--quick"],
     "commands": ["--quick"],
+    "first_run": ["--quick"],
     "scaling": ["--quick"],
     "formats": ["--sizes", "small"],
     "optimizers": ["--seeds", "1"],

@@ -10,7 +10,7 @@ from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.evaluation.linear.algebra import COLLINEAR, WELL_CONDITIONED, narrowed, solve_scatter
 from fsbench.evaluation.linear.design import Design, Matrix, group_means, summed
 from fsbench.evaluation.linear.linear_evaluator import LinearEvaluator, checked
-from fsbench.evaluation.linear.needs import Needs, solved_width
+from fsbench.evaluation.linear.needs import MAX_SOLVED, Needs, solved_width
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.evaluator import Rows
 
@@ -60,7 +60,8 @@ class RidgeEvaluator(LinearEvaluator):
         return compiled("ridge_kernel:ridge_scores", dimensions=1)
 
     def _needs(self) -> Needs:
-        return Needs(solved_width(len(self.rows.X)), targets=True)
+        # The kernel takes as long for one split as for eight, and NumPy keeps many categories sparse.
+        return Needs(solved_width(len(self.rows.X)), min(128 * len(self.splits), MAX_SOLVED), targets=True)
 
     def _model(self, bank: "Bank") -> "Filled":
         from fsbench.evaluation.linear.kernels.cholesky import system
