@@ -19,6 +19,7 @@ BENCHMARKS: dict[str, list[str] | None] = {
     "selector": ["--quick"],
     "commands": ["--quick"],
     "first_run": ["--quick"],
+    "corpus": ["--quick"],
     "scaling": ["--quick"],
     "formats": ["--sizes", "small"],
     "optimizers": ["--seeds", "1"],

@@ -39,7 +39,7 @@ def main() -> None:
             waits = []
             for checkout in checkouts:
                 cold, warm = cold_and_warm(checkout, commands[name] + ["repeats=2"] * options.quick)
-                waits.append((wait := cold.seconds - warm.seconds, cold.seconds * cold.busy - warm.seconds * warm.busy))
+                waits.append((wait := cold.seconds - warm.seconds, cold.cpu - warm.cpu))
                 label = f"{name}, {checkout.name}"
                 print(
                     f"{label:<20}{cold.seconds:>9.1f}{warm.seconds:>9.1f}{wait:>13.1f}{waits[-1][1]:>8.1f}", flush=True

@@ -22,6 +22,10 @@ class Usage(NamedTuple):
     busy: float
     megabytes: float
 
+    @property
+    def cpu(self) -> float:
+        return self.seconds * self.busy
+
 
 def usage_of(command: list[str]) -> Usage:
     with TemporaryFile() as log:
