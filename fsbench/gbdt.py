@@ -12,6 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from fsbench.basics.arrays import Array, Floats
+from fsbench.data.target import SURVIVAL
 from fsbench.evaluation.gbdt.booster import Booster
 from fsbench.evaluation.models.evaluator import Rows
 from fsbench.evaluation.models.gbdt_options import Options
@@ -127,12 +128,13 @@ class GBDTClassifier(ClassifierMixin, _Gbdt):
 class GBDTRegressor(RegressorMixin, _Gbdt):
     """Gradient-boosted trees for a continuous target, by least squares.
 
-    It has the parameters of `GBDTClassifier`, except for `class_weight`.
+    It has the parameters of `GBDTClassifier`, except for `class_weight`. Given records of (event, time), it fits their
+    martingale residuals, and so predicts a risk.
     """
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         X, y = validate_data(self, X, y, y_numeric=True, **_NUMBERS)
-        return self._fit(X, y.astype(float), 0, sample_weight)
+        return self._fit(X, y.astype(SURVIVAL if y.dtype.names else float), 0, sample_weight)
 
     def predict(self, X: Any) -> Floats:
         return self._outputs(X)[:, 0]

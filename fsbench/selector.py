@@ -174,7 +174,7 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
             raise InputError(f"too few rows: trained on {neighbours} or fewer, k-NN scores every subset the same")
 
         self.model_, self.notes_ = trial.model.id, (*table.warnings, *table.notes)
-        with supplied.text_columns_named(X if given.X is not None else None):
+        with supplied.failures_explained(conditions.model, given.X):
             problem = trial.problem
             self._say(*self.notes_, f"Searching {counted(problem.dim, 'column')} with {trial.model.in_words()}.")
             if problem.has_choice:

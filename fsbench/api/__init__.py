@@ -58,6 +58,8 @@ def select(data: Any, target: str | int | None = None, *, verbose: bool = True, 
 
     if data is None:
         raise InputError("data must be a data frame or a path, not None")
+    if isinstance(target, list | tuple):  # Reading the table then says what to write instead.
+        target = ",".join(map(str, target))
     given = {"data": data, **({} if target is None else {"target": target}), **keys}
     command, sweep = keywords.split_keywords(given, {"runs_dir": None, "reports_dir": None})
     for key, values in sweep.items():

@@ -26,7 +26,8 @@ class Target(ABC):
         task: The kind's name in settings and in the records of data sets.
         group: The config group that holds its models.
         noun, baseline: How a sentence calls the kind, and its constant prediction.
-        benchmark_metric: The field's usual metric, which named data sets keep.
+        benchmark_metric, benchmark_model: The field's usual ones, which named data sets keep.
+        needs: What test rows must hold for its default metric to have a value.
         measured: Whether its values have a unit, so that a column can follow them in a straight line.
     """
 
@@ -38,6 +39,8 @@ class Target(ABC):
     noun: ClassVar[str]
     baseline: ClassVar[str]
     benchmark_metric: ClassVar[str]
+    benchmark_model: ClassVar[str] = "knn"
+    needs: ClassVar[str]
     measured: ClassVar[bool] = False
 
     @staticmethod
@@ -51,9 +54,18 @@ class Target(ABC):
         return self.benchmark_metric
 
     @property
+    def positive(self) -> int:
+        """The code of the class that F1 and average precision are about, if there are two."""
+        return 1
+
+    @property
     def plain(self) -> Array:
         """The form for screening and for filters, which know only class codes and floats."""
         return self.y
+
+    @abstractmethod
+    def example(self, rows: int) -> Array:
+        """Values of this kind, to try an estimator on."""
 
     @abstractmethod
     def strata(self, units: Ints | None = None) -> Ints:
@@ -84,10 +96,20 @@ class Labels(Target):
     task = "classification"
     group = "classifier"
     noun, baseline, benchmark_metric = "class labels", "majority class", "accuracy"
+    needs = "two classes"
 
     @property
     def default_metric(self) -> str:
         return "roc_auc" if len(self.classes) <= _MOST_CLASSES_FOR_AUC else "accuracy"
+
+    @property
+    def positive(self) -> int:
+        """The rarer, or else that of the first row, so that the labels' names do not matter."""
+        excess = 2 * np.count_nonzero(self.y == 1) - len(self.y)
+        return int(excess < 0 if excess else self.y[0] == 1)
+
+    def example(self, rows: int) -> Array:
+        return np.arange(rows) % len(self.classes)
 
     def strata(self, units: Ints | None = None) -> Ints:
         if units is None:
@@ -120,6 +142,10 @@ class Numbers(Target):
     task = "regression"
     measured = True
     noun, baseline, benchmark_metric = "a continuous target", "mean", "r2"
+    needs = "two rows"
+
+    def example(self, rows: int) -> Array:
+        return np.arange(rows) + 1.0
 
     def strata(self, units: Ints | None = None) -> Ints:
         """Deciles, or fewer bins of at least five."""
@@ -149,6 +175,10 @@ class Survival(Target):
 
     task = "survival"
     noun, baseline, benchmark_metric = "survival times", "equal risks", "concordance"
+    benchmark_model, needs = "cox", "an event that another row outlasts"
+
+    def example(self, rows: int) -> Array:
+        return np.array([(row % 3 > 0, row + 1) for row in range(rows)], SURVIVAL)
 
     @cached_property
     def plain(self) -> Array:

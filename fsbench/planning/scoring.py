@@ -52,7 +52,7 @@ def resolve_conditions(
         table = sources.named(request.option("dataset"), needed=bool(needed))
         target = table.target if table else kind(np.empty(0))
 
-    default = default_model(table) if table and not benchmark else "knn"
+    default = default_model(table) if table and not benchmark else target.benchmark_model
     model = _model(request, target.group, default, run.seed, neighbours)
     model = model.for_table(target, table.categorical if table else np.zeros(0, bool))
     if table:

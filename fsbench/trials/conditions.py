@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from fsbench.basics.arrays import Bools, Ints
+from fsbench.basics.arrays import Bools
 from fsbench.basics.errors import InputError
 from fsbench.basics.words import listing
 from fsbench.data.table import Table
@@ -120,12 +120,6 @@ def with_default_metric(fitness: Fitness, target: Target, model: Model) -> Fitne
     if metric == "accuracy" or not model.can_give(METRICS[metric].needs):
         return replace(fitness, metric="accuracy")
     return replace(fitness, metric=metric, search_metric=fitness.search_metric or "auto")
-
-
-def positive_class(y: Ints) -> int:
-    """Of two classes the rarer, or else that of the first row, so that the labels' names do not matter."""
-    excess = 2 * np.count_nonzero(y == 1) - len(y)
-    return int(excess < 0 if excess else y[0] == 1)
 
 
 def undecided(table: Table, extras: Mapping[str, Any]) -> list[str]:

@@ -24,6 +24,9 @@ def second_opinions(table: Table, rows: Rows, scorer: Scorer, mask: Bools) -> di
     else:
         boosting = make_model(catalog.values(table.target.group, "boosting"))
         judges = {"linear_test_score": _standardised_linear(table), "boosting_test_score": boosting}
+    ((train, _),), y = scorer.splits, rows.target.plain.copy()
+    y[train] = rows.take(train).target.plain  # From these rows alone, where a form depends on all that it is given.
+    rows = rows._replace(y=y)
     fitted = {column: judge.for_table(table.target, table.categorical).refitted() for column, judge in judges.items()}
     return {c: judge.evaluator(rows, scorer.splits, scorer).scores(mask[None]).item() for c, judge in fitted.items()}
 

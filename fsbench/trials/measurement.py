@@ -66,7 +66,8 @@ def held_out_scores(trial: Trial, mask: Bools, *, detailed: bool = False) -> dic
         accuracies = scores = (1 - tester.errors(masks)).tolist()
     else:
         outputs = tester.outputs(masks)
-        accuracies = [1 - label_error(scorer.truth, scorer.labels(own, tester.logits), metric) for own in outputs]
+        labels = [scorer.labels(own, tester.logits) for own in outputs if scorer.n_classes]
+        accuracies = [1 - label_error(scorer.truth, own, metric) for own in labels]
         scores = scorer.scores(outputs, tester.logits).tolist() if scorer.defined.any() else []
     if scorer.n_classes:
         majority = np.full(len(test), np.bincount(scorer.y[train]).argmax())

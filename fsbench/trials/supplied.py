@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import is_classifier, is_regressor
+from sklearn.compose import ColumnTransformer
 from sklearn.metrics import get_scorer
+from sklearn.pipeline import Pipeline
 
 from fsbench.basics.arrays import Array
 from fsbench.basics.errors import InputError, unknown
@@ -16,7 +18,7 @@ from fsbench.configs import catalog
 from fsbench.data.table import Table
 from fsbench.data.target import Labels, Numbers, Task
 from fsbench.evaluation.metrics import METRICS
-from fsbench.evaluation.models.estimators import seeded
+from fsbench.evaluation.models.estimators import seeded, try_out
 from fsbench.evaluation.models.model import Model, make_model
 from fsbench.trials.conditions import default_model
 
@@ -49,8 +51,9 @@ def model_of(estimator: Any, table: Table, seed: int, *, plain_numbers: bool) ->
         model = make_model(catalog.values(group, estimator or default_model(table)), group=group)
     else:
         model = make_model({}, seeded(estimator, seed), group)
-        model = model if plain_numbers else model.refitted()
-    return model.for_table(table.target, table.categorical)
+    model = model.for_table(table.target, table.categorical)
+    model.require_suits()
+    return model if plain_numbers or model.given is None else model.refitted()
 
 
 def metric_of(scoring: Any, table: Table) -> tuple[str | None, Callable[..., float] | None]:
@@ -66,21 +69,38 @@ def metric_of(scoring: Any, table: Table) -> tuple[str | None, Callable[..., flo
 
 def positive_of(y: Array, table: Table) -> int | None:
     """scikit-learn's scorers take the label 1 as positive. None if there is no such label."""
-    ones = np.flatnonzero(y == 1)
-    return int(table.y[ones[0]]) if len(table.classes) == 2 and len(ones) else None
+    ones = np.flatnonzero(y == 1) if len(table.classes) == 2 else []
+    return int(table.y[ones[0]]) if len(ones) else None
 
 
 @contextmanager
-def text_columns_named(X: Any) -> Iterator[None]:
-    """An estimator's complaint about text names neither the column nor the way out."""
+def failures_explained(model: Model, X: Any) -> Iterator[None]:
+    """An estimator's own complaint seldom names the cause or the way out. `X` is the user's, if it gets that."""
     try:
         yield
     except (TypeError, ValueError) as error:
-        text = [repr(name) for name, dtype in getattr(X, "dtypes", {}).items() if dtype.kind not in "iufb"]
-        if isinstance(error, InputError) or not text or not re.search("str|dtype|categ|date|time", str(error), re.I):
+        if isinstance(error, InputError) or model.is_open or model.backend.compiled:
             raise
-        raise InputError(
-            f"the estimator cannot take the text or dates in {listing(text)} ({str(error).splitlines()[0]}); give it "
-            "as a pipeline that encodes them, by make_column_selector and OneHotEncoder, or name a model, as in "
-            'estimator="logistic", to have them encoded for you'
-        ) from error
+        said = str(error).strip().partition("\n")[0]
+        if _lists_columns(model.given):
+            raise InputError(
+                f"the estimator lists its columns, and a subset lacks some of them ({said}); pick them by type or by "
+                "pattern with make_column_selector, which takes those that are there"
+            ) from error
+        text = [repr(name) for name, dtype in getattr(X, "dtypes", {}).items() if dtype.kind not in "iufb"]
+        if text and re.search("str|dtype|categ|date|time", str(error), re.I):
+            raise InputError(
+                f"the estimator cannot take the text or dates in {listing(text)} ({said}); give it as a pipeline that "
+                "encodes them, by make_column_selector and OneHotEncoder, or name a model, as in "
+                'estimator="logistic", to have them encoded for you'
+            ) from error
+        last = model.estimator()
+        last = last[-1] if isinstance(last, Pipeline) else last
+        try_out(model.target, type(last).__name__, last)
+        raise
+
+
+def _lists_columns(estimator: Any) -> bool:
+    parts = [] if estimator is None else [estimator, *estimator.get_params().values()]
+    transformers = (step for part in parts if isinstance(part, ColumnTransformer) for step in part.transformers)
+    return any(not callable(columns) and not isinstance(columns, slice) for _, _, columns in transformers)

@@ -20,7 +20,7 @@ from fsbench.evaluation.problems.holdouts import FreshHoldouts
 from fsbench.evaluation.problems.model_problem import ModelProblem
 from fsbench.evaluation.splitting.splits import Splitter, share
 from fsbench.optimizers.screen.proposal import propose
-from fsbench.trials.conditions import Conditions, positive_class
+from fsbench.trials.conditions import Conditions
 from fsbench.trials.model_choice import FAMILIES, choose_model, ranker
 
 _BALANCED = ("balanced_accuracy", "f1", "matthews_corrcoef")
@@ -79,7 +79,7 @@ class Trial:
             self.splits, self._tests = [splitter.holdout(size, rng)], splitter.endless_tests(size, rng)
         self._problem_rng, self._choice_rng = rng.spawn(2)
         stated = supplied.positive if supplied else None
-        self.positive = positive_class(table.y) if stated is None else stated
+        self.positive = table.target.positive if stated is None else stated
         self._evaluators = _Evaluators(table.target, self.positive, threads, layout.order, supplied)
 
     @cached_property
@@ -109,7 +109,7 @@ class Trial:
         if not self.evaluator.scorer.defined.any():
             raise InputError(
                 f"{self.evaluator.scorer.metric.label} is undefined on every fold, as none tests "
-                f"two {'classes' if self.table.classes else 'rows'}; use fewer folds, or score by accuracy"
+                f"{self.table.target.needs}; use fewer folds, or another metric"
             )
         return ModelProblem(
             self.evaluator,

@@ -6,7 +6,7 @@ Other code asks these declarations, and never tests a backend's id.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, get_args
 
 from fsbench.data.target import Task
 
@@ -107,6 +107,7 @@ BACKENDS = {
         "boosted trees",
         "fsbench.evaluation.gbdt:GbdtEvaluator",
         lambda rows, columns, outputs: (10 + 2 * columns) * (1 + 200 / rows) + 2 * outputs,
+        tasks=("classification", "regression", "survival"),
         weights=True,
         gaps=True,
     ),
@@ -123,6 +124,7 @@ BACKENDS = {
         "a refitted estimator",
         "fsbench.evaluation.models.refit:RefitEvaluator",
         lambda rows, columns, outputs: 1e6 / rows + 100 * columns,
+        tasks=get_args(Task),
         loss="neg_brier_score",
         compiled=False,
         weights=True,

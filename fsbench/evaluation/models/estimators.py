@@ -7,11 +7,13 @@ from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
+from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
 
 from fsbench.basics.arrays import Floats, Split
 from fsbench.basics.errors import InputError, unknown
+from fsbench.data.target import Target
 from fsbench.evaluation.models.recognition import SCALERS, scikit_learn_name
 
 
@@ -32,18 +34,20 @@ def build(group: str, path: str, arguments: Mapping[str, Any]) -> Any:
         raise _unusable(group, path, error) from error
 
 
-def try_out(group: str, name: str, estimator: Any, n_classes: int) -> None:
+def try_out(target: Target, name: str, estimator: Any) -> None:
     """Fit a small table, so that wrong arguments are refused before any run starts."""
     refusals: tuple[type[Exception], ...] = (TypeError, ValueError, *_library_errors(estimator))
     try:
-        if not (is_classifier if group == "classifier" else is_regressor)(estimator):
-            raise ValueError(f"it is not a {group}")
-        rows = np.arange(max(60, 6 * n_classes))
-        y = rows % n_classes if n_classes else rows + 1.0
+        # Estimators of survival times declare no type.
+        if (
+            get_tags(estimator).estimator_type or ("regressor" if hasattr(estimator, "predict") else "")
+        ) != target.group:
+            raise ValueError(f"it is not a {target.group}")
+        y = target.example(max(60, 6 * len(target.classes)))
         with warnings.catch_warnings(action="ignore"):
-            seeded(estimator, 0).fit(np.random.default_rng(0).random((len(rows), 4)), y)
+            seeded(estimator, 0).fit(np.random.default_rng(0).random((len(y), 4)), y)
     except refusals as error:
-        raise _unusable(group, name, error) from error
+        raise _unusable(target.group, name, error, f" for {target.noun}") from error
 
 
 def seeded(estimator: Any, seed: int) -> Any:
@@ -86,5 +90,5 @@ def _library_errors(estimator: Any) -> tuple[type[Exception], ...]:
     return (resolve_name("lightgbm.basic:LightGBMError"),) if type(estimator).__module__.startswith("lightgbm") else ()
 
 
-def _unusable(group: str, name: str, error: Exception) -> InputError:
-    return InputError(f"{group} {name!r} cannot be used: {' '.join(str(error).split())}")
+def _unusable(group: str, name: str, error: Exception, purpose: str = "") -> InputError:
+    return InputError(f"{group} {name!r} cannot be used{purpose}: {' '.join(str(error).split())}")

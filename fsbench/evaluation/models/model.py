@@ -9,12 +9,12 @@ import numpy as np
 from fsbench.basics.arrays import Bools, Floats, Split
 from fsbench.basics.errors import InputError, unknown
 from fsbench.basics.settings import validated
-from fsbench.data.target import Target
+from fsbench.data.target import KINDS, Target
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.backends import BACKENDS, CHOICE_REVISION, REFIT, Backend
 from fsbench.evaluation.models.evaluator import Evaluator, Rows
 from fsbench.evaluation.models.gap_terms import GapTerms, gappy_columns
-from fsbench.evaluation.models.recognition import recognise, task_of
+from fsbench.evaluation.models.recognition import group_of, recognise
 
 if TYPE_CHECKING:
     from fsbench.evaluation.models.refit import Inputs
@@ -96,12 +96,22 @@ class Model:
     def check(self) -> None:
         """Raise `InputError` if the estimator cannot predict this table's target."""
         target, path = self.target, self.settings.get("estimator")
-        suits = path and task_of(path) == target.task
+        suits = path and group_of(path) == target.group
+        self.require_suits()
         self._by_code(self.options.get("class_weight"))
         if self.given is not None or (path and not (suits and self.id != REFIT)):
             from fsbench.evaluation.models.estimators import try_out
 
-            try_out(target.group, str(path), self.estimator(), len(target.classes))
+            try_out(target, str(path), self.estimator())
+
+    def require_suits(self) -> None:
+        """Raise `InputError` if its backend does not predict this kind of target."""
+        if not self.is_open and self.target.task not in self.backend.tasks:
+            kinds = " or ".join(KINDS[task].noun for task in self.backend.tasks)
+            raise InputError(
+                f"{self.backend.label} cannot predict {self.target.noun}, only {kinds}; "
+                f"use {self.target.group}=auto or {self.target.benchmark_model}"
+            )
 
     def can_give(self, needs: str) -> bool:
         """Whether it can predict what a metric needs."""

@@ -89,8 +89,7 @@ _TWINS = {
     "GBDTRegressor": _GBDT,
     "CoxRegression": _Twin("cox", {"alpha": _between(0)}, {}),
 }
-_REGRESSORS = ["Ridge", "LinearRegression", "KNeighborsRegressor", "GBDTRegressor"]
-_TASKS = dict.fromkeys(_REGRESSORS, "regression") | {"CoxRegression": "survival"}
+_REGRESSORS = {"Ridge", "LinearRegression", "KNeighborsRegressor", "GBDTRegressor", "CoxRegression"}
 # They only shift and stretch each column, and a shift changes none of these models.
 SCALERS = {"StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler"}
 
@@ -109,9 +108,9 @@ def recognise(path: str, arguments: Mapping[str, Any]) -> tuple[str, dict[str, A
     return twin.backend, options | ({"alpha": 0.0} if name == "LinearRegression" else {})
 
 
-def task_of(path: str) -> str:
-    """What a recognised estimator predicts."""
-    return _TASKS.get(scikit_learn_name(path), "classification")
+def group_of(path: str) -> str:
+    """What a recognised estimator is."""
+    return "regressor" if scikit_learn_name(path) in _REGRESSORS else "classifier"
 
 
 def scikit_learn_name(path: str) -> str:

@@ -11,7 +11,6 @@ from fsbench.analysis.answer.recommendation import Selection
 from fsbench.basics.arrays import Floats, Ints
 from fsbench.evaluation.metrics import METRICS
 from fsbench.report.content import Plot
-from fsbench.trials.conditions import positive_class
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -44,7 +43,7 @@ def prediction_plots(selection: Selection) -> Iterator[Plot]:
         yield Plot("predicted", "Predicted against true", partial(_draw_predicted, selection), [note])
         return
     commonest = (-np.bincount(table.y)).argsort(kind="stable")
-    labels = [positive_class(table.y)] if len(table.classes) == 2 else commonest[:_MOST_CURVES].tolist()
+    labels = [table.target.positive] if len(table.classes) == 2 else commonest[:_MOST_CURVES].tolist()
     curves = {table.classes[label]: predictions.mean_roc(table, repeats, label) for label in labels}
     if drawn := {name: curve for name, curve in curves.items() if curve is not None}:
         note = "The mean over the repeats, on held-out rows. Guessing would follow the diagonal."
