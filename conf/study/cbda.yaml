@@ -9,9 +9,6 @@ quick: [arrhythmia, cbda_breastcancer, dermatology, diabetes, exactly, exactly2,
 slow: [cbda_hillvalley, cbda_semeion]
 filter_rows: [breastcancer, breastew, exactly, exactly2, heartew, ionosphere, krvskp, lymphography, m_of_n, semeion,
   sonar, spect, tic_tac_toe]
-# The comparable rows on which every rival has the paper's 30 runs.
-tested_rows: [arrhythmia, breastcancer, breastew, dermatology, diabetes, exactly, exactly2, glass, hepatitis, ionosphere,
-  krvskp, lung_cancer, lymphography, m_of_n, movement_libras, sonar, wdbc]
 starts: [0.1, 0.3, 0.5, 0.7, 0.9]
 
 settings:
@@ -32,9 +29,8 @@ experiments:
     chaotic_map.tau0: ${starts}
     chaotic_map.lam: ${starts}
   rivals:
-    - {dataset: "${quick}", optimizer: [cbda, ibda, bda, bwo, bes, cnn_cnn], plugin: {budget: 2400}}
-    - {dataset: "${slow}", optimizer: cbda, plugin: {budget: 2400}}
-    - {dataset: "${slow}", optimizer: [ibda, bda, bwo, bes, cnn_cnn], repeats: 5}
+    - &rivals {dataset: "${quick}", optimizer: [cbda, ibda, bda, bwo, bes, cnn_cnn], plugin: {budget: 2400}}
+    - {<<: *rivals, dataset: "${slow}"}
   filters:
     dataset: [cbda_breastcancer, wdbc, exactly, exactly2, heart_hungarian, ionosphere, krvskp, cbda_lymphography, m_of_n,
       cbda_semeion, sonar, cbda_spect, cbda_tic_tac_toe]
@@ -43,11 +39,8 @@ experiments:
     - &stated {dataset: "${quick}", optimizer: cbda, protocol: cbda_stated, plugin: {budget: 2400}}
     - {<<: *stated, dataset: "${slow}", repeats: 10}
   random:
-    - dataset: [cbda_breastcancer, dermatology, diabetes, exactly, exactly2, cbda_glass, heart_hungarian, cbda_hepatitis,
-        ionosphere, penglung, cbda_lung_cancer, cbda_lymphography, m_of_n, movement_libras, sonar, cbda_spect,
-        cbda_tic_tac_toe, vowel, wdbc]
-      optimizer: random
-    - {dataset: [arrhythmia, krvskp, cbda_hillvalley, cbda_semeion], optimizer: random, repeats: 5}
+    - {dataset: "${quick}", optimizer: random}
+    - {dataset: "${slow}", optimizer: random}
   readings:
     - &read {dataset: [arrhythmia, ionosphere, sonar, wdbc], optimizer: [cbda, cbda_v2], repeats: 10}
     - {<<: *read, optimizer.food_weight: 2u_tau}
@@ -75,8 +68,8 @@ report:
     - A method marked as reconstructed is our reading of a description. Its results do not stand for the original.
       Our CNN-CNN is weak, and on about half of the data sets loses to random search at its own budget.
     - >-
-      To save time the rivals have 5 runs on hillvalley and semeion, where the paper has 30, and some cells of the
-      sections that are not in the paper have 5 or 10. The note under each table says which; repeats=30 completes them.
+      To save time, some cells of the sections that are not in the paper have 10 runs. The note under each table says
+      which; repeats=30 completes them.
     - BreastEW and WDBC are one table. It has two rows, as in the paper, and counts once in our tests across data sets.
   rows: {breastew: wdbc, wdbc: wdbc, lung: penglung, heartew: heart_hungarian, breastcancer: cbda_breastcancer,
     glass: cbda_glass, hepatitis: cbda_hepatitis, hillvalley: cbda_hillvalley, lung_cancer: cbda_lung_cancer,
@@ -88,6 +81,10 @@ report:
     paper: cbda
     credit: 'Liu et al., "CBDA: Chaos-based binary dragonfly algorithm for evolutionary feature selection"'
     runs: 30
+    rests_on: >-
+      These counts rest on our inferences from the paper's numbers: a split other than the one it states, a food weight
+      other than the one it prints, and the form of nine tables, in which four of the 19 comparable ones predict a
+      column that is not their true target. The 19 also count WDBC twice, as the paper does.
     settings: {psi: optimizer.psi, tau0: chaotic_map.tau0, lambda: chaotic_map.lam}
     not_comparable:
       - {tables: [18], methods: [cfs, fcbf, f_score, ig, spectrum], text: The paper quotes this from other work.}
@@ -169,7 +166,7 @@ report:
         - {name: table17, title: Table 17, kind: summary, measure: n_selected, published: 17, statistics: *avg}
         - {name: rivals_across, title: Rivals, kind: across, reference: cbda, folded: true}
       figures:
-        - {name: rivals_run15, title: Figures 7-8, kind: convergence, run: 15, note: A method with fewer than 15 runs is absent.}
+        - {name: rivals_run15, title: Figures 7-8, kind: convergence, run: 15}
         - {name: rivals_ranks, title: Rivals, kind: critical_difference}
     - title: Filters
       text: The filters are fitted on all rows, as CBDA searches all rows, so theirs are search scores too.
@@ -200,8 +197,7 @@ report:
         - {name: stated, title: Stated protocol, kind: held_out}
 
   claims:
-    - {text: ψ = 0.6 gives the best fitness., section: 5.2.1, kind: order, experiment: psi, by: mean, order: [{optimizer.psi: 0.6}],
-        if_they_differ: true}
+    - {text: ψ = 0.6 gives the best fitness., section: 5.2.1, kind: order, experiment: psi, by: mean, order: [{optimizer.psi: 0.6}]}
     - text: τ₀ = λ = 0.7 gives the best fitness.
       section: 5.2.1
       kind: order
@@ -234,7 +230,7 @@ report:
     - &rivalled {text: CBDA ranks first in fitness among its five rivals., section: 5.3.3, kind: order, experiment: rivals, order: [cbda]}
     - {<<: *rivalled, text: CBDA ranks first in accuracy among its five rivals., measure: search_accuracy}
     - &beats {<<: *tested, text: CBDA's fitness is significantly better than BDA's on most data sets., section: 5.3.3,
-        experiment: rivals, rows: "${tested_rows}", against: [bda], count: most, headline: true}
+        experiment: rivals, against: [bda], count: most, headline: true}
     - {<<: *beats, text: CBDA's fitness is significantly better than BWO's on most., against: [bwo], headline: false}
     - {<<: *beats, text: CBDA's fitness is significantly better than BES's on most., against: [bes], headline: false}
     - &accurate {<<: *beats, text: CBDA's accuracy is significantly better than BDA's on most., measure: search_accuracy, headline: false}

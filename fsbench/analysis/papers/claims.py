@@ -28,7 +28,7 @@ _PAIRS_TOLD = 6
 _VERDICTS = {
     FIRM: ("upheld", ""),
     1: ("inconclusive", "Our runs agree with the claim, but only within noise."),
-    -1: ("inconclusive", "Our runs fall short of the claim, but only within noise."),
+    -1: ("inconclusive", "Our runs fall short of the claim, but not by enough to contradict it."),
     -FIRM: ("contradicted", ""),
 }
 
