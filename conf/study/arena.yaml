@@ -93,7 +93,7 @@ report:
         - {name: unseen_fronts, title: Other sets, kind: fronts, measure: search_hypervolume, where: [auto, cbda, sfe, sparse_ea, daea]}
         - {name: unseen_targets, title: Other sets, kind: targets, where: *few}
     - title: Search fitness
-      text: How well each method minimises what it is given. This is no held-out score.
+      text: These tables show how well each method minimises the fitness. They say nothing about held-out rows.
       tables:
         - {name: unseen_fitness_standings, title: Other sets, kind: standings, experiment: unseen, measure: best_fitness, reference: cbda}
         - {name: tuning_fitness_standings, title: Tuning sets, kind: standings, experiment: tuning, measure: best_fitness, reference: cbda}
@@ -110,8 +110,8 @@ report:
         - *budgets
     - title: Does chaos help?
       text: >-
-        Each chaotic method on eight small sets, with its map and with the map replaced. CBDA's own map collapses to 0
-        at its second step, so CBDA also runs with a tent map that stays alive.
+        Each chaotic method runs on eight small sets, with its map and with the map replaced. The CBDA paper's map
+        collapses to 0 at its second step, so CBDA also runs with a tent map that does not collapse.
       experiment: chaos
       tables:
         - {name: chaos_fitness, title: Chaos, kind: controls, measure: best_fitness}

@@ -1,5 +1,5 @@
 about:
-  summary: The CMPA paper
+  summary: The CMPA paper's tables, rerun and set beside the published numbers
   title: "CMPA: chaos-embedded marine predators"
 
 tables: [breastcancer, wdbc, congressew, exactly, exactly2, heartew, ionosphere, krvskp, lymphography, penglung, sonar,
@@ -28,8 +28,8 @@ report:
     - >-
       The paper's text gives no split, k, encoding or fitness weight, and no constants for its beta map. It takes its
       objective from its reference 11. A public copy of that program holds out a random half of the rows and uses one
-      neighbour, and so do we. We tried three readings: a 20% hold-out with 5-NN reproduced 45 of the 102 means of MPA
-      and CMPA, a 50% one with 5-NN 58, and this one is the third.
+      neighbour, and so do we. This is the best of three protocols that we tried. With five neighbours, a 20% hold-out
+      reproduced 45 of the 102 means of MPA and CMPA, and a 50% hold-out reproduced 58.
     - >-
       Stratifying, a threshold of 0.5, weights of 0.99 and 0.01 and the map's constants are our choices. The hold-out
       guides the search, so every accuracy is a search score.
@@ -112,7 +112,7 @@ report:
         - {name: random, kind: against_random, experiment: [rivals, chaotic_rivals, random]}
     - title: The printed rules
       text: >-
-        The paper prints three rules otherwise than MPA's program has them: the start, eq. 9 and eq. 13. The tables
+        Three of the paper's rules differ from MPA's program: the start, eq. 9 and eq. 13. The tables
         above follow the program. Here CMPA has all three as printed.
       tables:
         - {name: readings, title: Tables 2-4, kind: readings, experiment: [rivals, printed], where: cmpa, published: 2,

@@ -90,7 +90,7 @@ report:
       figures:
         - *alpha
     - title: The other wolves and ant lions
-      text: Wolves that overwrite a beaten leader, as in the program, and ant lions with the printed replacement and ratio.
+      text: Here GWO overwrites a beaten leader, as its program does, and ALO follows the printed rules for replacement and shrinking.
       experiment: [overwriting, printed_lions]
       tables:
         - {name: other_fitness, title: Other forms, kind: summary, statistics: [mean], reference: gwo}
@@ -104,12 +104,12 @@ report:
     - text: Either map improves ALO's fitness on most data sets.
       <<: &most {section: "3.3", kind: leads, experiment: methods, strictly: true, count: most}
       pairs: &alo {calo: alo}
-      under: &lions {Main form: {}, Other form: {experiment: printed_lions}}
+      under: &lions {Rules of ALO's program: {}, Rules as printed: {experiment: printed_lions}}
       headline: true
     - text: Either map improves GWO's fitness on most data sets.
       <<: *most
       pairs: &gwo {cgwo: gwo}
-      under: &wolves {Main form: {}, Other form: {experiment: overwriting}}
+      under: &wolves {Beaten leaders move down: {}, Beaten leaders are overwritten: {experiment: overwriting}}
       headline: true
     - {<<: *most, text: Either map improves ALO's test accuracy., pairs: *alo, measure: test_accuracy, under: *lions,
         note: &on_most We read this as on most data sets.}

@@ -1,5 +1,5 @@
 about:
-  summary: The NBBA paper
+  summary: The NBBA paper's tables, rerun and set beside the published numbers
   title: "NBBA: the niche-based bat algorithm"
 
 tables: [ionosphere, sonar, madelon]
@@ -35,7 +35,7 @@ report:
       on 62 and 600 rows. We take the hold-out and set our means beside those numbers, so a printed one may well differ
       from our mean by chance. We judge Tables 8-11, which the others mostly repeat.
     - >-
-      Algorithm 1 prints three rules otherwise than Yang's program has them: it accepts only a move that beats the best
+      The paper's Algorithm 1 differs from Yang's program in three rules: it accepts only a move that beats the best
       of all bats, raises the pulse rate, and adds a second walk. The paper's tables are run with the program's rules.
       The printed ones have a section of their own, on ionosphere and sonar, and claims are judged under both.
     - >-
@@ -142,8 +142,8 @@ report:
       against: [tournament_ga, inertia_bpso]
       rows: [ionosphere]
       under: &rules
-        Program's bats: {where: [{optimizer.acceptance: [program, null]}]}
-        Printed bats: {where: [{optimizer: [ba, nbba, moba, mo_nbba], optimizer.acceptance: printed}, tournament_ga, inertia_bpso, moga, mopso]}
+        Rules of Yang's program: {where: [{optimizer.acceptance: [program, null]}]}
+        Rules as printed: {where: [{optimizer: [ba, nbba, moba, mo_nbba], optimizer.acceptance: printed}, tournament_ga, inertia_bpso, moga, mopso]}
     - {<<: *plain, text: "With one objective, GA is more accurate than PSO and BA on sonar.", method: tournament_ga,
         against: [inertia_bpso, ba], rows: [sonar], under: *rules, note: "The printed GA ties with BA there, with one feature fewer."}
     - &weighted {<<: *plain, text: MOBA is more accurate than MOGA and MOPSO., method: moba, against: [moga, mopso],

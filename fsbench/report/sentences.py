@@ -88,7 +88,7 @@ def all_features_sentences(grid: Grid, method: Method) -> list[str]:
 
 def map_sentences(methods: Sequence[Method]) -> list[str]:
     events = {method.label: event for method in methods if (event := map_events(method))}
-    named = listing((f"{label}, {event}" for label, event in events.items()), 2)
+    named = listing((f"{label} ({event})" for label, event in events.items()), 2)
     return [f"A chaotic map collapsed or had to be restarted: {named}."] if events else []
 
 
@@ -115,7 +115,8 @@ def _tests(grid: Grid, measure: Measure, first: Method, second: Method) -> str:
     if len(grid.rows) >= stats.fewest_pairs(rivals):
         found = {contrast.second: contrast.outcome for contrast in contrasts(grid, measure, [first])}
         beaten = sum(outcome.sign == "+" for outcome in found.values())
-        rest = f" {first.label} significantly beats {beaten} of the {rivals} others." * (rivals > 1)
+        share = "all" if beaten == rivals else f"{beaten or 'none'} of the"
+        rest = f" {first.label} significantly beats {share} {rivals} others." * (rivals > 1)
         return _significance(found[second], "adjusted p" if rest else "p") + rest
     outcomes = [own for row in grid.rows if (own := compare(grid, row, first, second, measure))]
     signs = Counter(outcome.sign for outcome in outcomes)

@@ -43,7 +43,7 @@ def test_a_cut_down_arena_agrees_with_pandas(cli, tmp_path):
     lines = table(tmp_path, "chaos_fitness")
     assert {row["Method"] for row in lines} == {"CBDA (tent, collapsed)", "CBDA (tent)", "CGWO (singer)"}
     controls = {row["Its map against"]: row for row in lines if "CGWO" in row["Method"]}
-    assert set(controls) == {"its values shuffled", "uniform numbers", "its mean", "the native form"}
+    assert set(controls) == {"its values shuffled", "uniform numbers", "its mean", "the form without chaos"}
     shuffled, leads = controls["its values shuffled"], paired.shuffled - paired["none"]
     assert float(shuffled["Mean lead"]) == pytest.approx(leads.mean(), abs=1e-4)
     assert float(shuffled["p"]) == pytest.approx(

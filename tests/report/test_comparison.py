@@ -35,7 +35,7 @@ def test_the_findings_say_who_won_by_how_much_and_how_surely(bench):
     # Seven wins of seven have p = 2 / 2⁷, and Holm's correction for three tests triples it.
     assert first == (
         "GWO ranks first of 4 methods in fitness on 7 data sets; on average it is 0.0200 ahead of PSO. The "
-        "difference is significant (adjusted p = 0.0469). GWO significantly beats 3 of the 3 others."
+        "difference is significant (adjusted p = 0.0469). GWO significantly beats all 3 others."
     )
     assert second.startswith(
         "mine is number 3 of 4 in fitness; on average it is 0.1000 behind GWO. The difference is s"

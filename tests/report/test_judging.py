@@ -122,6 +122,13 @@ def test_a_win_with_more_evaluations_says_so_unless_the_budget_was_one(bench, bu
         assert ("CBDA made 2.7 times as many evaluations as BDA." in text) == told
 
 
+def test_the_grounds_of_a_verdict_name_the_rival_that_decides_it(bench):
+    runs = {"cbda": [0.2] * 10, "bda": [0.19] * 10, "bwo": [0.0, 0.3] * 5}  # BWO has the best mean, by luck.
+    build(bench, [bench.add("sonar", name, values) for name, values in runs.items()], claims=[CLAIM])
+    _, verdict, grounds, _ = bench.table("claims")[1]
+    assert verdict == "contradicted" and f"0.1900 for BDA on sonar (adjusted p = {2 * 2 / 2**10:.4f})" in grounds
+
+
 def test_a_claim_under_two_readings(bench):
     rival = bench.add("sonar", "bda", [0.2] * 6)
     ours = {

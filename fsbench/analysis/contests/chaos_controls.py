@@ -28,6 +28,6 @@ def control_contrasts(grid: Grid, measure: Measure) -> list[Contrast]:
 def control_name(chaotic: Method, other: Method) -> str:
     """What stands in the map's place in `other`; empty if that is no control of this method."""
     if other.settings.get(_CONTROL) is None:
-        return "the native form" * (other.settings["optimizer.method"] == chaotic.settings["optimizer.method"])
+        return "the form without chaos" * (other.settings["optimizer.method"] == chaotic.settings["optimizer.method"])
     names = {"shuffled": SHUFFLED, "uniform": "uniform numbers", "mean": "its mean"}
     return names.get(other.settings[_CONTROL], "") * (other.settings | {_CONTROL: "none"} == chaotic.settings)

@@ -12,9 +12,10 @@ from fsbench.analysis.report_spec import listed
 from fsbench.analysis.runs.extras import returned_points
 from fsbench.analysis.runs.grid import Method
 from fsbench.analysis.runs.labels import p_text
-from fsbench.basics.arrays import Floats
+from fsbench.basics.arrays import Bools, Floats
 from fsbench.basics.words import counted, listing
 
+_RIVALS_NAMED = 2  # More are only counted.
 _ROWS_TOLD = 2  # Up to so many data sets, the grounds of a lead give its numbers.
 # For each `outcome` that a claim may state, the support that a test's sign gives it. A test that finds no difference
 # does not show that there is none, so it never contradicts a claim.
@@ -33,62 +34,57 @@ def order(evidence: Evidence) -> tuple[int, str]:
     grid, claim, measure, digits = evidence.grid, evidence.claim, evidence.measure, evidence.definition.tie_digits
     _, losses = grid.losses(measure)
     name, sign, scores = {
-        "rank": ("Mean ranks", 1, stats.ranks(losses, digits).mean(axis=0)),
-        "wins": ("Wins", -1, -stats.win_shares(losses, digits).sum(axis=0)),
-        "mean": ("Means", measure.sign, stats.settled(losses.mean(axis=0), digits)),
+        "rank": ("Mean ranks in", 1, stats.ranks(losses, digits).mean(axis=0)),
+        "wins": ("Wins in", -1, -stats.win_shares(losses, digits).sum(axis=0)),
+        "mean": ("Mean", measure.sign, stats.settled(losses.mean(axis=0), digits)),
     }[claim.by]
     rest = dict(zip(grid.methods, stats.settled(scores).tolist(), strict=True))
     text = measure.text if claim.by == "mean" else "{:.2f}".format
     shown = listing((f"{m.label} {text(sign * rest[m])}" for m in sorted(rest, key=rest.__getitem__)), 10)
-    found, seen, most = [], [f"{name} in {measure.noun}: {shown}."], claim.count == "most"
+    found, seen, most = [], [f"{name} {measure.noun}: {shown}."], claim.count == "most"
     for tier in claim.order:
         own = {method: rest.pop(method) for method in evidence.chosen(tier) if method in rest}
         for method in own if rest else ():
             duels = evidence.overall(method, list(rest), [score - own[method] for score in rest.values()])
             found.append(at_least(len(rest) // 2 + 1 if most else len(rest), duels.ahead(strictly=most)))
             seen.append(_overall_text(method, list(rest), duels))
+            if (duels.directions * duels.margins < 0).any():
+                seen.append("The test weighs the size of each difference, so it can disagree with this order.")
     return min(found, default=FIRM), " ".join(seen)
 
 
 def _overall_text(own: Method, others: list[Method], duels: Duels) -> str:
-    better, worse = ([m.label for m, d in zip(others, duels.directions, strict=True) if d == way] for way in (1, -1))
-    word = "significantly ahead of" if better else "significantly behind" if worse else "not told apart from"
-    told = f"{own.label} is {word} {others[0].label}"
-    if len(others) > 1:
-        behind = listing(worse, 3) or "none"
-        told = f"{own.label} is significantly ahead of {len(better)} of {len(others)} rivals and behind {behind}"
+    better, worse, level = (
+        [other.label for other, found in zip(others, duels.directions, strict=True) if found == way]
+        for way in (1, -1, 0)
+    )
+    parts = {"is significantly ahead of": better, "is significantly behind": worse}
+    parts["does not differ significantly from"] = level
+    told = " and ".join(f"{verb} {_rivals_text(names, len(others))}" for verb, names in parts.items() if names)
     if np.isnan(duels.p).all():
-        fewest = stats.fewest_pairs(len(others))
-        return f"A test across data sets would take {fewest} of them. By tests that agree on every one, {told}."
-    return f"Across the data sets, {told}" + (f" (p = {p_text(duels.p[0])})." if len(others) == 1 else ".")
+        return (
+            f"A test across data sets needs at least {stats.fewest_pairs(len(others))} of them, so a lead counts only "
+            f"if it is significant on each. By that rule, {own.label} {told}."
+        )
+    return f"Across the data sets, {own.label} {told}" + (f" (p = {p_text(duels.p[0])})." if len(others) == 1 else ".")
+
+
+def _rivals_text(names: list[str], total: int) -> str:
+    if len(names) <= _RIVALS_NAMED:
+        return " and ".join(names)
+    return f"all {total} rivals" if len(names) == total else f"{len(names)} of the {total} rivals"
 
 
 def leads(evidence: Evidence) -> tuple[int, str]:
     """The method has the best mean, other `statistic` or `run` on `count` data sets."""
-    claim, measure, total = evidence.claim, evidence.measure, len(evidence.grid.rows)
+    claim, total = evidence.claim, len(evidence.grid.rows)
     own, others = evidence.sides()
-    duels = evidence.by_data_set(own, others, measure)
+    duels = evidence.by_data_set(own, others, evidence.measure)
     found = evidence.enough(duels.ahead(claim.strictly).min(axis=0))
     if total <= _ROWS_TOLD:
-        mine, theirs, best = (
-            evidence.scores([own], measure)[0],
-            evidence.scores(others, measure),
-            duels.margins.argmin(0),
-        )
-        told = (
-            f"{measure.text(mine[i])} against {measure.text(theirs[j, i])} for {others[j].label} on {row.name} "
-            + ("(no test)" if np.isnan(p := duels.p[j, i]) else f"({'adjusted ' * (len(others) > 1)}p = {p_text(p)})")
-            for i, (row, j) in enumerate(zip(evidence.grid.rows, best, strict=True))
-        )
-        return found, f"In {evidence.subject}, {own.label} has {', and '.join(told)}."
-    first, last = duels.ahead(strictly=True).min(axis=0), duels.ahead(strictly=False).min(axis=0)
-    ahead, behind, tested = first[first > 0], last[last < 0], not np.isnan(duels.p).all()
-    won, lost = (
-        f" ({(abs(part) == FIRM).sum()} significantly)" * (tested and len(part) > 0) for part in (ahead, behind)
-    )
-    seen = f"{own.label} leads in {evidence.subject} on {len(ahead)} of {total} data sets{won}, ties on "
-    seen += f"{total - len(ahead) - len(behind)} and is behind on {len(behind)}{lost}."
-    if not tested:
+        return found, _scores_text(evidence, own, others, duels)
+    seen = _record_text(evidence, own, duels)
+    if np.isnan(duels.p).all():
         return found, f"{seen} Single runs allow no test."
     # Differences that are each within noise may add up, if the claim is about most of the data sets.
     if abs(found) < FIRM and claim.statistic == "mean" and 2 * evidence.claimed > total:
@@ -96,6 +92,33 @@ def leads(evidence: Evidence) -> tuple[int, str]:
         found *= FIRM if overall.directions.min() == found else 1
         seen += f" {_overall_text(own, others, overall)}"
     return found, seen
+
+
+def _scores_text(evidence: Evidence, own: Method, others: list[Method], duels: Duels) -> str:
+    """On each data set, the method against the rival that decides the verdict, which need not have the best mean."""
+    measure, told = evidence.measure, []
+    mine, theirs = evidence.scores([own], measure)[0], evidence.scores(others, measure)
+    deciding = np.lexsort((duels.margins, duels.ahead(evidence.claim.strictly)), axis=0)[0]
+    for i, (row, j) in enumerate(zip(evidence.grid.rows, deciding, strict=True)):
+        test = "no test" if np.isnan(p := duels.p[j, i]) else f"{'adjusted ' * (len(others) > 1)}p = {p_text(p)}"
+        scores = f"{measure.text(mine[i])} against {measure.text(theirs[j, i])} for {others[j].label}"
+        told.append(f"{scores} on {row.name} ({test})")
+    return f"In {evidence.subject}, {own.label} has {', and '.join(told)}."
+
+
+def _record_text(evidence: Evidence, own: Method, duels: Duels) -> str:
+    """On how many data sets the method leads, ties and trails, and on how many of each that is beyond noise."""
+    first, last = (duels.ahead(strictly).min(axis=0) for strictly in (True, False))
+
+    def count(among: Bools, firm: Bools, how: str) -> str:
+        return f"{among.sum() or 'none'}" + f" ({(among & firm).sum()} {how})" * bool((among & firm).any())
+
+    return (
+        f"Of {len(first)} data sets, {own.label} leads in {evidence.subject} on "
+        f"{count(first > 0, first == FIRM, 'significantly')}, ties on "
+        f"{count((first < 0) & (last > 0), first == -FIRM, 'in every run')} and is behind on "
+        f"{count(last < 0, last == -FIRM, 'significantly')}."
+    )
 
 
 def alike(evidence: Evidence) -> tuple[int, str]:
@@ -159,7 +182,7 @@ def front_dominates(evidence: Evidence) -> tuple[int, str]:
         found.append(FIRM if claim.statistic == "best" and any(won) else int(support(share > 0, p <= stats.ALPHA)))
         seen.append(f"{sum(won)} of {counted(len(won), 'run')} on {row.name}")
     needs = "one such run" if claim.statistic == "best" else "more than half"
-    told = f"The front of {own.label} holds a dominating subset in {listing(seen)}; the claim needs {needs}."
+    told = f"The front of {own.label} dominates its rivals' subsets in {listing(seen)}; the claim needs {needs}."
     return evidence.enough(found), told
 
 
@@ -200,8 +223,8 @@ def significant(evidence: Evidence) -> tuple[int, str]:
     for other in others:
         signs = _signs(evidence, own, other)
         found.append(evidence.enough([_SUPPORT[evidence.claim.outcome][sign] for sign in signs]))
-        scope = counted(len(signs), "data set")
-        seen.append(f"better than {other.label} on {signs.count('+')} of {scope} and worse on {signs.count('−')}")
+        scope, (better, worse) = counted(len(signs), "data set"), (signs.count(sign) or "none" for sign in "+−")
+        seen.append(f"better than {other.label} on {better} of {scope} and worse on {worse}")
     return min(found), f"In {evidence.subject}, {own.label} is significantly {'; '.join(seen)}."
 
 
@@ -220,7 +243,9 @@ def does_well(evidence: Evidence) -> tuple[int, str]:
             beats = order(evidence._replace(grid=peers.only([own, *peers.select(claim.against)]), claim=most))[0]
         found.append((among, beats))
     (in_half, ahead), cases = (np.array(found) > 0).sum(axis=0), counted(len(found), "case")
-    seen = f"Each form at each setting is a case. In mean {evidence.subject}, {own.label_with({})} is in the better "
+    seen = (
+        f"Each variant at each setting is one case. In mean {evidence.subject}, {own.label_with({})} is in the better "
+    )
     seen += f"half of {len(peers.methods)} methods in {in_half} of {cases}"
     rivals = listing(dict.fromkeys(method.label_with({}) for method in grid.select(claim.against)))
     return int(np.max(found, axis=1).min()), seen + (f", and ahead of {rivals} in {ahead}." if rivals else ".")

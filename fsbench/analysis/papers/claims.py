@@ -15,10 +15,11 @@ from fsbench.basics.words import listing
 
 CLAIM_VERDICTS = ("upheld", "contradicted", "inconclusive", "untestable")
 CLAIM_RULE = (
-    "A claim is upheld if our runs bear it out by more than noise, and contradicted if they go against it by more "
-    "than noise. Otherwise it is inconclusive. Noise is whatever a test at 0.05 does not tell apart. A claim that "
-    "methods are alike is upheld if our runs show them so. A count may fall short of the paper's by a tenth of the "
-    "data sets, and “most” means more than half. A claim is untestable if we lack the runs that it needs."
+    "A claim is upheld if our runs support it and the difference is significant at 0.05. It is contradicted if they go "
+    "against it significantly, and inconclusive otherwise. A claim that methods are alike is upheld if our runs show "
+    "them so. Our count of data sets may fall short of the paper's by a tenth of all sets, and “most” means more than "
+    "half. A claim is untestable if we lack the runs that it needs. If a paper can be read in two ways, a claim is "
+    "judged under each, and counts as inconclusive if the verdicts differ."
 )
 PAPER_RULE = (
     "A paper's claim is judged on the data sets that are comparable. It is untestable if none is, or if it rests on a "
@@ -27,7 +28,7 @@ PAPER_RULE = (
 _PAIRS_TOLD = 6
 _VERDICTS = {
     FIRM: ("upheld", ""),
-    1: ("inconclusive", "Our runs agree with the claim, but only within noise."),
+    1: ("inconclusive", "Our runs agree with the claim, but not by enough to uphold it."),
     -1: ("inconclusive", "Our runs fall short of the claim, but not by enough to contradict it."),
     -FIRM: ("contradicted", ""),
 }
@@ -65,7 +66,9 @@ def decide(evidence: Evidence, paper: Paper | None = None) -> Finding:
         return Finding("untestable", "Our times measure our own code.")
     if obstacle := _reconstructions(evidence) if rows else "Our data are not the paper's.":
         verdict, seen, *_ = _by_our_runs(evidence)
-        return Finding("untestable", obstacle if verdict == "untestable" else f"{obstacle} Our runs show this. {seen}")
+        return Finding(
+            "untestable", obstacle if verdict == "untestable" else f"{obstacle} For information only: {seen}"
+        )
     return _by_our_runs(evidence._replace(grid=replace(grid, rows=rows)))
 
 

@@ -34,5 +34,5 @@ def maps(item: ReportItem) -> list[Plot]:
             panel.set_ylim(-0.05, 1.05)
         return figure
 
-    note = "Each map from its start. One that sticks is drawn stuck, though a method may restart it."
+    note = "The first values of each map. A map that gets stuck is drawn so, though a method may restart it."
     return item.plots(variants, "Sequences of the chaotic maps", draw, note)

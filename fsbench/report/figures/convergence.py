@@ -79,8 +79,8 @@ def targets(item: ReportItem) -> list[Plot]:
 
     runs = progress(grid)
     note = (
-        "All data sets together. On each data set and split, the way runs from the worst fitness with which one of "
-        "these methods started to the best that one of them found."
+        "All data sets are pooled. On each data set and split, a target is a share of the way from the worst starting "
+        "fitness of these methods to the best fitness that any of them found."
     )
     return item.plots(runs, "Runs that reach each target", draw, note)
 

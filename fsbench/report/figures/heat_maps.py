@@ -70,7 +70,7 @@ def heat_map(item: ReportItem) -> list[Plot]:
         return _draw(bands, titles, xs, ys, [labels.symbol(key) for key in keys[:2]], measure)
 
     subject = f"Mean {measure.noun} by {' and '.join(map(labels.symbol, keys))}"
-    note = "Lighter is better. " + ("" if measure.is_held_out else "A frame marks the best of each colour bar's cells.")
+    note = "Lighter is better. " + ("" if measure.is_held_out else "A frame marks the best cell on each colour scale.")
     return item.plots(rows, subject, draw, note.strip())
 
 

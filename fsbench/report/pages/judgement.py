@@ -52,8 +52,8 @@ def mean_sentences(items: Sequence[ReportItem], cells: Sequence[Judged], propose
     headlines = (_own_sentence(item, proposed) for item in items if item.spec.headline)
     tally = Counter(cell.verdict for cell in cells)
     everything = (
-        f"Over all methods and measures, {reproduced(cells)} comparable means are reproduced; ours is better in "
-        f"{tally['better']} and worse in {tally['worse']}, and {tally['not comparable']} more are not comparable."
+        f"Over all methods and measures, {reproduced(cells)} comparable means are reproduced. Ours is better in "
+        f"{tally['better']} and worse in {tally['worse']}. Another {tally['not comparable']} cannot be compared."
     )
     return [f"{next(filter(None, headlines), '')} {everything} {basis}".strip()]
 

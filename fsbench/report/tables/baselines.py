@@ -43,12 +43,12 @@ def against_random(item: ReportItem) -> list[PageTable]:
             signs = Counter(outcome.sign for outcome in outcomes if outcome)
             item.findings.append(
                 f"Against random search{' at the same budget' * (not short)}, {method.label} has a "
-                f"significantly better fitness on {signs['+']} of {len(rows)} data sets "
-                f"and a worse one on {signs['−']}."
+                f"significantly better fitness on {signs['+'] or 'none'} of {len(rows)} data sets "
+                f"and a worse one on {signs['−'] or 'none'}."
             )
     table.notes += [
-        f"Means over {len(rows)} distinct data sets. The signs count those on which the method is better than random "
-        "search, not told apart from it, and worse.",
+        f"Means over {len(rows)} distinct data sets. The last column counts those on which the method is "
+        "significantly better than random search, not significantly different, and significantly worse.",
         *notes_on_tests(tested),
         *run_notes(grid),
     ]

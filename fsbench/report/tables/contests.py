@@ -53,7 +53,7 @@ def standings(item: ReportItem) -> list[PageTable]:
     table.notes.append(
         f"Means over {counted(len(rows), 'data set')}. Size (on the {len(wide)} with {_WIDE} features or more) "
         f"and CPU time are geometric means of the ratio to {base.label}; times from other machines are left out. "
-        "Stability is Nogueira's index."
+        "Stability is Nogueira's index: 1 if all runs choose the same columns, and about 0 for random choices."
     )
     if left_out := [row.name for row in grid.rows if row not in rows]:
         table.notes.append(f"Left out, since not all methods have runs there: {listing(left_out)}.")
@@ -99,7 +99,7 @@ def rank_by_budget(item: ReportItem) -> list[PageTable]:
 
 
 def controls(item: ReportItem) -> list[PageTable]:
-    """Each chaotic method against itself with the map replaced, and against its native form."""
+    """Each chaotic method against itself with the map replaced, and against its form without chaos."""
     measure = item.measure
     found = control_contrasts(item.grid, measure)
     if not found:
@@ -112,17 +112,20 @@ def controls(item: ReportItem) -> list[PageTable]:
         new = not table.lines or table.lines[-1][0].text != label
         table.add(label, name, *figures, p_text(contrast.p), outcome_entry(contrast.outcome), new_block=new)
     table.notes.append(
-        "Wilcoxon's signed-rank test on pairs of runs that share a data set and a split, so it speaks of these data "
-        "sets alone. + means that the map is better. Each kind of control asks its own question, so Holm's correction "
-        "is made within each kind. Only the shuffled values test chaos itself, since they lose nothing but its order. "
-        "They are shuffled in blocks of 1,000, so a run that needs fewer meets another sample of the same orbit."
+        "The test is Wilcoxon's signed-rank test on pairs of runs that share a data set and a split, so the result "
+        "holds for these data sets only. + means that the map is better. Each kind of control asks its own question, "
+        "so Holm's correction is made within each kind. Only shuffling tests chaos itself, since it keeps the map's "
+        "values and destroys their order. Values are shuffled in blocks of 1,000, so a run that needs fewer gets "
+        "another sample of them."
     )
+    if measure.is_held_out:
+        table.notes.append("The splits of a data set overlap, so these p-values may be too small.")
     table.notes += unit_notes(item.grid, measure)
     if shuffled := [own for own in found if control_name(own.first, own.second) == SHUFFLED]:
         better, worse = (_maps_with(sign, shuffled) for sign in "+−")
         item.findings.append(
-            f"Of {counted(len(shuffled), 'chaotic map')}, {better} did significantly better in {measure.noun} than the "
-            f"same values in shuffled order, and {worse} did worse."
+            f"Each of {counted(len(shuffled), 'chaotic map')} was compared with its own values in shuffled order. "
+            f"Significantly better in {measure.noun}: {better}. Significantly worse: {worse}."
         )
     return [table]
 
@@ -133,7 +136,7 @@ def _map_label(contrast: Contrast) -> str:
 
 
 def _maps_with(sign: str, found: list[Contrast]) -> str:
-    named = (f"{_map_label(own)} (adjusted p = {p_text(own.holm)})" for own in found if own.outcome.sign == sign)
+    named = (f"{_map_label(own)} with adjusted p = {p_text(own.holm)}" for own in found if own.outcome.sign == sign)
     return listing(named) or "none"
 
 

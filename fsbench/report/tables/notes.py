@@ -1,6 +1,6 @@
 """Sentences that stand under several kinds of table."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from fsbench.analysis import stats
@@ -13,6 +13,7 @@ from fsbench.basics.words import counted, listing
 from fsbench.report.item import ReportItem
 from fsbench.store.schema import CLASS_SCORES
 
+_CELLS_NAMED = 6
 WRONG_TARGET = "The target is the file's last column and not the true one. We infer that the paper used it so."
 
 
@@ -34,13 +35,17 @@ def run_notes(grid: Grid, measures: Sequence[Measure] = ()) -> list[str]:
     }
     counts = Counter(size for own in sizes.values() for size in own.values() if size)
     usual = max(counts.items(), key=lambda pair: pair[::-1], default=(0, 0))[0]
-    others = []
+    exceptions: dict[int, list[str]] = defaultdict(list)
     for name, own in sizes.items():
-        whole_row = len(own) > 1 and len(set(own.values())) == 1
-        cells = {"all": max(own.values())} if whole_row else own
-        others += [f"{label} on {name}: {size}" for label, size in cells.items() if size != usual]
-    note = f"Each cell has {counted(usual, 'run')}" + (f", except {listing(others)}" if others else "")
-    notes = [f"{note}."]
+        whole_row = len(set(own.values())) == 1
+        for label, size in own.items():
+            exceptions[size].append(f"on {name}" if whole_row else f"for {label} on {name}")
+    others = [
+        f"{size or 'none'} {listing(dict.fromkeys(cells), _CELLS_NAMED)}"
+        for size, cells in exceptions.items()
+        if size != usual
+    ]
+    notes = [f"Each cell has {counted(usual, 'run')}" + f", but {'; '.join(others)}" * bool(others) + "."]
     if len({method.settings.get("budget") for method in grid.methods}) > 1:
         budgets = (f"{m.label} {m.settings['budget']:,}" for m in grid.methods if m.settings.get("budget"))
         notes.append(f"The methods do not share one budget of evaluations. Those set: {listing(budgets)}.")
@@ -63,16 +68,17 @@ def run_notes(grid: Grid, measures: Sequence[Measure] = ()) -> list[str]:
 def _class_score_notes(grid: Grid, measure: Measure) -> list[str]:
     lacking = sum(len(sample.runs) - len(sample.values(measure.name)) for sample in grid.samples())
     return [
-        "Of two classes the rarer is the positive one; more are averaged, each against the rest.",
+        "With two classes, the rarer is the positive one. With more, each is scored against the rest and averaged.",
         *[f"{measure.label} leaves out {counted(lacking, 'run')} stored without it."] * bool(lacking),
     ]
 
 
 def front_notes(grid: Grid) -> list[str]:
     return [
-        "Hypervolume is the area that a run's front dominates in the unit square of error against the share of "
-        f"features kept; larger is better. Held out, it is that of the {HELD_OUT_POINTS} points with the largest "
-        "search hypervolume (all, of a shorter front), so that a long front gains nothing by luck.",
+        "A run's front is its best subset of each size. With error plotted against the share of features kept, the "
+        "hypervolume is the area between the front and the corner (1, 1), so larger is better. The held-out "
+        f"hypervolume uses at most {HELD_OUT_POINTS} points, chosen by their search scores, so that a long front "
+        "gains nothing by luck.",
         *frontless_notes(grid),
     ]
 

@@ -43,7 +43,7 @@ def against_the_means(outcome: Outcome, reference: Method, method: Method, row: 
     if outcome.share is None or outcome.direction * lead >= 0:
         return ""
     winner, share = (reference, outcome.share) if outcome.direction > 0 else (method, 1 - outcome.share)
-    return f"The test compares pairs of runs, not means, and {winner.label} has the better run in {share:.0%} of them."
+    return f"The test compares runs, not means. {winner.label} has the better run in {share:.0%} of the pairs."
 
 
 def tests(item: ReportItem) -> list[PageTable]:
