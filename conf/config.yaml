@@ -33,6 +33,7 @@ header_rows: null
 encoding: null
 transpose: false
 test_data: null
+predict: null  # A file of new rows.
 
 plugin: null
 reference: null

@@ -75,7 +75,7 @@ def select(data: Any, target: str | int | None = None, *, verbose: bool = True, 
             raise RuntimeError(f"no columns were chosen, since runs failed: {failures[0]}")
         _warn_of(failures)
         for out_dir in claimed.selections.values():
-            reports.write_selection(selection, job.plan, out_dir)
+            reports.write_selection(selection, job.plan.files[cell.key], out_dir, command.predict)
     return SelectionResult(selection, job, data)
 
 

@@ -1,6 +1,7 @@
 """Writing the reports of a job whose runs are stored."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,14 +18,23 @@ if TYPE_CHECKING:
     from fsbench.analysis.answer.recommendation import Selection
 
 
-def write_selection(selection: "Selection", plan: Plan, out_dir: Path) -> tuple[Path, Path]:
-    """Returns the paths of `selection.json` and of the page."""
+def write_selection(selection: "Selection", data: str, out_dir: Path, predict: str | None = None) -> dict[str, Path]:
+    """Write the answer for the table `data`, and the predictions for the file `predict`. Returns the paths by name."""
     from fsbench.report.pages.selection_page import selection_page
 
-    record = folder.write_selection({"data": plan.files[selection.cell.key], **selection.record()}, out_dir)
-    table = selection.table
-    inputs = repr([source_digest(), selection.cell.key, selection.record(), table.classes, table.notes, table.warnings])
-    return record, folder.write_if_changed(lambda: selection_page(selection), inputs, out_dir, figures=True)
+    written = {"Columns": folder.write_selection({"data": data, **selection.record()}, out_dir)}
+    table, files = selection.table, {}
+    if predict and selection.columns:
+        from fsbench.api.new_rows import predictions_csv
+
+        files[folder.PREDICTIONS] = predictions_csv(selection, predict)
+        written["Predictions"] = out_dir / folder.PREDICTIONS
+    facts = [selection.cell.key, selection.record(), table.classes, table.levels, table.notes, table.warnings, files]
+    inputs = repr([source_digest(), *facts])
+    page = folder.write_if_changed(
+        lambda: replace(selection_page(selection), files=files), inputs, out_dir, figures=True
+    )
+    return written | {"Report": page}
 
 
 def write_runs(command: Command, store: Store, out_dir: Path, cells: Sequence[Cell] | None) -> Path:

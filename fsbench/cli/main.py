@@ -58,9 +58,11 @@ def run_command(words: list[str]) -> int:
             if len(plan.cells) > 1:
                 out.print(f"\n{cell.optimizer} on {cell.dataset} data={plan.files[cell.key]}")
             out.print("\n".join(["", *answer_lines(selection)]))
+            if plan.command.predict and not selection.columns:
+                out.print("With no columns to predict from, no predictions were written.")
             if out_dir := claimed.selections.get(cell.key):
-                record, page = reports.write_selection(selection, plan, out_dir)
-                out.print(f"Columns: {record}\nReport: {page}")
+                written = reports.write_selection(selection, plan.files[cell.key], out_dir, plan.command.predict)
+                out.print("\n".join(f"{name}: {path}" for name, path in written.items()))
         if store.root:
             out.print(f"Runs: {store.root}")
         _report(plan, store, claimed)

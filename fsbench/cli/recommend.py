@@ -3,7 +3,7 @@
 import textwrap
 from typing import TYPE_CHECKING
 
-from fsbench.basics.words import listing
+from fsbench.basics.words import counted, listing, printable
 from fsbench.report.pages import answer
 
 if TYPE_CHECKING:
@@ -15,33 +15,33 @@ _FEWEST_COLUMNS = 3
 
 
 def answer_lines(selection: "Selection") -> list[str]:
-    head, tail = [answer.verdict(selection)], [*answer.evidence(selection), answer.models(selection)]
+    head = wrapped([answer.verdict(selection), *answer.recommended(selection, 12)])
+    tail = [*answer.evidence(selection), answer.models(selection)]
     if not selection.columns:
-        return wrapped(head + tail)
-    head = wrapped([*head, answer.recommended(selection, 12)])
-    tail = wrapped([*tail, answer.stability(selection)])
-    room = (
-        _HEIGHT
-        - _OTHER_LINES
-        - len(wrapped(answer.opening(selection.dataset, selection.table)))
-        - len(head)
-        - len(tail)
-    )
-    return head + _frequencies(selection, max(room - 1, _FEWEST_COLUMNS)) + tail
+        return head + wrapped(tail)
+    tail = wrapped(tail if selection.forced_alone else [*tail, answer.stability(selection)])
+    opening = wrapped(answer.opening(selection.dataset, selection.table))
+    room = _HEIGHT - _OTHER_LINES - len(opening) - len(head) - len(tail)
+    return head + _effects(selection, max(room - 1, _FEWEST_COLUMNS)) + tail
 
 
-def _frequencies(selection: "Selection", room: int) -> list[str]:
-    columns = [column for column in selection.times_chosen if column in selection.columns]
+def _effects(selection: "Selection", room: int) -> list[str]:
+    columns = selection.ranked
     shown = columns if len(columns) <= room else columns[: room - 1]
-    names = [_cut(name, 36) for name in shown]
-    width, heading = max(map(len, ["column", *names])), f"chosen in {selection.repeats} repeats"
-    lines = [f"  {'column':{width}}  {heading}  {'near-copies' if selection.near_copies else ''}"]
-    for name, column in zip(names, shown, strict=True):
-        share = selection.times_chosen[column] / selection.repeats
-        lines.append(f"  {name:{width}}  {share:<{len(heading)}.0%}  {listing(selection.near_copies.get(column, ()))}")
-    if len(shown) < len(columns):
-        lines.append(f"  and {len(columns) - len(shown):,} more, in the report")
-    return [_cut(line.rstrip(), _WIDTH) for line in lines]
+    rows = [["column", answer.followed(selection.table), "cost to drop", "chosen"]]
+    rows += [[name, *answer.effect(selection, name)] for name in shown]
+    rows = [[_cut(printable(text), 24) for text in row] for row in rows]
+    widths = [max(map(len, texts)) for texts in zip(*rows, strict=True)]
+    lines = ["".join(f"  {text:{width}}" for text, width in zip(row, widths, strict=True)) for row in rows]
+    copies = [_fitting(selection.near_copies.get(name, []), _WIDTH - len(lines[0]) - 2) for name in shown]
+    lines = [f"{line}  {own}".rstrip() for line, own in zip(lines, ["near-copies" * any(copies), *copies], strict=True)]
+    return lines + [f"  and {len(columns) - len(shown):,} more, in the report"] * (len(shown) < len(columns))
+
+
+def _fitting(names: list[str], width: int) -> str:
+    """As many of the names as there is room for, and the number of the rest."""
+    lists = (listing(names, most) for most in range(min(len(names), width), 0, -1))
+    return next((text for text in lists if len(text) <= width), counted(len(names), "column") * bool(names))
 
 
 def _cut(text: str, width: int) -> str:

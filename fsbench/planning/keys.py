@@ -15,7 +15,7 @@ MAX_CELLS = 50_000
 GROUPS = ("dataset", "optimizer", "chaotic_map", "transfer", "fitness", "protocol", "classifier", "regressor", "study")
 NAME_LISTS = ("drop", "keep", "force", "missing")  # One value of these keys is a list of names.
 COLUMN_KEYS = ("target", "event", "weights", "groups", "time")
-PATH_KEYS = ("data", "test_data", "plugin", "runs_dir", "reports_dir", "archives_dir", "data_dir")
+PATH_KEYS = ("data", "test_data", "predict", "plugin", "runs_dir", "reports_dir", "archives_dir", "data_dir")
 
 
 class RunKeys(Settings):
@@ -61,6 +61,7 @@ class Command(Settings):
     """
 
     config_dirs: tuple[Path, ...] = ()
+    predict: str | None
     plugin: list[Any]
     reference: str | None
     n_jobs: int | None = setting(low=-1, high=4096)
@@ -75,6 +76,8 @@ class Command(Settings):
             raise InputError("n_jobs must be at least 1, or -1 or null for all cores, not 0")
         if self.cluster and self.n_jobs:
             raise InputError("n_jobs would be ignored, since the cluster's workers do the runs; leave it out")
+        if self.predict and not self.reports_dir:
+            raise InputError("predict writes to the report's folder, so it needs a reports_dir; or call result.predict")
         if self.data_folder and not self.data_folder.is_dir():
             raise InputError(f"data_dir must be a folder, and there is none at {self.data_dir}")
         for name, folder in {"runs_dir": self.runs_folder, "reports_dir": self.reports_folder}.items():

@@ -94,8 +94,9 @@ def make_plan(
     if command.reference is not None and command.reference not in optimizers:
         raise unknown("reference among this command's optimizers", command.reference, optimizers)
     own = {cell: sources.origins[cell] for cell in plan.cells if cell in sources.origins}
-    if not plan.last_searches and any(table.test_data is not None for table in own.values()):
-        raise InputError("test_data would be ignored, since a comparison recommends no columns; leave it out")
+    if not plan.last_searches and (command.predict or any(table.test_data is not None for table in own.values())):
+        key = "predict" if command.predict else "test_data"
+        raise InputError(f"{key} would be ignored, since a comparison recommends no columns; leave it out")
     return replace(
         plan, files={cell.key: own_tables.source_of(table.data, cell.data_checksum) for cell, table in own.items()}
     )
@@ -112,10 +113,14 @@ def _sweep_plan(command: keys.Command, asked: Mapping[Cell, dict[str, Any]], sou
     plan = Plan(command, _distinct(list(asked)), sources.tables, asked={cell.key: row for cell, row in asked.items()})
     for cell in plan.cells if recommend and not compares else ():
         plan.last_searches[cell.key] = replace(cell.with_protocol(test_fraction=0.0), repeats=1)
+        # Which other columns the new rows need is known only after the search.
+        table, forced = plan.tables[cell.data_checksum], cell.settings.get("force", [])
         if (own := sources.origins[cell]).test_data is not None:
             from fsbench.data.user import with_test_data
 
-            plan.outside[cell.key] = with_test_data(plan.tables[cell.data_checksum], own.test_data)
+            plan.outside[cell.key] = with_test_data(table, own.test_data, forced)
+        if command.predict and table.reading:
+            table.reading.encode(command.predict, forced)
     return plan
 
 

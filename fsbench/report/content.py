@@ -101,7 +101,7 @@ class Report:
     """A page: its title, the `summary` sentence, `warnings`, then the sections.
 
     The `findings`, if there are any, head the first section. A page that is `for_print` also gets each figure as PDF
-    files at a journal's widths.
+    files at a journal's widths. `files` are written beside it, by name.
     """
 
     title: str
@@ -111,3 +111,4 @@ class Report:
     sections: list[Section] = field(default_factory=list)
     tally: Tally | None = None
     for_print: bool = True
+    files: dict[str, bytes] = field(default_factory=dict)

@@ -13,9 +13,9 @@ from fsbench.store.atomic import write_atomically
 
 _MANIFEST = ".fsbench-report"  # Lists the files that are ours to replace or remove.
 _STAMP = ".fsbench-stamp"
-_SELECTION = "selection.json"
+_SELECTION, PREDICTIONS = "selection.json", "predictions.csv"
 _SELECTION_ENTRIES = {"data", "optimizer", "columns", "times_chosen"}  # By these a file is known as ours.
-_OURS = re.compile(r"index\.html|README\.md|(tables|figures)/[\w-]+\.\w+")
+_OURS = re.compile(r"index\.html|README\.md|predictions\.csv|(tables|figures)/[\w-]+\.\w+")
 
 
 def write(report: Report, out_dir: Path, *, figures: bool) -> Path:

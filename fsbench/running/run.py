@@ -65,7 +65,7 @@ def run(cell: Cell, repeat: int, table: Table | None, threads: int = 1) -> dict[
         trial.conditions.model.prepare()
         with _one_native_thread():
             _search(trial, optimizer, rng, watch, is_plugin=bool(cell.plugin))
-            problem, measures = trial.problem, measure(trial, detailed=cell.detailed)
+            problem, measures = trial.problem, measure(trial, repeat, detailed=cell.detailed)
     evaluation, iteration, fitness = zip(*problem.curve, strict=True)
     return measures | {
         "dataset": cell.dataset,

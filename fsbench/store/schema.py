@@ -64,5 +64,10 @@ SCHEMA = pa.schema(
         **dict.fromkeys(CLASS_SCORES, _FLOAT),
         "diversity_evaluation": pa.list_(_INT),
         "diversity_curve": pa.list_(pa.float32()),
+        "selected_by_size": pa.list_(pa.list_(pa.int32())),
+        "test_score_without": pa.list_(_FLOAT),
+        "forced_test_score": _FLOAT,
+        "forced_test_prediction": pa.list_(_FLOAT),
+        "forced_test_confidence": pa.list_(pa.float32()),
     }
 )

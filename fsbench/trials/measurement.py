@@ -1,5 +1,6 @@
 """What is recorded about the subset that a search returned. Only here are the held-out rows read."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from fsbench.basics.arrays import Array, Bools, Floats, Split
 from fsbench.evaluation.metrics import ACCURACIES
 from fsbench.evaluation.metrics.confusion import class_measures, label_error, precision_recall_f1, roc_auc
 from fsbench.evaluation.models.evaluator import Evaluator
+from fsbench.evaluation.models.model import Model
 from fsbench.evaluation.problems.holdouts import FreshHoldouts
 from fsbench.evaluation.problems.model_problem import Scored
 from fsbench.trials.judges import second_opinions
@@ -15,10 +17,12 @@ from fsbench.trials.trial import Trial
 
 _MOST_SIZES = 24  # On the curve of score against size.
 _MOST_OUTPUTS = 100  # With more classes, a held-out row's probabilities are not stored, and take too much memory.
+_WORK = 1e6  # What the fits without one column may cost together, in the units of `Backend.cost` times rows.
+_FEWEST_DROPPED = 2
 
 
-def measure(trial: Trial, *, detailed: bool = False) -> dict[str, Any]:
-    """The run's columns in the store. If `detailed`, also each held-out row's prediction and the score at each size."""
+def measure(trial: Trial, repeat: int = 0, *, detailed: bool = False) -> dict[str, Any]:
+    """The run's columns in the store. If `detailed`, also all that a recommendation needs."""
     problem = trial.problem
     chosen, score = problem.result()
     mask = problem.in_table(chosen)
@@ -38,6 +42,8 @@ def measure(trial: Trial, *, detailed: bool = False) -> dict[str, Any]:
         "front_search_error": [point.error for _, point in front],
     }
     if trial.layout.final is None:
+        if detailed:
+            row["selected_by_size"] = [np.flatnonzero(own).tolist() for own in _masks(trial, _thinned(by_size))]
         return row
     tester = trial.tester
     row |= held_out_scores(trial, mask, detailed=detailed)
@@ -52,6 +58,10 @@ def measure(trial: Trial, *, detailed: bool = False) -> dict[str, Any]:
     if detailed:
         row["sizes"] = _masks(trial, points[len(front) :]).sum(axis=1).tolist()
         row["test_score_by_size"] = scores[len(front) :].tolist()
+        row["test_score_without"] = _without_each(trial, mask, repeat, row["chance_test_score"])
+        if problem.forced.any():
+            alone = _tester_of(trial, trial.model_for(problem.forced, margin=0))
+            row |= {f"forced_{name}": value for name, value in _tested(alone, problem.forced, detailed=True)[0].items()}
     return row
 
 
@@ -59,27 +69,50 @@ def held_out_scores(trial: Trial, mask: Bools, *, detailed: bool = False) -> dic
     """The scores of `mask`, of all columns and of a constant prediction, on the trial's held-out rows."""
     tester = trial.tester
     scorer, ((train, test),) = tester.scorer, tester.splits
-    metric, masks = scorer.metric.name, np.array([mask, np.ones_like(mask)])
-    row: dict[str, Any] = {"n_train_rows": len(train), "n_test_rows": len(test)}
-    outputs = None
-    if metric in ACCURACIES:
-        accuracies = scores = (1 - tester.errors(masks)).tolist()
-    else:
-        outputs = tester.outputs(masks)
-        labels = [scorer.labels(own, tester.logits) for own in outputs if scorer.n_classes]
-        accuracies = [1 - label_error(scorer.truth, own, metric) for own in labels]
-        scores = scorer.scores(outputs, tester.logits).tolist() if scorer.defined.any() else []
+    metric = scorer.metric.name
+    row, outputs = _tested(tester, mask, detailed=detailed)
+    everything = _tested(_tester_of(trial, trial.model_of_all_columns), np.ones_like(mask), detailed=False)[0]
+    row |= {f"all_features_{name}": value for name, value in everything.items()}
+    row |= {"n_train_rows": len(train), "n_test_rows": len(test)}
     if scorer.n_classes:
         majority = np.full(len(test), np.bincount(scorer.y[train]).argmax())
-        row |= dict(zip(("test_accuracy", "all_features_test_accuracy"), accuracies, strict=True))
         row["majority_test_accuracy"] = 1 - label_error(scorer.truth, majority, metric)
         row |= class_scores(trial, mask, outputs)
-    if scores:
-        row |= dict(zip(("test_score", "all_features_test_score"), scores, strict=True))
+    if "test_score" in row:
         row["chance_test_score"] = row["majority_test_accuracy"] if metric in ACCURACIES else scorer.chance
     if detailed:
-        row |= {"test_index": trial.layout.order[test].tolist(), **_predictions(tester, mask, outputs)}
+        row["test_index"] = trial.layout.order[test].tolist()
     return row
+
+
+def _tester_of(trial: Trial, model: Model) -> Evaluator:
+    return trial.tester if model.settings == trial.model.settings else trial.tester_of(model)
+
+
+def _tested(tester: Evaluator, mask: Bools, *, detailed: bool) -> tuple[dict[str, Any], Floats | None]:
+    """One subset's held-out score and accuracy, where they are defined, and its outputs if those were needed."""
+    scorer, metric, outputs = tester.scorer, tester.scorer.metric.name, None
+    if metric in ACCURACIES:
+        row = dict.fromkeys(["test_score", "test_accuracy"], 1 - tester.errors(mask[None]).item())
+    else:
+        outputs = tester.outputs(mask[None])
+        row = {"test_score": scorer.scores(outputs, tester.logits).item()} if scorer.defined.any() else {}
+        if scorer.n_classes:
+            row["test_accuracy"] = 1 - label_error(scorer.truth, scorer.labels(outputs[0], tester.logits), metric)
+    return row | (_predictions(tester, mask, outputs) if detailed else {}), outputs
+
+
+def _without_each(trial: Trial, mask: Bools, repeat: int, chance: float) -> list[float | None]:
+    """For each column of `mask`, the score of the others. Where fits are slow, the repeats take the columns in turn."""
+    columns, tester = np.flatnonzero(mask), trial.tester
+    if len(columns) == 1:
+        return [chance]
+    n_rows = len(tester.rows.y)
+    cost = n_rows * trial.model.backend.cost(n_rows, len(columns), tester.scorer.n_outputs)
+    turns = math.ceil(len(columns) / max(_WORK / cost, _FEWEST_DROPPED))
+    places = np.arange(repeat % turns, len(columns), turns)
+    scores = tester.scores(mask & (np.arange(len(mask)) != columns[places, None]))
+    return [*map(dict(zip(places.tolist(), scores.tolist(), strict=True)).get, range(len(columns)))]
 
 
 def class_scores(trial: Trial, mask: Bools, outputs: Floats | None = None) -> dict[str, float | None]:

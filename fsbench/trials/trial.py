@@ -85,12 +85,12 @@ class Trial:
     @cached_property
     def model(self) -> Model:
         """The model as stated, or as chosen from the search's rows for the columns that the screening proposes."""
-        return self._model_for(None if self._proposal is None else self._proposal.chosen, margin=1)
+        return self.model_for(None if self._proposal is None else self._proposal.chosen, margin=1)
 
     @cached_property
     def model_of_all_columns(self) -> Model:
         """What the result is compared with. Here the best guess wins, so that a short list is never flattered."""
-        return self._model_for(np.ones_like(self._forced), margin=0)
+        return self.model_for(np.ones_like(self._forced), margin=0)
 
     @cached_property
     def search_metric(self) -> str:
@@ -143,7 +143,7 @@ class Trial:
             quick = (1, self._built(family.linear)), (2, self._built(family.trees))
             judges = [Judge(weight, partial(evaluators.plain, model, rows, metric=metric)) for weight, model in quick]
         else:
-            named = self._model_for(None, margin=0)
+            named = self.model_for(None, margin=0)
             judges = [Judge(1, partial(evaluators.make, named, rows, metric=conditions.fitness.metric))]
         exact, longest = conditions.n_features_to_select, conditions.search_space(self.table)[1]
         (error_weight, size_weight), usual = conditions.fitness.weights, Fitness().weights[1]
@@ -166,7 +166,7 @@ class Trial:
     def _proposal(self) -> Proposal | None:
         return propose(self._brief, self._choice_rng) if self.conditions.model.is_open else None
 
-    def _model_for(self, mask: Bools | None, margin: float) -> Model:
+    def model_for(self, mask: Bools | None, margin: float) -> Model:
         model = self.conditions.model
         if model.is_open and mask is not None:
             target = self.table.target

@@ -9,7 +9,10 @@ import fsbench
 
 @pytest.mark.parametrize(
     ("labels", "figures"),
-    [(True, {"size", "frequencies", "roc", "confusion"}), (False, {"size", "frequencies", "predicted"})],
+    [
+        (True, {"shapes", "size", "frequencies", "roc", "confusion"}),
+        (False, {"shapes", "size", "frequencies", "predicted"}),
+    ],
 )
 def test_the_page_names_the_table_and_draws_what_suits_its_target(tmp_path, labels, figures):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(120, 4)), columns=["$a$", "<b>", "c", "d"])

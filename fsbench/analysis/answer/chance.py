@@ -39,14 +39,14 @@ class HeldOut(NamedTuple):
 def p_value(table: Table, repeats: Sequence[HeldOut]) -> float:
     """One-sided: the chance of predictions this good, if no column said anything about the target."""
     n = len(table.y)
-    counted = _counted_classes(table)
-    target = centred_ranks(table.y[None]) if counted is None else (table.y == counted[:, None]).astype(float)
-    target -= target.mean(axis=1, keepdims=True)
+    counted, target = _counted_classes(table), target_lines(table)
     votes = np.zeros_like(target)
     for repeat in repeats:
         votes[:, repeat.rows] += centred_ranks(_outputs(repeat, counted))
 
     variance = _variance_of_groups(votes, target, table.groups)
+    if table.weights is not None:  # The heavy rows may be those with the boldest predictions.
+        variance = max(variance, np.square((votes * target).sum(axis=0)).sum())
     if table.time is not None:
         order = table.time.argsort(kind="stable")
         variance = max(variance, _variance_in_time(votes[:, order], target[:, order]))
@@ -57,6 +57,14 @@ def p_value(table: Table, repeats: Sequence[HeldOut]) -> float:
     exchanges = (len(repeats) - 1) * tested * (1 - tested)
     variance *= 1 + (_SELECTION if table.time is None else 1) * exchanges / (exchanges + 1)
     return math.erfc((votes * target).sum() / math.sqrt(2 * variance)) / 2 if variance > 0 else 1.0
+
+
+def target_lines(table: Table) -> Floats:
+    """The target's ranks, or an indicator for each class that counts; centred, and times the rows' weights."""
+    classes = _counted_classes(table)
+    lines = centred_ranks(table.target.plain[None]) if classes is None else table.y == classes[:, None]
+    centred = lines - np.average(lines, 1, table.weights, keepdims=True)
+    return centred if table.weights is None else centred * table.weights / table.weights.mean()
 
 
 def centred_ranks(values: Array) -> Floats:

@@ -12,6 +12,16 @@ NEAR = 0.9
 _MOST_ROWS = 2000
 
 
+def near_copies(table: Table, kept: list[int]) -> dict[str, list[str]]:
+    """For each of the `kept` columns that has any, its near-copies among the others, the nearest first."""
+    found = {}
+    for column, alike in zip(kept, likeness(table, kept) if kept else (), strict=True):
+        alike[kept] = 0
+        if others := sorted(np.flatnonzero(alike >= NEAR), key=(-alike).__getitem__):
+            found[table.columns[column]] = [table.columns[j] for j in others]
+    return found
+
+
 def likeness(table: Table, columns: Sequence[int]) -> Floats:
     """How alike each of `columns` is to each column of the table, from 0 to 1.
 

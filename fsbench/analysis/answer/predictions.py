@@ -1,14 +1,17 @@
 """The held-out predictions of all repeats, summed up for a reader."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from fsbench.analysis.answer.chance import HeldOut
 from fsbench.basics.arrays import Floats, Ints
 from fsbench.data.table import Table
+from fsbench.evaluation.metrics import Scorer
 
 FALSE_POSITIVE_RATES = np.linspace(0, 1, 201)
+_FEWEST_ROWS = 40  # Among fewer, one row often has half of the squared error by chance.
 
 
 def mean_roc(table: Table, repeats: Sequence[HeldOut], label: int) -> Floats | None:
@@ -33,10 +36,23 @@ def confusion_shares(table: Table, repeats: Sequence[HeldOut], labels: Ints) -> 
     return actual @ called.T / np.maximum(actual.sum(axis=1, keepdims=True), 1)
 
 
-def true_and_predicted(table: Table, repeats: Sequence[HeldOut]) -> tuple[Floats, Floats]:
-    """Each row that was ever held out: its target, and the mean of its predictions."""
+def mean_predictions(repeats: Sequence[HeldOut]) -> tuple[Ints, Floats]:
+    """Each row that was ever held out, and the mean of its predictions."""
     rows = np.concatenate([repeat.rows for repeat in repeats])
     times = np.bincount(rows)
     sums = np.bincount(rows, np.concatenate([repeat.predicted for repeat in repeats]))
     tested = np.flatnonzero(times)
-    return table.y[tested], sums[tested] / times[tested]
+    return tested, sums[tested] / times[tested]
+
+
+def odd_row(table: Table, repeats: Sequence[HeldOut], metric: str) -> dict[str, Any] | None:
+    """The row with more squared error than all others together, as the user numbers it, and the score without it."""
+    tested, predicted = mean_predictions(repeats)
+    errors = np.square(predicted - table.y[tested]) * (1 if table.weights is None else table.weights[tested])
+    if len(tested) < _FEWEST_ROWS or 2 * errors.max() <= errors.sum():
+        return None
+    row = tested[errors.argmax()]
+    splits = [(tested, repeat.rows[repeat.rows != row]) for repeat in repeats]
+    outputs = np.concatenate([repeat.predicted[repeat.rows != row] for repeat in repeats])
+    score = Scorer(metric, table.y, splits, n_classes=0, weights=table.weights).scores(outputs[None, None]).item()
+    return {"row": int(row + 1 if table.source_rows is None else table.source_rows[row]), "score_without": score}

@@ -1,73 +1,69 @@
 """What the runs on a user's table say about its columns."""
 
 import json
-from collections import Counter
-from dataclasses import dataclass, field, fields
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from fsbench.analysis import stats
-from fsbench.analysis.answer import chance, consensus
-from fsbench.analysis.answer.chance import HeldOut
-from fsbench.analysis.answer.near_copies import NEAR, likeness
-from fsbench.basics.arrays import Floats, Ints
+from fsbench.analysis.answer import shapes
+from fsbench.analysis.answer.evidence import NOT_RECORDED, Evidence, Run, weigh
+from fsbench.analysis.answer.near_copies import near_copies
+from fsbench.basics.arrays import Array, Ints
+from fsbench.basics.errors import InputError
 from fsbench.basics.seeds import generator
+from fsbench.basics.words import listing
 from fsbench.data.table import Table
-from fsbench.evaluation.models.model import make_model
+from fsbench.evaluation.models.model import Model, make_model
 from fsbench.store.cells import Cell
 from fsbench.store.runs import Store
-from fsbench.trials.conditions import Conditions
-from fsbench.trials.measurement import held_out_scores
 from fsbench.trials.trial import Trial
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Run = dict[str, Any]
-_SCORES = ("test_score", "all_features_test_score", "chance_test_score")
-_MOST_STAND_INS = 5
-_NOT_RECORDED = {"recorded": False}
+    from sklearn.pipeline import Pipeline
 
 
 @dataclass(frozen=True, kw_only=True)
-class Selection:
-    """The recommended columns, and the evidence from the repeats. Scores are None without held-out rows.
+class Selection(Evidence):
+    """The recommended columns, and the evidence from the repeats.
 
     Attributes:
-        columns: In the table's order. Empty if there is no signal.
-        signal: Whether the held-out predictions beat chance; None if no rows were held out to tell.
-        score, chance: The mean held-out `metric` of the repeats' own choices, and of a constant prediction.
+        columns: Those of the search on all rows, in the table's order. Only the `forced` if the others add nothing,
+            and none if there is no signal.
+        undecided: With `fdr`, the groups of near-copies of which some column matters.
         times_chosen: In how many of the `repeats` each column was chosen, the most frequent first.
         near_copies: For a recommended column, the others that could stand in for it.
-        held_out: Mean and standard deviation of `metric` for each way to predict.
-        p_against_all_features: Of the corrected t-test.
+        directions, drop_costs: How the target goes with a recommended column, and the held-out score lost without it.
         models: How many repeats used each model.
         test_data: The scores on an outside table, if one was given.
+        last: The search on all rows.
     """
 
     dataset: str
     target: str
     optimizer: str
     columns: list[str]
-    signal: bool | None
+    forced: list[str]
+    fdr: float | None
+    undecided: list[list[str]]
     metric: str
-    score: float | None
-    chance: float | None
-    p_against_chance: float | None
     repeats: int
     times_chosen: dict[str, int]
     near_copies: dict[str, list[str]]
+    directions: dict[str, str]
+    drop_costs: dict[str, float | None]
     stability: float | None
-    held_out: dict[str, dict[str, float | None]]
-    p_against_all_features: float | None
-    below_all_features: bool
     models: dict[str, int]
-    test_data: dict[str, Any] | None
-    table: Table = field(repr=False, metadata=_NOT_RECORDED)
-    cell: Cell = field(repr=False, metadata=_NOT_RECORDED)
-    runs: list[Run] = field(repr=False, metadata=_NOT_RECORDED)
+    test_data: dict[str, Any] | None = None
+    shapes: "dict[str, shapes.Shape]" = field(repr=False, metadata=NOT_RECORDED)
+    table: Table = field(repr=False, metadata=NOT_RECORDED)
+    cell: Cell = field(repr=False, metadata=NOT_RECORDED)
+    runs: list[Run] = field(repr=False, metadata=NOT_RECORDED)
+    last: Run = field(repr=False, metadata=NOT_RECORDED)
 
     @classmethod
     def of(
@@ -80,39 +76,78 @@ class Selection:
         runs, last = (store.read([wanted]).runs.to_pylist() for wanted in (cell, last_search))
         if not (runs and last):
             return None
-        chosen = np.zeros((len(runs), len(table.columns)), dtype=bool)
-        for mask, run in zip(chosen, runs, strict=True):
-            mask[run["selected_index"]] = True
-        sizes = (cell.settings.get(key) for key in ("max_features", "n_features_to_select"))
-        evidence = _evidence(table, runs)
-        kept = [] if evidence["signal"] is False else consensus.agreed(table, last[0]["selected_index"], chosen, *sizes)
-        counts = Counter(dict.fromkeys((table.columns[j] for j in kept), 0))
+        assert cell.conditions
+        runs.sort(key=lambda run: run["repeat"])
+        forced, extras = [*cell.conditions.force], json.loads(last[0]["extras"])
+        evidence = weigh(table, runs, forced, fixed_size=bool(cell.conditions.n_features_to_select))
+        kept = last[0]["selected_index"]
+        if evidence.forced_alone or extras.get("discoveries") == []:
+            kept = [j for j in kept if table.columns[j] in forced]
+        kept, groups = ([], []) if evidence.signal is False else (kept, extras.get("groups", []))
+        columns = [table.columns[j] for j in kept]
+        counts = Counter(dict.fromkeys(columns, 0))
         counts.update(column for run in runs for column in run["selected"])
-        return cls(
+        drawn = dict(zip(columns, shapes.shapes(table, kept) if kept else (), strict=True))
+        free = [{*run["selected"]} - {*forced} for run in runs]
+        selection = cls(
+            **vars(evidence),
             dataset=cell.dataset,
             target=table.target_name,
             optimizer=cell.optimizer,
-            columns=[table.columns[j] for j in kept],
+            columns=columns,
+            forced=forced,
+            fdr=cell.conditions.fdr,
+            undecided=[[table.columns[j] for j in group] for group in groups],
             metric=runs[0]["metric"],
             repeats=len(runs),
             times_chosen=dict(counts.most_common()),
-            near_copies=_stand_ins(table, kept),
-            stability=stats.nogueira_stability([run["selected"] for run in runs], len(table.columns)),
-            models=dict(Counter(_conditions(cell, table, run).model.in_words() for run in runs).most_common()),
-            test_data=_on_outside_rows(last_search, last[0], *outside, kept) if outside else None,
+            near_copies=near_copies(table, kept),
+            directions={name: shape.direction(shapes.line_names(table)) for name, shape in drawn.items()},
+            drop_costs=_drop_costs(columns, runs),
+            stability=stats.nogueira_stability(free, len(table.columns) - len(forced)),
+            models=dict(Counter(_model(cell, table, run).in_words() for run in runs).most_common()),
+            shapes=drawn,
             table=table,
             cell=cell,
             runs=runs,
-            **evidence,
+            last=last[0],
         )
+        return replace(selection, test_data=selection._on_outside_rows(*outside)) if outside else selection
 
     def record(self) -> dict[str, Any]:
         """The entries of `selection.json`."""
-        return {entry.name: getattr(self, entry.name) for entry in fields(self) if entry.metadata != _NOT_RECORDED}
+        names = [entry.name for entry in fields(self) if entry.metadata != NOT_RECORDED]
+        return {name: getattr(self, name) for name in sorted(names, key=vars(Evidence)["__annotations__"].__contains__)}
+
+    def fitted(self, labels: Array | None = None) -> "Pipeline":
+        """The model of the recommended columns on all rows. `labels` stand for the classes, in place of their names."""
+        from fsbench.analysis.answer.fitted import fit_pipeline
+
+        if not self.columns:
+            raise InputError("no column is recommended, so there is no model to predict with")
+        trial, classes = self._trial(self.table), self.table.classes
+        labels = np.array(classes) if labels is None and classes else labels
+        return fit_pipeline(trial, self._final_model(trial), np.flatnonzero(self._mask), labels)
 
     @cached_property
-    def predictions(self) -> list[HeldOut]:
-        return _predictions(self.runs)
+    def effects(self) -> "pd.DataFrame":
+        """For each recommended column, the one that costs most to drop first."""
+        import pandas as pd
+
+        values = {
+            "direction": [self.directions[name] for name in self.ranked],
+            "drop_cost": np.array([self.drop_costs[name] for name in self.ranked], dtype=float),
+            "times_chosen": [self.times_chosen[name] for name in self.ranked],
+            "share": [self.times_chosen[name] / self.repeats for name in self.ranked],
+            "forced": [name in self.forced for name in self.ranked],
+            "near_copies": [self.near_copies.get(name, []) for name in self.ranked],
+        }
+        return pd.DataFrame(values, index=pd.Index(self.ranked, name="column"))
+
+    @cached_property
+    def ranked(self) -> list[str]:
+        """The recommended columns, the one that costs most to drop first."""
+        return sorted(self.columns, key=lambda name: (-(self.drop_costs[name] or 0), -self.times_chosen[name]))
 
     @cached_property
     def frequencies(self) -> "pd.DataFrame":
@@ -126,85 +161,68 @@ class Selection:
 
     @cached_property
     def curve(self) -> "pd.DataFrame":
-        """By `n_features`: the mean held-out `score` of each repeat's best subset of that size, and its `std`.
+        """By `n_features`: the mean held-out `score` of each repeat's best subset of that size, its `std`, and the
+        `columns` that the search on all rows found.
 
         A repeat that scored no subset of a size is interpolated; a size that most repeats never reached is left out.
         """
         import pandas as pd
 
         curves = [(run["sizes"], run["test_score_by_size"]) for run in self.runs if run["sizes"]]
-        sizes = sorted({size for own, _ in curves for size in own})
+        found = [*(self.last["selected_by_size"] or ()), self.last["selected_index"]]
+        lists = {len(own): [self.table.columns[j] for j in own] for own in found}
+        sizes = sorted(lists if self.last["selected_by_size"] else {size for own, _ in curves for size in own})
         scores = pd.DataFrame(
             [np.interp(sizes, *curve, np.nan, np.nan) for curve in curves], columns=sizes, dtype=float
         )
         summary = pd.DataFrame({"score": scores.mean(), "std": scores.std(), "repeats": scores.count()})
+        summary["columns"] = [*map(lists.get, sizes)]
         return summary[2 * summary.repeats > len(curves)].rename_axis("n_features")
 
+    @property
+    def _mask(self) -> Array:
+        return np.isin(self.table.columns, self.columns)
 
-def _evidence(table: Table, runs: list[Run]) -> dict[str, Any]:
-    """What the held-out rows say: the scores, and how they stand against chance and against all columns."""
-    tested = [run for run in runs if run["test_score"] is not None]
-    if not tested:
-        untold = ("signal", "score", "chance", "p_against_chance", "p_against_all_features")
-        undefined = {"signal": False} if runs[0]["n_test_rows"] else {}
-        return dict.fromkeys(untold) | {"held_out": {}, "below_all_features": False} | undefined
-    selected, everything, constant = (np.array([run[name] for run in tested]) for name in _SCORES)
-    names = "selected columns", "all features", table.target.baseline
-    rows = [np.mean([run[name] for run in tested]) for name in ("n_train_rows", "n_test_rows")]
-    p_all = stats.corrected_t_test(selected - everything, *rows)
-    predictions = _predictions(runs)
-    p_chance: float | None
-    if predictions:
-        p_chance = chance.p_value(table, predictions)
-    else:  # Runs that an earlier release or a study stored have only their scores.
-        p_gain = stats.corrected_t_test(selected - constant, *rows)
-        p_chance = p_gain and (p_gain / 2 if selected.mean() > constant.mean() else 1 - p_gain / 2)
-    # The median too, since one extreme target can ruin the squared error of the repeats that train on it.
-    gains = stats.mean(selected - constant) > 0 or np.median(selected - constant) > 0
-    return {
-        "signal": None if p_chance is None else bool(p_chance <= chance.LEVEL and gains),
-        "score": stats.mean(selected),
-        "chance": stats.mean(constant),
-        "p_against_chance": p_chance,
-        "held_out": {
-            name: {"mean": stats.mean(scores), "std": stats.std(scores)}
-            for name, scores in zip(names, (selected, everything, constant), strict=True)
-        },
-        "p_against_all_features": p_all,
-        "below_all_features": bool(p_all is not None and p_all <= stats.ALPHA and selected.mean() < everything.mean()),
-    }
+    def _trial(self, table: Table, held_out: Ints | None = None) -> Trial:
+        """With the rows and the folds of the search on all rows."""
+        assert self.cell.conditions
+        conditions = replace(self.cell.conditions, protocol=replace(self.cell.conditions.protocol, test_fraction=0.0))
+        rng = generator("splits", self.cell.settings["seed"], 0)
+        return Trial(table, conditions.for_table(table), rng, held_out=held_out)
+
+    def _final_model(self, trial: Trial) -> Model:
+        if self.columns == self.last["selected"]:
+            return _model(self.cell, self.table, self.last)
+        return trial.model_for(self._mask, margin=0)
+
+    def _on_outside_rows(self, table: Table, rows: Ints) -> dict[str, Any]:
+        result = {"rows": len(rows), "notes": []} | dict.fromkeys(("score", "all_features", "chance"))
+        if lacking := [repr(name) for name in self.columns if name in table.absent]:
+            raise InputError(f"test_data lacks {listing(lacking)}, of the recommended columns {listing(self.columns)}")
+        if not self.columns:
+            return result
+        trial = self._trial(table, rows)
+        tester, result["notes"] = trial.tester_of(self._final_model(trial)), [*table.warnings, *table.notes]
+        if tester.scorer.defined.any():
+            result |= {"score": tester.scores(self._mask[None]).item(), "chance": tester.scorer.chance}
+            if not table.absent:
+                everything = np.ones((1, len(table.columns)), bool)
+                result["all_features"] = trial.tester_of(trial.model_of_all_columns).scores(everything).item()
+        return result
 
 
-def _predictions(runs: list[Run]) -> list[HeldOut]:
-    def confidence(run: Run) -> Floats | None:
-        return run["test_confidence"] and np.reshape(run["test_confidence"], (-1, len(run["test_index"])))
-
-    stored = (run for run in runs if run["test_index"])
-    return [HeldOut(np.array(run["test_index"]), np.array(run["test_prediction"]), confidence(run)) for run in stored]
-
-
-def _stand_ins(table: Table, kept: list[int]) -> dict[str, list[str]]:
-    found = {}
-    for column, alike in zip(kept, likeness(table, kept) if kept else (), strict=True):
-        alike[kept] = 0
-        nearest = (-alike).argsort(kind="stable")[:_MOST_STAND_INS]
-        if others := [table.columns[j] for j in nearest if alike[j] >= NEAR]:
-            found[table.columns[column]] = others
-    return found
+def _drop_costs(columns: list[str], runs: list[Run]) -> dict[str, float | None]:
+    """The mean over the repeats that chose the column, and scored their list without it too."""
+    costs = defaultdict(list)
+    for run in runs:
+        for name, score in zip(run["selected"], run["test_score_without"] or (), strict=False):
+            if score is not None:
+                costs[name].append(run["test_score"] - score)
+    return {name: stats.mean(np.array(costs[name])) if name in costs else None for name in columns}
 
 
-def _conditions(cell: Cell, table: Table, run: Run) -> Conditions:
-    """The cell's conditions, with the model that this run chose."""
+def _model(cell: Cell, table: Table, run: Run) -> Model:
+    """The cell's model, or the one that this run chose."""
     assert cell.conditions
     chosen = json.loads(run["extras"]).get("chosen_model")
-    return cell.conditions.for_table(table, chosen and make_model(chosen, group=table.target.group))
-
-
-def _on_outside_rows(cell: Cell, run: Run, table: Table, rows: Ints, kept: list[int]) -> dict[str, Any]:
-    if not kept:
-        return {"rows": len(rows), "notes": []} | dict.fromkeys(("score", "all_features", "chance"))
-    trial = Trial(table, _conditions(cell, table, run), generator("splits", cell.settings["seed"], 0), held_out=rows)
-    scores = held_out_scores(trial, np.isin(np.arange(len(table.columns)), kept))
-    return {"rows": len(rows), "notes": [*table.warnings, *table.notes]} | dict(
-        zip(("score", "all_features", "chance"), map(scores.get, _SCORES), strict=True)
-    )
+    return cell.conditions.for_table(table, chosen and make_model(chosen, group=table.target.group)).model

@@ -15,8 +15,9 @@ from fsbench.store.cells import Cell
 from fsbench.store.runs import Store
 from fsbench.store.schema import SCHEMA
 
-_UNUSED = ("selected_index", "test_index", "test_prediction", "test_confidence")  # Long lists that no report shows.
-_COLUMNS = [name for name in SCHEMA.names if name not in _UNUSED]
+# Long lists that no report shows.
+_UNUSED = ("selected_index", "selected_by_size", "test_index", "test_prediction", "test_confidence")
+_COLUMNS = [name for name in SCHEMA.names if name.removeprefix("forced_") not in _UNUSED]
 
 
 @dataclass(frozen=True)

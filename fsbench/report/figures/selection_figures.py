@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fsbench.analysis.answer import predictions
+from fsbench.analysis.answer import predictions, survival
 from fsbench.analysis.answer.recommendation import Selection
+from fsbench.analysis.answer.shapes import Shape, line_names
 from fsbench.basics.arrays import Floats, Ints
+from fsbench.data.target import Survival
 from fsbench.evaluation.metrics import METRICS
 from fsbench.report.content import Plot
 
@@ -18,6 +20,17 @@ if TYPE_CHECKING:
 
 _BLUE, _ORANGE, _GREY = "#0072b2", "#d55e00", "#999999"
 _MOST_BARS, _MOST_CLASSES, _MOST_CURVES, _MOST_POINTS = 25, 12, 6, 5000
+_MOST_SHAPES, _ACROSS = 12, 4
+
+
+def shape_plot(selection: Selection, followed: str) -> Iterator[Plot]:
+    """`followed` names what is on the vertical axis."""
+    note = "Each point is the mean over the rows in one stretch of the column's values, or in one category."
+    if len(line_names(selection.table)) == 1:
+        note += " The band is two standard errors wide on either side."
+    if len(selection.columns) > _MOST_SHAPES:
+        note += f" These are the first {_MOST_SHAPES} columns of the table above."
+    yield Plot("shapes", "Each column against the target", partial(_draw_shapes, selection, followed), [note])
 
 
 def size_plot(selection: Selection) -> Iterator[Plot]:
@@ -37,6 +50,10 @@ def frequency_plot(selection: Selection) -> Iterator[Plot]:
 def prediction_plots(selection: Selection) -> Iterator[Plot]:
     table, repeats = selection.table, selection.predictions
     if not repeats:
+        return
+    if isinstance(table.target, Survival):
+        note = "Kaplan-Meier curves. The rows are cut into thirds by the risk that they were given while held out."
+        yield Plot("survival", "Survival by predicted risk", partial(_draw_survival, selection), [note])
         return
     if not table.classes:
         note = "One point for each row, at the mean of its predictions while it was held out."
@@ -60,8 +77,70 @@ def _figure(width: float, height: float, x_label: str, y_label: str) -> tuple["F
     return figure, figure.add_subplot(xlabel=x_label, ylabel=y_label)
 
 
-def _short(name: str) -> str:
-    return name if len(name) <= 32 else f"{name[:31]}…"
+def _short(name: str, most: int = 32) -> str:
+    return name if len(name) <= most else f"{name[: most - 1]}…"
+
+
+def _draw_shapes(selection: Selection, followed: str) -> "Figure":
+    from matplotlib.figure import Figure
+
+    names, lines = selection.ranked[:_MOST_SHAPES], line_names(selection.table)
+    across, down = min(len(names), _ACROSS), -(-len(names) // _ACROSS)
+    figure = Figure(figsize=(max(0.5 + 1.7 * across, 3.4), 0.4 + 1.55 * down), layout="constrained")
+    grid = figure.subplots(down, across, sharey=True, squeeze=False)
+    for axes in grid.flat[len(names) :]:
+        axes.remove()
+    for axes, name in zip(grid.flat, names, strict=False):
+        drawn = _draw_shape(axes, selection.shapes[name])
+        axes.set_xlabel(_short(name), fontweight="bold")
+    for axes in grid[:, 0]:
+        axes.set_ylabel(_short(followed))
+    labels = [*map(_short, lines)] if len(lines) > 1 else ["as observed", "with the other columns held fixed"]
+    figure.legend(drawn, labels, loc="outside upper center", ncols=min(len(labels), 1 + across), frameon=False)
+    return figure
+
+
+def _draw_shape(axes: "Axes", shape: Shape) -> list[Any]:
+    """Several classes are drawn as observed only. Returns the lines for the legend."""
+    from matplotlib.ticker import MaxNLocator
+
+    if shape.places is None:
+        x, joined = np.arange(len(shape.names), dtype=float), np.zeros(len(shape.names), bool)
+        slanted: dict[str, Any] = {"rotation": 40, "ha": "right"} if len("".join(shape.names)) > 18 else {}
+        axes.set_xticks(x, [_short(name, 14) for name in shape.names], **slanted)
+        axes.set_xlim(-0.5, len(x) - 0.5)
+    else:
+        joined = ~np.isnan(shape.places)
+        known = shape.places[joined] if joined.any() else np.zeros(1)
+        x = np.where(joined, shape.places, known[-1] + (np.ptp(known) or 1) / 4)
+        axes.xaxis.set_major_locator(MaxNLocator(4, integer=bool((known % 1 == 0).all())))
+        if not joined.all():
+            ticks = [tick for tick in MaxNLocator(3).tick_values(known[0], known[-1]) if known[0] <= tick <= known[-1]]
+            axes.set_xticks([*ticks, x[-1]], [*map("{:g}".format, ticks), "blank"])
+
+    def draw(y: Floats, colour: str) -> Any:
+        axes.plot(x[~joined], y[~joined], "o", color=colour)
+        return axes.plot(x[joined], y[joined], "o-", color=colour, markersize=2.5)[0]
+
+    if len(shape.observed) > 1:
+        return [draw(line, f"C{k}") for k, line in enumerate(shape.observed)]
+    low, high = shape.adjusted[0] + 2 * np.outer([-1, 1], shape.errors[0])
+    axes.fill_between(x[joined], low[joined], high[joined], color=_BLUE, alpha=0.15, lw=0)
+    axes.vlines(x[~joined], low[~joined], high[~joined], color=_BLUE, alpha=0.15, lw=6)
+    return [draw(shape.observed[0], _GREY), draw(shape.adjusted[0], _BLUE)]
+
+
+def _draw_survival(selection: Selection) -> "Figure":
+    table = selection.table
+    figure, axes = _figure(4.6, 3, _short(selection.target), "Share without the event")
+    groups = survival.risk_groups(selection.predictions).items()
+    for (name, rows), colour, style in zip(groups, (_BLUE, _GREY, _ORANGE), ("-", "--", "-."), strict=False):
+        times, shares = survival.kaplan_meier(table.y[rows], None if table.weights is None else table.weights[rows])
+        label = f"{name} risk: {len(rows):,} rows, {table.y['event'][rows].sum():,} events"
+        axes.step(np.append(0, times), np.append(1, shares), style, where="post", color=colour, label=label)
+    axes.set(xlim=(0, None), ylim=(0, 1.02))
+    axes.legend(frameon=False)
+    return figure
 
 
 def _draw_sizes(selection: Selection) -> "Figure":
@@ -128,7 +207,8 @@ def _draw_confusion(selection: Selection, labels: Ints) -> "Figure":
 
 
 def _draw_predicted(selection: Selection) -> "Figure":
-    true, predicted = predictions.true_and_predicted(selection.table, selection.predictions)
+    rows, predicted = predictions.mean_predictions(selection.predictions)
+    true = selection.table.y[rows]
     step, target = 1 + len(true) // _MOST_POINTS, _short(selection.target)
     figure, axes = _figure(3.6, 3.4, f"True {target}", f"Predicted {target}")
     axes.plot(true[::step], predicted[::step], ".", color=_BLUE, alpha=0.5, markeredgewidth=0)

@@ -26,58 +26,61 @@ def description(name: str, table: Table) -> str:
 
 
 def verdict(selection: "Selection") -> str:
-    """The answer in one sentence."""
+    """The answer in a sentence or two."""
     label, target = METRICS[selection.metric].label, selection.target
     some = f"{len(selection.columns):,} of {counted(len(selection.table.columns), 'column')}"
-    if selection.score is None and selection.signal is False:
-        return f"There is no signal to show: no held-out rows differed in {target}, as too few rows do."
+    if selection.signal is False:
+        return _no_signal(selection)
+    if not selection.columns:
+        alone = "on its own " * bool(selection.undecided)
+        return f"No column passes {alone}for {target} at a false discovery rate of {selection.fdr:g}."
     if selection.score is None:
         return f"{some} chosen for {target}; no rows were held out, so nothing here says how well they will do."
     score, chance = number(selection, selection.score), number(selection, selection.chance)
-    if selection.signal is False:
-        return f"There is no signal: no column is recommended, as {target} was predicted no better than by chance."
-    everything = number(selection, selection.held_out["all features"]["mean"])
-    verb = "predicts" if len(selection.columns) == 1 else "predict"
-    return f"{some} {verb} {target}: held-out {label} {score} (all columns {everything}, chance {chance})."
+    others = f"all columns {_mean(selection, 'all features')}, chance {chance}"
+    claim = f"{some} predict{'s' * (len(selection.columns) == 1)} {target}"
+    forced, added = listing(selection.forced, 4), [name for name in selection.ranked if name not in selection.forced]
+    if selection.forced_alone:
+        claim = f"No column was shown to add to the forced {forced} in predicting {target}"
+    elif selection.adds_to_forced and added:
+        claim = f"{listing(added, 4)} add{'s' * (len(added) == 1)} to the forced {forced} in predicting {target}"
+        others = f"forced alone {_mean(selection, 'forced columns')}, {others}"
+    if selection.signal is None:
+        return f"{some} chosen for {target}: held-out {label} {score} ({others}); one repeat cannot test that."
+    if selection.score > (selection.chance or 0):
+        return f"{claim}: held-out {label} {score} ({others}).{_shortfall(selection)}"
+    if odd := selection.odd_row:
+        return (
+            f"{claim}, except in row {odd['row']:,}: held-out {label} is {number(selection, odd['score_without'])} "
+            f"without that row, and {score} with it ({others})."
+        )
+    return f"{claim} in most repeats, but fail in some: the mean held-out {label} is only {score} ({others})."
 
 
 def sentences(selection: "Selection") -> list[str]:
     """The whole answer, the verdict first."""
-    columns = [recommended(selection, 20)] if selection.columns else []
-    return [verdict(selection), *columns, *evidence(selection), models(selection)]
+    return [verdict(selection), *recommended(selection, 20), *evidence(selection), models(selection)]
 
 
-def recommended(selection: "Selection", most: int) -> str:
-    return f"Recommended columns ({len(selection.columns):,}): {listing(selection.columns, most)}"
+def recommended(selection: "Selection", most: int) -> list[str]:
+    """The columns, and the groups within which the rows cannot choose."""
+    rate = "" if selection.fdr is None else f", at a false discovery rate of {selection.fdr:g}"
+    lines = [f"Recommended columns ({len(selection.columns):,}{rate}): {listing(selection.columns, most)}"]
+    groups = [
+        f"One or more of {listing(own, most)} matter, but the rows cannot tell which." for own in selection.undecided
+    ]
+    return lines * bool(selection.columns) + groups
 
 
 def evidence(selection: "Selection") -> list[str]:
     """What qualifies the verdict."""
-    label, lines = METRICS[selection.metric].label, []
-    if selection.score is not None:
-        spread = selection.held_out["selected columns"]["std"]
-        score = number(selection, selection.score) + ("" if spread is None else f" ± {number(selection, spread)}")
-        held_out = f"Held-out {label} {score} in {counted(selection.repeats, 'repeat')}"
-        if selection.signal is not False:
-            lines.append(f"{held_out}. It estimates the procedure: each chose its own.")
-        else:
-            lines.append(f"{held_out}; chance is {number(selection, selection.chance)}. {_why_no_signal(selection)}")
-    if selection.signal is not False and selection.below_all_features:
-        test = f"corrected t-test, p = {selection.p_against_all_features:.2g}"
-        lines.append(f"This {label} is below that of all features ({test}).")
-    if outside := selection.test_data:
-        rows = f"On the {outside['rows']:,} rows of test_data"
-        if not selection.columns:
-            lines.append("With no columns to score, test_data was not used.")
-        elif outside["score"] is None:
-            lines.append(f"{rows}, {label} is undefined: they do not differ in {selection.target}.")
-        else:
-            score, everything, chance = (
-                number(selection, outside[name]) for name in ("score", "all_features", "chance")
-            )
-            lines.append(f"{rows}, these columns score {score} (all columns {everything}, chance {chance}).")
-        lines += map(as_sentence, outside["notes"])
-    return lines
+    lines = []
+    if selection.signal is not False and selection.score is not None:
+        lines += _estimates(selection)
+    if odd := selection.odd_row:
+        without = f"{METRICS[selection.metric].label} is {number(selection, odd['score_without'])}"
+        lines.append(f"Check row {odd['row']:,}: it has most of the held-out squared error. Without it, {without}.")
+    return [*lines, *_outside(selection)]
 
 
 def models(selection: "Selection") -> str:
@@ -91,18 +94,95 @@ def stability(selection: "Selection") -> str:
     return f"Stability of the choice (Nogueira's index; 1 is always the same, 0 is chance): {index}"
 
 
+def effect(selection: "Selection", column: str) -> tuple[str, str, str]:
+    """A recommended column's direction, the cost of dropping it, and how often it was chosen."""
+    chosen = "forced" if column in selection.forced else f"{selection.times_chosen[column] / selection.repeats:.0%}"
+    return selection.directions[column], number(selection, selection.drop_costs[column]), chosen
+
+
+def followed(table: Table) -> str:
+    """What a direction is about."""
+    if len(table.classes) == 2:
+        return f"{table.target_name} = {table.classes[1]}"
+    return "class share" if table.classes else table.target_name if table.target.measured else "risk"
+
+
 def as_sentence(note: str) -> str:
     return f"{note[0].upper()}{note[1:]}."
 
 
-def number(selection: "Selection", value: float | None) -> str:
+def number(selection: "Selection", value: float | None, sign: str = "") -> str:
     """A loss is in the target's unit, so it gets significant digits."""
-    return "–" if value is None else format(value, "z.3f" if METRICS[selection.metric].best else "z.4g")
+    return "–" if value is None else format(value, sign + ("z.3f" if METRICS[selection.metric].best else "z.4g"))
 
 
-def _why_no_signal(selection: "Selection") -> str:
-    p = selection.p_against_chance
-    assert p is not None
-    if p > LEVEL:
-        return f"Luck could do as well (p = {p:.2f})."
-    return f"The predictions do follow the target (p = {p:.1g}), so another model or metric may show a gain."
+def span(selection: "Selection", interval: list[float] | None, sign: str = "") -> str:
+    return " to ".join(number(selection, end, sign) for end in interval) if interval else "–"
+
+
+def _mean(selection: "Selection", name: str) -> str:
+    return number(selection, selection.held_out[name]["mean"])
+
+
+def _no_signal(selection: "Selection") -> str:
+    label, target, p = METRICS[selection.metric].label, selection.target, selection.p_against_chance
+    if p is None:
+        return f"There is no signal to show, with too few rows to tell: no held-out rows differed in {target}."
+    score = f"held-out {label} {number(selection, selection.score)} (chance {number(selection, selection.chance)})"
+    if selection.too_few_rows:
+        return (
+            f"There are too few rows to tell, so no signal is claimed for {target}: {score} could be luck "
+            f"(p = {p:.2g}), and so could a perfect score."
+        )
+    start = f"There is no signal for {target}, and no column is recommended: {score}"
+    if p <= LEVEL:
+        return (
+            f"{start}. The predictions do follow the target (p = {p:.1g}), so another model or metric may show a gain."
+        )
+    assert selection.score is not None and selection.chance is not None
+    return f"{start} could be luck (p = {p:.2g})." if selection.score > selection.chance else f"{start}."
+
+
+def _shortfall(selection: "Selection") -> str:
+    """Said only if all columns are surely better, and by more than the tolerance."""
+    conditions, metric = selection.cell.conditions, METRICS[selection.metric]
+    assert conditions and selection.difference is not None and selection.chance is not None
+    allowed = conditions.tolerance * (metric.best or -selection.chance)
+    if not selection.below_all_features or -selection.difference <= allowed:
+        return ""
+    capped = len(selection.columns) == (conditions.n_features_to_select or conditions.max_features)
+    return f" That is clearly below all columns{': the limit on their number costs this' * capped}."
+
+
+def _estimates(selection: "Selection") -> list[str]:
+    def estimate(value: float | None, interval: list[float] | None, sign: str = "+") -> str:
+        return number(selection, value, sign) + (f" (95% interval {span(selection, interval, sign)})" * bool(interval))
+
+    label, repeats = METRICS[selection.metric].label, counted(selection.repeats, "repeat")
+    how = "with the forced columns alone" if selection.forced_alone else "each choosing its own columns"
+    below = selection.below_all_features
+    against = f"This {label} is below that of all features" if below else "Difference from all columns"
+    lines = [
+        f"Held-out {label} {estimate(selection.score, selection.interval, '')} in {repeats}, {how}.",
+        f"{against}: {estimate(selection.difference, selection.difference_interval)}.",
+    ]
+    if selection.added_value is not None:
+        lines.append(f"Added to the forced columns: {estimate(selection.added_value, selection.added_value_interval)}.")
+        if selection.adds_to_forced and selection.added_value_interval and selection.added_value_interval[0] <= 0:
+            lines.append("That interval includes 0, but the forced columns beat chance only with the others.")
+    return lines
+
+
+def _outside(selection: "Selection") -> list[str]:
+    if not (outside := selection.test_data):
+        return []
+    if not selection.columns:
+        return ["With no columns to score, test_data was not used."]
+    rows, label = f"On the {outside['rows']:,} rows of test_data", METRICS[selection.metric].label
+    if outside["score"] is None:
+        line = f"{rows}, {label} is undefined: they do not differ in {selection.target}."
+    else:
+        score, everything, chance = (number(selection, outside[name]) for name in ("score", "all_features", "chance"))
+        others = "" if outside["all_features"] is None else f"all columns {everything}, "
+        line = f"{rows}, these columns score {score} ({others}chance {chance})."
+    return [line, *map(as_sentence, outside["notes"])]

@@ -19,7 +19,7 @@ def render(report: Report, *, figures: bool) -> dict[str, bytes]:
     """Each file's content, by its path within the report's folder."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    files: dict[str, bytes] = {}
+    files = dict(report.files)
     images: dict[str, str] = {}
     for section in report.sections:
         for table in section.tables:

@@ -31,10 +31,14 @@ def as_markdown(table: PageTable) -> str:
 
 
 def as_csv(table: PageTable) -> str:
-    """The header and the lines alone. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    """The header and the lines alone."""
     out, table = io.StringIO(), table.unpacked or table
     for line in [table.header, *([entry.text for entry in line] for line in table.lines)]:
-        texts = [" ".join(text.splitlines()) for text in line]
-        safe = [f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text for text in texts]
-        csv.writer(out, lineterminator="\n").writerow(safe)
+        csv.writer(out, lineterminator="\n").writerow(map(spreadsheet_text, line))
     return out.getvalue()
+
+
+def spreadsheet_text(text: str) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    text = " ".join(text.splitlines())
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text

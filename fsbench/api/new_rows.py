@@ -1,0 +1,79 @@
+"""New rows in the user's own terms: their typed columns, the classes' labels, and the file of predictions."""
+
+import csv
+import io
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fsbench.analysis.answer.recommendation import Selection
+from fsbench.basics.arrays import Array
+from fsbench.basics.errors import located
+from fsbench.data.reading import NewRows, Reading
+from fsbench.data.table import Table
+from fsbench.report.tables.plain_text import spreadsheet_text
+
+
+def class_labels(table: Table, data: Any, target: Any) -> Array | None:
+    """Each class as a pandas frame holds it in the column `target`, or else as pandas would read it from a file."""
+    if not table.classes:
+        return None
+    if isinstance(data, pd.DataFrame) and target is not None and table.source_rows is not None:
+        first = table.source_rows[np.unique(table.y, return_index=True)[1]] - 1
+        labels = data.iloc[first, [*data.columns].index(target)].tolist()
+        if len({*map(type, labels)}) == 1 and (own := np.array(labels)).dtype.kind != "f":
+            return own
+    if {name.lower() for name in table.classes} == {"true", "false"}:
+        return np.array([name.lower() == "true" for name in table.classes])
+    with suppress(ValueError, OverflowError):  # scikit-learn takes no fractions as labels, and 007 is no 7.
+        if (whole := np.array([*map(int, table.classes)])).astype(str).tolist() == [*table.classes]:
+            return whole
+    return np.array(table.classes)
+
+
+def typed(table: Table, source: Any, columns: Mapping[str, Any]) -> pd.DataFrame:
+    """These columns of `source` as numbers and text, under their labels. A pandas frame keeps its index."""
+    with located(source if isinstance(source, str | os.PathLike) else "the new data"):
+        new = _opened(table, source, [*columns])
+        values = new.matrix([*columns]).T
+    assert isinstance(table.reading, Reading)
+    frame = pd.DataFrame(index=source.index if isinstance(source, pd.DataFrame) else range(len(new.columns.rows)))
+    for (name, label), own in zip(columns.items(), values, strict=True):
+        read = new.columns.labels(new.places[name]) if name in table.levels else own * table.reading.units.get(name, 1)
+        frame[label] = read
+        if isinstance(source, pd.DataFrame) and label in source and _same(source[label], frame[label]):
+            frame[label] = source[label].array  # Whole numbers, flags and categories keep their type.
+    return frame
+
+
+def predictions_csv(selection: Selection, source: str) -> bytes:
+    """For each row of the file: its number there, the prediction, and the probability of each class."""
+    table, model = selection.table, selection.fitted()
+    terms, last = model[0].transform(source), model[-1]
+    predicted = last.predict(terms).tolist()
+    columns = {
+        "row": _opened(table, source, selection.columns).columns.rows.tolist(),
+        "prediction": [*map(spreadsheet_text, predicted)] if table.classes else predicted,
+    }
+    if hasattr(last, "predict_proba"):
+        shares = dict(zip(last.classes_, last.predict_proba(terms).T.tolist(), strict=True))
+        columns |= {f"probability_{name}": shares[name] for name in table.classes}
+    csv.writer(out := io.StringIO(), lineterminator="\n").writerows([columns, *zip(*columns.values(), strict=True)])
+    return out.getvalue().encode()
+
+
+def _opened(table: Table, source: Any, columns: list[str]) -> NewRows:
+    assert isinstance(table.reading, Reading)
+    return NewRows(table.reading, source, columns)
+
+
+def _same(given: pd.Series, read: pd.Series) -> bool:
+    if given.dtype.kind == "b" or isinstance(given.dtype, pd.CategoricalDtype):
+        return read.dtype.kind != "f" or given.dtype.kind == "b"
+    return given.dtype.kind in "iuf" and np.array_equal(
+        given.to_numpy(float, na_value=np.nan), read, equal_nan=read.dtype.kind == "f"
+    )
