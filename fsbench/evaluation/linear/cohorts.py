@@ -25,16 +25,13 @@ class Cohorts(NamedTuple):
 
 
 def cohorts_of(splits: list[Split], groups: Ints, lanes: int, weights: Floats | None) -> Cohorts:
-    """Rows of different `groups` never share a cohort. No split counts a row of weight 0."""
-    n_rows = len(groups)
-    counts = np.zeros((2, lanes, n_rows), dtype=np.intp)
-    for lane, split in enumerate(splits):
-        for side, rows in enumerate(split):
-            counts[side, lane] = np.bincount(rows, minlength=n_rows)
-    if weights is not None:
-        counts *= weights > 0
+    """Rows of different `groups` never share a cohort. A row of weight 0, or one that no split lists, is in none."""
+    counts = np.array([[np.bincount(split[side], minlength=len(groups)) for split in splits] for side in (0, 1)])
+    used = np.flatnonzero(counts.any(axis=(0, 1)) & (True if weights is None else weights > 0))
+    if (n_rows := len(used)) < len(groups):
+        counts, groups = counts[:, :, used], groups[used]
     keys, bound, base = groups, int(groups.max()) + 1, int(counts.max()) + 1
-    for line in counts[:, : len(splits)].reshape(-1, n_rows):
+    for line in counts.reshape(-1, n_rows):
         if bound > _ROOMY:
             keys, bound = np.unique(keys, return_inverse=True)[1], n_rows
         keys, bound = keys * base + line, bound * base
@@ -44,8 +41,9 @@ def cohorts_of(splits: list[Split], groups: Ints, lanes: int, weights: Floats | 
     sizes, examples = bounds[1:] - bounds[:-1], order[bounds[:-1]]
     starts = np.concatenate([[0], (sizes + -sizes % lanes).cumsum()])
     row_at = np.full(starts[-1], -1)
-    row_at[np.arange(n_rows) + (starts - bounds)[:-1].repeat(sizes)] = order
-    in_train, in_test = counts[:, :, examples].transpose(0, 2, 1).astype(float, order="C")
-    weight_at = (row_at >= 0) * (1.0 if weights is None else np.where(weights > 0, weights, 1.0)[row_at])
+    row_at[np.arange(n_rows) + (starts - bounds)[:-1].repeat(sizes)] = used[order]
+    in_train, in_test = listed = np.zeros((2, len(sizes), lanes))
+    listed[:, :, : len(splits)] = counts[:, :, examples].transpose(0, 2, 1)
+    weight_at = (row_at >= 0) * (1.0 if weights is None else weights[row_at])
     totals = np.add.reduceat(weight_at, starts[:-1])
     return Cohorts(starts, sizes, groups[examples], row_at, in_train, in_test, weight_at, totals)

@@ -8,9 +8,11 @@ import numpy as np
 from fsbench.basics.arrays import Bools, Floats, Ints, Split
 from fsbench.evaluation.models.evaluator import Rows
 
+_THIN = 0.15  # A column with more values than this share that are not its usual one is quicker kept dense.
+
 
 class Mixed:
-    """A matrix of numeric columns, and after them indicators in one of SciPy's sparse arrays."""
+    """A matrix of numeric columns, and after them indicators in one of SciPy's CSR arrays."""
 
     def __init__(self, numbers: Floats, indicators: Any) -> None:
         self.numbers, self.indicators, self._transposed = numbers, indicators, indicators.T
@@ -18,7 +20,15 @@ class Mixed:
 
     def __matmul__(self, weights: Floats) -> Floats:
         n_numeric = self.numbers.shape[1]
-        return self.numbers @ weights[:n_numeric] + self.indicators @ weights[n_numeric:]
+        result = self.sparse_product(weights[n_numeric:], transposed=False)
+        return result + self.numbers @ weights[:n_numeric] if n_numeric else result
+
+    def sparse_product(self, values: Floats, *, transposed: bool) -> Floats:
+        if values.size == len(values):
+            return (self._transposed if transposed else self.indicators) @ values
+        from fsbench.evaluation.linear.kernels.sparse_products import product  # Loads Numba.
+
+        return product(self.indicators, values, transposed=transposed)
 
 
 Matrix = Any  # A NumPy array, or Mixed.
@@ -27,7 +37,7 @@ Matrix = Any  # A NumPy array, or Mixed.
 def summed(matrix: Matrix, values: Floats) -> Floats:
     """`matrix.T @ values`."""
     if isinstance(matrix, Mixed):
-        return np.concatenate([matrix.numbers.T @ values, matrix._transposed @ values])
+        return np.concatenate([matrix.numbers.T @ values, matrix.sparse_product(values, transposed=True)])
     return matrix.T @ values
 
 
@@ -35,7 +45,7 @@ def gram(matrix: Matrix, weights: Floats) -> Floats:
     """The weighted products of each two columns."""
     if not isinstance(matrix, Mixed):
         return (scaled := matrix * np.sqrt(weights)[:, None]).T @ scaled
-    across = matrix._transposed @ (matrix.numbers * weights[:, None])
+    across = matrix.sparse_product(matrix.numbers * weights[:, None], transposed=True)
     counts = matrix._transposed.multiply(weights).tocsr() @ matrix.indicators
     return np.block([[gram(matrix.numbers, weights), across.T], [across, counts.toarray()]])
 
@@ -59,6 +69,33 @@ class Design(NamedTuple):
     @property
     def dense(self) -> bool:
         return isinstance(self.train, np.ndarray)
+
+
+def thinned(design: Design, dense_cells: float) -> Design:
+    """Columns that nearly always have one value, such as counts of words, join the indicators, less that value.
+
+    That changes no fit with a free intercept. It is done where it saves half the work, and over `dense_cells` cells.
+    """
+    n_rows, width = design.train.shape
+    blocks = [(side, None) if design.dense else (side.numbers, side.indicators) for side in design[:2]]
+    numbers = blocks[0][0]
+    if numbers.size <= dense_cells:
+        return design
+    probe = np.sort(numbers[:: 1 + n_rows // 16], axis=0)
+    usual = probe[len(probe) // 2]
+    counts = np.count_nonzero(numbers != usual, axis=0)
+    thin = counts < _THIN * n_rows
+    if 2 * np.minimum(counts / _THIN, n_rows).sum() > n_rows * (min(n_rows, width) if design.dense else len(thin)):
+        return design
+    from scipy import sparse
+
+    def mixed(numbers: Floats, indicators: Any) -> Mixed:
+        rows, columns = np.divmod(np.flatnonzero((numbers != usual) & thin), len(thin))
+        entries = numbers[rows, columns] - usual[columns], (rows, (thin.cumsum() - 1)[columns])
+        own = sparse.csr_array(entries, (len(numbers), thin.sum()))
+        return Mixed(numbers[:, ~thin], own if indicators is None else sparse.hstack([own, indicators], "csr"))
+
+    return Design(mixed(*blocks[0]), mixed(*blocks[1]), int((~thin).sum()))
 
 
 class Categories(NamedTuple):

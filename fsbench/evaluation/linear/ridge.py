@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from fsbench.compiled.structs import Filled
     from fsbench.evaluation.linear.banks import Bank
 
+_QUICK_WIDTH = 256  # Wider factors leave the processor's cache, and pay only where they spare passes over many rows.
+
 
 class RidgeEvaluator(LinearEvaluator):
     """scikit-learn's `Ridge`, or on classes its `RidgeClassifier`, whose decision values are the outputs.
@@ -61,7 +63,9 @@ class RidgeEvaluator(LinearEvaluator):
 
     def _needs(self) -> Needs:
         # The kernel takes as long for one split as for eight, and NumPy keeps many categories sparse.
-        return Needs(solved_width(len(self.rows.X)), min(128 * len(self.splits), MAX_SOLVED), targets=True)
+        shared, n_train = min(128 * len(self.splits), MAX_SOLVED), sum(len(train) for train, _ in self.splits)
+        widest = min(solved_width(len(self.rows.X)), max(shared, _QUICK_WIDTH + n_train // 16))
+        return Needs(widest, shared, targets=True)
 
     def _model(self, bank: "Bank") -> "Filled":
         from fsbench.evaluation.linear.kernels.cholesky import system

@@ -13,7 +13,7 @@ from fsbench.evaluation.linear import (
     NaiveBayesEvaluator,
     RidgeEvaluator,
     algebra,
-    logistic,
+    newton,
 )
 from tests.evaluation.linear.linear_cases import comparable, hard_case, plain_case, refitted, scorer_for
 
@@ -103,19 +103,46 @@ def test_indicators_in_a_sparse_array(name, n_classes, factored, monkeypatch):
     assert_matches(hard_case(5, n_classes), name)
 
 
+@pytest.mark.parametrize(("n_classes", "categorical"), [(2, []), (3, [0]), (11, []), (11, [0])])
+def test_columns_that_nearly_always_have_one_value_are_kept_sparse(n_classes, categorical, monkeypatch):
+    rng = np.random.default_rng(n_classes)
+    X = rng.integers(1, 4, (300, 30)) * (rng.random((300, 30)) < 0.04) + rng.normal(size=30)
+    X[:, 0], X[:, 7], X[:, 8] = rng.integers(5, size=300), rng.normal(size=300), 1
+    case = plain_case(X, (np.arange(300) + (X[:, 1] > X[:, 1].min())) % n_classes, categorical=categorical)
+    fitted, set_up = [], newton.Loss.__init__
+    monkeypatch.setattr(newton.Loss, "__init__", lambda *given: fitted.append(given[1]) or set_up(*given))
+    monkeypatch.setattr(LogisticEvaluator, "_dense_cells", 0)
+    assert_matches(case, "logistic")
+    assert {train.numbers.shape[1] for train in fitted} == {2 - len(categorical)}
+
+
+@pytest.mark.parametrize(("name", "n_classes"), VARIANTS)
+def test_rows_that_no_split_lists_change_nothing(name, n_classes):
+    rng, (kind, settings, *_) = np.random.default_rng(0), MODELS[name]
+    X, y = rng.normal(size=(120, 4)), np.arange(120) % n_classes if n_classes else rng.normal(size=120)
+    splits, outputs = [(np.arange(20, 80), np.arange(90, 120))], []
+    for factor in 1, 1e9:
+        X[:20] *= factor
+        case = plain_case(X, y)
+        case = case._replace(splits=splits, scorer=case.scorer.on(case.rows.y, splits))
+        outputs.append(case.evaluator(kind, **settings).outputs(case.masks))
+    np.testing.assert_array_equal(*outputs)
+    assert_matches(case, name)
+
+
 @pytest.mark.parametrize(("n_classes", "dense_cells"), [(2, 0), (4, 0), (4, np.inf)])
 def test_overlapping_levels_under_a_weak_penalty_take_few_steps(n_classes, dense_cells, monkeypatch):
     rng = np.random.default_rng(0)
     X = np.minimum(rng.geometric(0.2, (900, 1)) + (rng.random((900, 6)) < 0.05) * rng.integers(9, size=(900, 6)), 20)
     case = plain_case(X * 1.0, (X[:, 0] + (rng.random(900) < 0.1)) % n_classes, categorical=range(6))
-    products, times_hessian = [], logistic._Loss._times_hessian
-    monkeypatch.setattr(logistic._Loss, "_times_hessian", lambda *given: products.append(1) or times_hessian(*given))
+    products, times_hessian = [], newton.Loss._times_hessian
+    monkeypatch.setattr(newton.Loss, "_times_hessian", lambda *given: products.append(1) or times_hessian(*given))
     monkeypatch.setattr(LogisticEvaluator, "_dense_cells", dense_cells)
     found = case.evaluator(LogisticEvaluator, C=100).outputs_in_numpy(case.masks[0], range(3))
     expected = refitted(case, converged(C=100), case.masks[0])
     np.testing.assert_allclose(comparable(found), comparable(expected), atol=1e-5)
     with_blocks = len(products)
-    monkeypatch.setattr(logistic, "_MAX_BLOCK_CELLS", 0)
+    monkeypatch.setattr(newton, "_MAX_BLOCK_CELLS", 0)
     case.evaluator(LogisticEvaluator, C=100).outputs_in_numpy(case.masks[0], range(3))
     assert 2 * with_blocks < len(products) - with_blocks
 
