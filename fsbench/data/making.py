@@ -182,7 +182,7 @@ class TableMaker:
             )
         if not classes and task is None and len(np.unique(y)) <= FEW_VALUES < len(y) / 2:
             self._notes.append(f"read target {name!r} as a count; naming a classifier makes its values classes")
-        if not classes and self._purpose != "estimator" and (unit := units_of(y[:, None]).get(0)):
+        if not classes and (unit := units_of(y[:, None]).get(0)):
             self._notes.append(f"target {name!r} is counted in units of {unit:g}, and so are its errors")
             y, self._units[name] = y / unit, unit
         return y, classes

@@ -24,6 +24,7 @@ from fsbench.planning.request import Request
 from fsbench.planning.sources import Sources
 from fsbench.store.identity import estimator_code
 from fsbench.trials.conditions import Conditions, default_model, with_default_metric
+from fsbench.trials.guard import guarded, needs_check
 
 _PAPERS_PROTOCOLS = ("cbda_as_run", "cbda_stated", "cdmo", "cmpa", "emary", "nbba")
 
@@ -53,10 +54,12 @@ def resolve_conditions(
         target = table.target if table else kind(np.empty(0))
 
     default = default_model(table) if table and not benchmark else target.benchmark_model
-    model = _model(request, target.group, default, run.seed, neighbours)
-    model = model.for_table(target, table.categorical if table else np.zeros(0, bool))
+    model = _model(request, target.group, default, run.seed, neighbours).for_table(target, np.zeros(0, bool))
+    if table is None and needs_check(model):  # Its path, and so the run's key, depends on the table.
+        table = sources.named(request.option("dataset"), needed=True)
     if table:
-        model.check()
+        model = model.for_table(table.target, table.categorical)
+        model.check(unusual=needs_check(model))
     # `fitness.metric=auto` asks for the default of the user's own table, also in a study.
     fitness = request.build(Fitness, {"metric": target.benchmark_metric if benchmark else "auto"} | weights)
     conditions = Conditions(
@@ -73,6 +76,7 @@ def resolve_conditions(
     )
     if table:
         _require_fit(conditions, table)
+        conditions = guarded(table, conditions)
     return conditions, table
 
 

@@ -1,7 +1,7 @@
 """One seeded search on a table: its rows, its model and the problem for the optimizer."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -35,6 +35,8 @@ class Supplied:
         y: The targets as the user wrote them.
         splits: In the table's row numbers.
         scoring: A scorer, `(estimator, X, y) -> score`, in place of the fitness's metric.
+        own_scoring: The scorer that the fitness's metric stands in for.
+        weigh: Whether the table's weights go to `scoring` unasked.
         positive: The code of the positive class.
     """
 
@@ -42,6 +44,8 @@ class Supplied:
     X: Any = None
     splits: list[Split] | None = None
     scoring: Callable[..., float] | None = None
+    own_scoring: Callable[..., float] | None = None
+    weigh: bool = True
     positive: int | None = None
     fit_params: Mapping[str, Any] = field(default_factory=dict)
     score_params: Mapping[str, Any] = field(default_factory=dict)
@@ -64,7 +68,7 @@ class Trial:
         supplied: Supplied | None = None,
         held_out: Ints | None = None,
     ) -> None:
-        self.table, self.conditions, self._supplied = table, conditions, supplied
+        self.table, self.conditions, self.supplied = table, conditions, supplied
         protocol, splits = conditions.protocol, supplied.splits if supplied else None
         self.layout = layout = protocol.lay_out(table, rng, conditions.max_rows, splits=splits, held_out=held_out)
         as_given = supplied and (supplied.X is not None or supplied.scoring)
@@ -135,6 +139,10 @@ class Trial:
         """This trial's model on rows of its layout, from the first on."""
         return self._evaluators.make(self.model, rows, splits, metric)
 
+    def on_one_split(self, model: Model, metric: str, supplied: Supplied | None) -> Evaluator:
+        """Any model and scorer on the last of the search's splits."""
+        return replace(self._evaluators, supplied=supplied).make(model, self.rows, self.splits[-1:], metric)
+
     @cached_property
     def _brief(self) -> Brief:
         conditions, evaluators, rows = self.conditions, self._evaluators, self.rows
@@ -175,7 +183,7 @@ class Trial:
             model = choose_model(models, on, self.splits, mask, margin)
             if self.conditions.fitness.metric in _BALANCED:  # Or a rare class would hardly ever be predicted.
                 model = self._built(model.settings | {"class_weight": "balanced"})
-        return model.refitted() if self._supplied and self._supplied.scoring else model
+        return model.refitted() if self.supplied and self.supplied.scoring else model
 
     def _built(self, settings: Mapping[str, Any]) -> Model:
         return make_model(settings).for_table(self.table.target, self.table.categorical)
@@ -201,7 +209,7 @@ class _Evaluators:
 
         scorer, order = self._scorer(rows, splits, metric), self.order[: len(rows.y)]
         if supplied.scoring:
-            scorer = CustomScorer(supplied.scoring, scorer, supplied.y[order])
+            scorer = CustomScorer(supplied.scoring, scorer, supplied.y[order], supplied.weigh)
         inputs = Inputs(supplied.X, supplied.y, order, supplied.fit_params, supplied.score_params)
         return model.evaluator(rows, splits, scorer, self.threads, inputs)
 

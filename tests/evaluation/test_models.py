@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge, RidgeClassifier
+from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
@@ -91,7 +92,7 @@ def test_a_regressors_loss_counts_relative_to_the_mean(estimator, backend):
     ids=str,
 )
 def test_another_model_than_the_backends_is_refitted(estimator):
-    assert make_model({}, estimator).id == "refit"
+    assert fitted(estimator, "roc_auc", *table(2)).model_ == "refit"
 
 
 def test_a_subclass_is_refitted():
@@ -131,7 +132,11 @@ def test_a_model_without_probabilities_is_ranked_by_its_decisions():
 def test_sample_weights_reach_the_estimator():
     X, y = table(2)
     weights = np.random.default_rng(0).exponential(size=len(y)) ** 3
-    expected = cross_val_score(GaussianNB(), X, y, cv=CV, scoring="roc_auc", params={"sample_weight": weights}).mean()
+    scores = []
+    for train, test in CV.split(X):
+        model = GaussianNB().fit(X[train], y[train], sample_weight=weights[train])
+        scores.append(roc_auc_score(y[test], model.predict_proba(X[test])[:, 1], sample_weight=weights[test]))
+    expected = np.mean(scores)
     assert 1 - fitted(GaussianNB(), "roc_auc", X, y, sample_weight=weights).search_error_ == pytest.approx(expected)
     assert 1 - fitted(GaussianNB(), "roc_auc", X, y).search_error_ != pytest.approx(expected)
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import BaseEstimator
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold, cross_val_score
@@ -50,6 +51,26 @@ def test_a_pipeline_is_scored_as_scikit_learn_scores_it(first, backend):
     theirs = cross_val_score(model, X.to_numpy()[:, selector.support_], y, cv=folds).mean()
     # The error of a constant prediction, whose concordance is a half, is 1.
     assert selector.model_ == backend and selector.search_error_ == pytest.approx((1 - theirs) / 0.5)
+
+
+class Lifetime(BaseEstimator):
+    """Predicts a time, as some of scikit-survival's models do, so that more is better."""
+
+    def fit(self, X, y):
+        self.cox_ = CoxRegression().fit(X, y)
+        return self
+
+    def predict(self, X):
+        return -self.cox_.predict(X)
+
+    def score(self, X, y):
+        return self.cox_.score(X, y)
+
+
+@pytest.mark.parametrize("estimator, scoring", [(Lifetime(), None), (None, lambda model, X, y: model.score(X, y))])
+def test_an_estimators_own_score_or_a_function_guides_the_search(estimator, scoring):
+    selector = WrapperSelector("forward", estimator, scoring, max_features=2, random_state=0).fit(*follow_up())
+    assert selector.support_[:2].all() and selector.search_error_ < 0.6
 
 
 @pytest.mark.parametrize("name", catalog.options("optimizer"))

@@ -89,15 +89,6 @@ class KnnEvaluator(Evaluator):
         """The mean error over the splits for each of `masks`, (masks, columns) booleans."""
         return self.search.errors(masks) if self._is_accuracy else super().errors(np.asarray(masks))
 
-    def split_errors(self, mask: Bools) -> Floats:
-        if self._is_accuracy:
-            setup = self.search.setup
-            weights, wrong = setup.weights, self.search.votes(mask[None], None)[0] != setup.labels[setup.tested]
-            return np.bincount(setup.split_of, weights * wrong) / np.bincount(setup.split_of, weights)
-        if self.scorer.metric.needs != "labels":
-            return super().split_errors(mask)
-        return self.scorer.errors(self.scorer.by_split(self._labels(mask[None]))[self.scorer.defined, 0])
-
     def predict(self, mask: ArrayLike) -> list[Array]:
         """For each split, the labels or values that one mask predicts for its test rows, in their order."""
         setup = self.search.setup

@@ -31,6 +31,7 @@ class Backend:
         threads: Whether its evaluator takes a number of threads.
         scales: Whether its evaluator takes a factor for each split and column, to do a scaler's work.
         tolerance: How far a score may differ between processors, where the fit is iterative.
+        agreement: How far its predictions may lie from those of a user's estimator that it stands in for.
     """
 
     label: str
@@ -48,6 +49,7 @@ class Backend:
     threads: bool = False
     scales: bool = False
     tolerance: float = 0.0
+    agreement: float = 1e-4
 
     def load(self) -> Any:
         return resolve_name(self.evaluator)
@@ -76,6 +78,7 @@ BACKENDS = {
         weights=True,
         scales=True,
         tolerance=1e-5,
+        agreement=0.01,  # scikit-learn's default tolerance leaves probabilities up to 0.004 from the optimum.
     ),
     "ridge": Backend(
         "ridge regression",

@@ -14,11 +14,14 @@ from sklearn.utils import get_tags
 from fsbench.basics.arrays import Floats, Split
 from fsbench.basics.errors import InputError, unknown
 from fsbench.data.target import Target
+from fsbench.evaluation.models.boosting import import_lightgbm, is_lightgbm, require_known_settings
 from fsbench.evaluation.models.recognition import SCALERS, scikit_learn_name
 
 
 def build(group: str, path: str, arguments: Mapping[str, Any]) -> Any:
     """The estimator at an import path. `group` is "classifier" or "regressor", which it must be."""
+    if path.startswith("lightgbm"):
+        import_lightgbm()
     try:
         kind = resolve_name(path)
     except (ImportError, OSError, AttributeError, ValueError) as error:
@@ -36,7 +39,8 @@ def build(group: str, path: str, arguments: Mapping[str, Any]) -> Any:
 
 def try_out(target: Target, name: str, estimator: Any) -> None:
     """Fit a small table, so that wrong arguments are refused before any run starts."""
-    refusals: tuple[type[Exception], ...] = (TypeError, ValueError, *_library_errors(estimator))
+    require_known_settings(estimator)
+    own_errors = [import_lightgbm().basic.LightGBMError] if is_lightgbm(estimator) else []
     try:
         # Estimators of survival times declare no type.
         if (
@@ -46,7 +50,7 @@ def try_out(target: Target, name: str, estimator: Any) -> None:
         y = target.example(max(60, 6 * len(target.classes)))
         with warnings.catch_warnings(action="ignore"):
             seeded(estimator, 0).fit(np.random.default_rng(0).random((len(y), 4)), y)
-    except refusals as error:
+    except (TypeError, ValueError, *own_errors) as error:
         raise _unusable(target.group, name, error, f" for {target.noun}") from error
 
 
@@ -85,9 +89,13 @@ def scales(scaler: Any, X: Floats, splits: list[Split]) -> Floats:
     return np.array(learnt) if type(scaler).__name__ == "MinMaxScaler" else 1 / np.array(learnt)
 
 
-def _library_errors(estimator: Any) -> tuple[type[Exception], ...]:
-    """LightGBM refuses an argument with an exception of its own."""
-    return (resolve_name("lightgbm.basic:LightGBMError"),) if type(estimator).__module__.startswith("lightgbm") else ()
+def weights_argument(estimator: Any) -> str | None:
+    """The name by which its `fit` takes weights on rows, if it does. In a pipeline they go to the last step."""
+    if isinstance(estimator, Pipeline):
+        name, last = estimator.steps[-1]
+        return (inner := weights_argument(last)) and f"{name}__{inner}"
+    parameters = signature(estimator.fit).parameters.values()
+    return "sample_weight" if any(p.name == "sample_weight" or p.kind is p.VAR_KEYWORD for p in parameters) else None
 
 
 def _unusable(group: str, name: str, error: Exception, purpose: str = "") -> InputError:

@@ -77,10 +77,6 @@ class Evaluator(ABC):
         """The scores on the fitness's scale, where 0 is perfect."""
         return self.scorer.errors(self.scores(masks))
 
-    def split_errors(self, mask: Bools) -> Floats:
-        """One mask's error on each split where the metric is defined."""
-        return self.scorer.errors(self.scorer.by_split(self.outputs(mask[None]), self.logits)[self.scorer.defined, 0])
-
     def predict(self, mask: Bools) -> list[Array]:
         """For each split, the classes or values that one mask predicts for its test rows."""
         return np.split(self.scorer.labels(self.outputs(mask[None])[0], self.logits), self.scorer.bounds[1:-1])

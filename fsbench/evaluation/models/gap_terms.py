@@ -44,8 +44,5 @@ class GapTerms(Evaluator):
     def errors(self, masks: Bools) -> Floats:
         return self._inner.errors(self._widened(masks))
 
-    def split_errors(self, mask: Bools) -> Floats:
-        return self._inner.split_errors(self._widened(mask))
-
     def _widened(self, masks: Bools) -> Bools:
         return np.ascontiguousarray(np.concatenate([masks, masks[..., self._gappy]], axis=-1))

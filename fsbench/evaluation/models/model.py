@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 AUTO = {"model": "auto"}
 _FIRST_FORMAT = {"knn@1", "refit@1"}  # Runs in format 1 name no backend, and were made by these.
+_FLAGS = {"false": "0", "true": "1"}
 _NO_ARGUMENTS = ("estimator", "digest")
 
 
@@ -93,13 +94,13 @@ class Model:
         path = self.settings.get("estimator", "k-NN") if self.given is None else type(self.given).__name__
         return f"{path.rpartition('.')[2]} (refitted for each subset)"
 
-    def check(self) -> None:
-        """Raise `InputError` if the estimator cannot predict this table's target."""
+    def check(self, *, unusual: bool = False) -> None:
+        """Raise `InputError` if it cannot predict this table's target. With `unusual` settings, a real fit decides."""
         target, path = self.target, self.settings.get("estimator")
         suits = path and group_of(path) == target.group
         self.require_suits()
         self._by_code(self.options.get("class_weight"))
-        if self.given is not None or (path and not (suits and self.id != REFIT)):
+        if unusual or self.given is not None or (path and not (suits and self.id != REFIT)):
             from fsbench.evaluation.models.estimators import try_out
 
             try_out(target, str(path), self.estimator())
@@ -189,9 +190,11 @@ class Model:
 
         classes = self.target.classes
         named = {as_text(label): weight for label, weight in weights.items()}
-        for names in (classes, [str(code) for code in range(len(classes))]):
-            if named.keys() <= set(names):
-                return {code: named.get(name, 1.0) for code, name in enumerate(names)}
+        numbered = {_FLAGS.get(name.lower(), name): weight for name, weight in named.items()}  # In Python, True is 1.
+        codes = [str(code) for code in range(len(classes))]
+        for given, names in ((named, classes), (numbered, classes), (numbered, codes)):
+            if given.keys() <= set(names):
+                return {code: given.get(name, 1.0) for code, name in enumerate(names)}
         raise unknown("class in class_weight", min(named.keys() - set(classes)), classes)
 
 
@@ -207,7 +210,7 @@ class _SplitBySplit(Evaluator):
 
 
 def make_model(settings: Mapping[str, Any], given: Any = None, group: str = "classifier") -> Model:
-    """The model that stored `settings` describe, on a compiled backend where one gives the same predictions."""
+    """The model that stored `settings` describe, on a compiled backend where one may stand in for it."""
     settings = {name: value for name, value in settings.items() if name not in ("backend", "classes")}
     if given is not None:
         from fsbench.evaluation.models.estimators import describe, without_scaler

@@ -1,4 +1,4 @@
-"""Which scikit-learn estimators a compiled backend can stand in for. It reads their settings, and imports none."""
+"""Which scikit-learn estimators a compiled backend may stand in for. It reads their settings, and imports none."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -12,20 +12,20 @@ Test = Callable[[Any], bool]
 
 
 class _Twin(NamedTuple):
-    """An estimator's backend, with a test for each argument that may differ from its default.
+    """An estimator's backend.
 
     Attributes:
-        options: The arguments that the backend takes too, under the same name unless `_RENAMED` gives another.
-        harmless: The arguments that leave the converged model as it is.
+        options: The arguments that the backend takes too, each with a test of its value.
+        harmless: The other arguments that are allowed. None allows any, and leaves it to a check against real fits.
     """
 
     backend: str
     options: dict[str, Test]
-    harmless: dict[str, Test]
+    harmless: dict[str, Test] | None = None
 
 
 def _among(*allowed: Any) -> Test:
-    return lambda value: (value is None or isinstance(value, str | Real)) and value in allowed
+    return lambda value: isinstance(value, str | Real) and value in allowed
 
 
 def _between(low: float, high: float = 1e300) -> Test:
@@ -34,10 +34,6 @@ def _between(low: float, high: float = 1e300) -> Test:
 
 def _weights(value: Any) -> bool:
     return all(map(_between(1e-300), value.values())) if isinstance(value, dict) else value in (None, "balanced")
-
-
-def _anything(value: Any) -> bool:
-    return True
 
 
 def _suits_trees(name: str) -> Test:
@@ -52,44 +48,30 @@ def _suits_trees(name: str) -> Test:
 
 
 _RENAMED = {"n_neighbors": "k"}
-_IDLE = dict.fromkeys(["n_jobs", "verbose", "random_state", "copy_X", "warm_start", "store_covariance"], _anything)
-# A fit that is cut short on purpose is another model.
-_CONVERGED = {"max_iter": lambda value: value is None or _between(100)(value), "tol": _between(0, 1e-4)}
-_RIDGE = _Twin(
-    "ridge", {"alpha": _between(0)}, _CONVERGED | {"solver": _among("auto", "svd", "cholesky", "lsqr", "sparse_cg")}
-)
+_RIDGE = _Twin("ridge", {"alpha": _between(0)})
+# No fit can check k-NN, since scikit-learn leaves open which of equally near rows vote.
 _KNN = _Twin(
     "knn",
     {"n_neighbors": lambda value: _between(1)(value) and not isinstance(value, float)},
     {"algorithm": _among("auto", "brute", "kd_tree", "ball_tree"), "leaf_size": _between(1), "p": _among(2)}
-    | {"metric": _among("minkowski", "euclidean", "l2"), "weights": _among("uniform")},
+    | {"metric": _among("minkowski", "euclidean", "l2"), "weights": _among("uniform"), "n_jobs": lambda _: True},
 )
 _GBDT = _Twin("gbdt", {name: _suits_trees(name) for name in Options.names()}, {})
-_TWINS = {
-    "LogisticRegression": _Twin(
-        "logistic",
-        {"C": _between(1e-300), "class_weight": _weights},
-        # Not liblinear, which penalises the intercept too.
-        _CONVERGED
-        | {"solver": _among("lbfgs", "newton-cg", "newton-cholesky", "sag", "saga")}
-        | {"penalty": _among("l2"), "l1_ratio": _among(0, None), "fit_intercept": _among(True)},
-    ),
+_REGRESSORS = {
     "Ridge": _RIDGE,
-    "RidgeClassifier": _RIDGE,
-    "LinearRegression": _Twin("ridge", {}, {"fit_intercept": _among(True)}),
-    "LinearDiscriminantAnalysis": _Twin(
-        "lda",
-        {"shrinkage": lambda value: value is None or _between(0, 1)(value)},
-        {"solver": _among("svd", "lsqr", "eigen")},
-    ),
-    "GaussianNB": _Twin("naive_bayes", {"var_smoothing": _between(1e-300, math.inf)}, {}),
-    "KNeighborsClassifier": _KNN,
+    "LinearRegression": _Twin("ridge", {}),
     "KNeighborsRegressor": _KNN,
-    "GBDTClassifier": _GBDT._replace(options=_GBDT.options | {"class_weight": _weights}),
     "GBDTRegressor": _GBDT,
     "CoxRegression": _Twin("cox", {"alpha": _between(0)}, {}),
 }
-_REGRESSORS = {"Ridge", "LinearRegression", "KNeighborsRegressor", "GBDTRegressor", "CoxRegression"}
+_TWINS = _REGRESSORS | {
+    "LogisticRegression": _Twin("logistic", {"C": _between(1e-300), "class_weight": _weights}),
+    "RidgeClassifier": _RIDGE,
+    "LinearDiscriminantAnalysis": _Twin("lda", {"shrinkage": lambda value: value is None or _between(0, 1)(value)}),
+    "GaussianNB": _Twin("naive_bayes", {"var_smoothing": _between(1e-300, math.inf)}),
+    "KNeighborsClassifier": _KNN,
+    "GBDTClassifier": _GBDT._replace(options=_GBDT.options | {"class_weight": _weights}),
+}
 # They only shift and stretch each column, and a shift changes none of these models.
 SCALERS = {"StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler"}
 
@@ -99,13 +81,22 @@ def recognise(path: str, arguments: Mapping[str, Any]) -> tuple[str, dict[str, A
     name = scikit_learn_name(path)
     if (twin := _TWINS.get(name)) is None:
         return None
-    tests = _IDLE | twin.harmless | twin.options
-    if not all(key in tests and tests[key](value) for key, value in arguments.items()):
+    tests = twin.options | (twin.harmless or {})
+    if not all(tests[key](value) if key in tests else twin.harmless is None for key, value in arguments.items()):
         return None
-    if arguments.get("shrinkage") is not None and arguments.get("solver", "svd") == "svd":
-        return None  # scikit-learn refuses that, in its own words.
     options = {_RENAMED.get(key, key): value for key, value in arguments.items() if key in twin.options}
     return twin.backend, options | ({"alpha": 0.0} if name == "LinearRegression" else {})
+
+
+def is_checked(backend: str) -> bool:
+    """Whether only real fits can tell that it stands in for an estimator."""
+    return any(twin.backend == backend and twin.harmless is None for twin in _TWINS.values())
+
+
+def other_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A model's settings, less those that its backend takes."""
+    twin = _TWINS.get(scikit_learn_name(settings.get("estimator", "")))
+    return {key: value for key, value in settings.items() if not (twin and key in twin.options)}
 
 
 def group_of(path: str) -> str:

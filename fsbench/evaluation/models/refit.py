@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from time import process_time
 from typing import Any
 
@@ -18,7 +19,7 @@ from fsbench.basics.errors import InputError
 from fsbench.evaluation.metrics import ACCURACIES, Scorer
 from fsbench.evaluation.metrics.confusion import label_error
 from fsbench.evaluation.metrics.custom import CustomScorer
-from fsbench.evaluation.models.estimators import seeded
+from fsbench.evaluation.models.estimators import seeded, weights_argument
 from fsbench.evaluation.models.evaluator import Evaluator, Rows
 
 _MOST_DENSE_INDICATORS = 10_000_000  # Cells. Past this, text columns become a sparse matrix.
@@ -45,7 +46,7 @@ class Inputs:
 
     def cut(self, params: Mapping[str, Any], rows: Ints) -> dict[str, Any]:
         def per_row(value: Any) -> bool:
-            return not isinstance(value, str | Mapping) and np.shape(value)[:1] == self.y.shape
+            return not isinstance(value, str | Mapping) and np.shape(value)[:1] == self.y.shape[:1]
 
         return {name: _safe_indexing(value, rows) if per_row(value) else value for name, value in params.items()}
 
@@ -71,7 +72,9 @@ class RefitEvaluator(Evaluator):
         self._estimator, self._threads, self.worker_seconds = seeded(estimator, 0), threads, 0.0
         self._inputs = inputs or Inputs(None, rows.y, np.arange(len(rows.y)))
         self._labels = self._inputs.y[self._inputs.order]
-        self._by_split: dict[bytes, Floats] = {}
+        self._is_accuracy = scorer.metric.name in ACCURACIES and scorer.weights is None
+        # The user's own estimator gets its weights with the other arguments of its fit.
+        self._weights_argument = rows.weights is not None and self._inputs.X is None and weights_argument(estimator)
         needs, has_probabilities = scorer.metric.needs, hasattr(estimator, "predict_proba")
         decides = needs == "ranking" and hasattr(estimator, "decision_function")
         self._method = "predict_proba" if needs in ("ranking", "probabilities") else "predict"
@@ -82,27 +85,21 @@ class RefitEvaluator(Evaluator):
         return np.array([np.hstack(parts) for parts in self._fit_each(masks, self._method)])
 
     def scores(self, masks: Bools) -> Floats:
+        if self._is_accuracy:
+            return 1 - self.errors(masks)
         if isinstance(self.scorer, CustomScorer):
             by_split = np.array(self._fit_each(masks, self.scorer.measure))
-        elif self.scorer.metric.name in ACCURACIES:
-            return 1 - self.errors(masks)
         else:
             by_split = self.scorer.by_split(self.outputs(masks), self.logits)[self.scorer.defined].T
-        self._by_split.update(zip(map(bytes, masks), map(self.scorer.errors, by_split), strict=True))
         return np.array([own.mean() for own in np.ascontiguousarray(by_split)])
 
     def errors(self, masks: Bools) -> Floats:
-        if (metric := self.scorer.metric.name) not in ACCURACIES:
+        if not self._is_accuracy:
             return super().errors(masks)
-        for mask, parts in zip(masks, self._fit_each(masks, "predict"), strict=True):
-            pairs = zip((self.rows.y[test] for _, test in self.splits), map(self.scorer.labels, parts), strict=True)
-            self._by_split[bytes(mask)] = np.array([label_error(truth, labels, metric) for truth, labels in pairs])
-        return np.array([self._by_split[bytes(mask)].mean() for mask in masks])
-
-    def split_errors(self, mask: Bools) -> Floats:
-        if bytes(mask) not in self._by_split:
-            self.errors(mask[None])
-        return self._by_split[bytes(mask)]
+        scorer, truths = self.scorer, [self.rows.y[test] for _, test in self.splits]
+        error = partial(label_error, metric=scorer.metric.name)
+        fits = self._fit_each(masks, "predict")
+        return np.array([np.mean([*map(error, truths, map(scorer.labels, parts))]) for parts in fits])
 
     def _fit_each(self, masks: Bools, method: str | Callable[..., float]) -> list[list[Any]]:
         """For each mask and split, the outputs of the fitted estimator's `method`, or what a scorer makes of it."""
@@ -125,6 +122,12 @@ class RefitEvaluator(Evaluator):
             if own:  # The user's order of rows may matter to the estimator.
                 train = train[inputs.order[train].argsort()]
             given_train, given_test = inputs.order[train], inputs.order[test]
+            fit_params = inputs.cut(inputs.fit_params, given_train)
+            if self._weights_argument and self.rows.weights is not None:
+                fit_params[self._weights_argument] = self.rows.weights[train]
+            score_params = inputs.cut(inputs.score_params, given_test)
+            if self.scorer.weights is not None:
+                score_params["sample_weight"] = self.scorer.weights[test]
             yield _Fit(
                 estimator=self._estimator,
                 method=method,
@@ -132,8 +135,8 @@ class RefitEvaluator(Evaluator):
                 codes=self.rows.y[train],
                 train=(_safe_indexing(X, given_train if own else train), self._labels[train]),
                 test=(_safe_indexing(X, given_test if own else test), self._labels[test]),
-                fit_params=inputs.cut(inputs.fit_params, given_train),
-                score_params=inputs.cut(inputs.score_params, given_test),
+                fit_params=fit_params,
+                score_params=score_params,
             )
 
 

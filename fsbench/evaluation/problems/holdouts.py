@@ -36,9 +36,6 @@ class FreshHoldouts:
                     self._luckiest[key] = error, key_of(self._tested(test))
         return np.array(errors)
 
-    def split_errors(self, mask: Bools) -> Floats:
-        return np.array([self._luckiest[key_of(mask)][0]])
-
     def luckiest(self, mask: Bools) -> Split:
         return split_of(mask_of(self._luckiest[key_of(mask)][1], len(self._y)))
 

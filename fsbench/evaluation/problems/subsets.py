@@ -35,10 +35,12 @@ class SubsetProblem(Problem):
         noisy: Whether each evaluation draws new splits. Nothing is cached then.
         exact_size: If set, the result has exactly this many columns. Smaller subsets may be scored on the way.
         model, metric: The model's backend, and the metric that guides the search.
+        targets: (rows, targets), if the user's estimator predicts several. `rows` then hold the first.
     """
 
     model, metric = "knn", "accuracy"
     exact_size: int | None = None
+    targets: Floats | None = None
 
     def __init__(
         self,

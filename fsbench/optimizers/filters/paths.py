@@ -12,6 +12,7 @@ import numpy as np
 
 from fsbench.basics.arrays import Array, Floats, Ints
 from fsbench.basics.settings import setting
+from fsbench.evaluation.models.boosting import import_lightgbm
 from fsbench.evaluation.problems.subsets import Rows, SubsetProblem
 from fsbench.optimizers.filters.encoding import classes, is_continuous, numeric, sampled, standardised
 from fsbench.optimizers.filters.importance import ForestRanking, l1_logistic
@@ -100,8 +101,7 @@ class BoostedElimination(BestPrefix):
     fit_rows: int = setting(10_000, low=2)
 
     def prepare(self) -> None:
-        import lightgbm  # noqa: F401
-
+        import_lightgbm()
         ForestRanking().prepare()
 
     def rank_for(self, problem: SubsetProblem, rng: np.random.Generator) -> Ints:
@@ -120,9 +120,7 @@ class BoostedElimination(BestPrefix):
         return order
 
     def _gains(self, rows: Rows) -> Floats:
-        import lightgbm
-
-        table = numeric(rows)
+        lightgbm, table = import_lightgbm(), numeric(rows)
         y: Array
         objective: dict[str, Any]
         if is_continuous(rows.y):

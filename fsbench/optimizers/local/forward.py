@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from fsbench.basics.arrays import Bools
+from fsbench.basics.arrays import Bools, Floats
 from fsbench.basics.settings import setting
 from fsbench.evaluation.problems.subsets import Rows, SubsetProblem
 from fsbench.optimizers.base import Optimizer
-from fsbench.optimizers.filters.encoding import classes, is_continuous, numeric
+from fsbench.optimizers.filters.encoding import classes, is_continuous, numeric, standardised
 from fsbench.optimizers.filters.ranking import best_first
 from fsbench.optimizers.local.local_search import best_flip
 
@@ -25,7 +25,7 @@ class Forward(Optimizer):
 
     def search(self, problem: SubsetProblem, rng: np.random.Generator) -> None:
         x = np.zeros(problem.dim, dtype=bool)
-        fit = _LeastSquares(problem.rows) if problem.dim > self.candidates else None
+        fit = _LeastSquares(problem.rows, problem.targets) if problem.dim > self.candidates else None
         for size in range(problem.max_features):
             if not problem.exact_size and size >= np.count_nonzero(problem.best) + self.patience:
                 break
@@ -38,10 +38,12 @@ class Forward(Optimizer):
 class _LeastSquares:
     """The columns, less what the chosen ones explain of them. Classes are fitted as one indicator each."""
 
-    def __init__(self, rows: Rows) -> None:
+    def __init__(self, rows: Rows, targets: Floats | None) -> None:
         self._table = numeric(rows)
         self._X = self._table.standardised() / np.sqrt(len(rows.y))
-        if is_continuous(rows.y):
+        if targets is not None:
+            self._targets = standardised(targets).T
+        elif is_continuous(rows.y):
             self._targets = rows.y[None]
         else:
             y = classes(rows.y)

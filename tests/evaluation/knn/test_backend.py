@@ -67,7 +67,6 @@ def test_scores_equal_scikit_learn_without_ties(metric, k):
         backend(X, y, splits, metric, k=k),
     )
     assert ours.scores(mask[None]) == pytest.approx([expected.mean()], abs=1e-12)
-    assert ours.split_errors(mask) == pytest.approx(ours.scorer.errors(expected), abs=1e-12)
     for (train, test), predicted in zip(splits, ours.predict(mask), strict=True):
         assert predicted == pytest.approx(model.fit(X[train][:, mask], y[train]).predict(X[test][:, mask]), abs=1e-12)
 
@@ -89,7 +88,7 @@ from fsbench.evaluation.knn import KnnEvaluator, from_neighbours
 from fsbench.evaluation.metrics import Scorer
 y, splits, masks = np.arange(9) % 2, [(np.arange(6), np.arange(6, 9))], np.ones((1, 9), bool)
 knn = KnnEvaluator.of(Rows(np.eye(9), y, ~masks[0]), splits, Scorer("accuracy", y, splits, n_classes=2))
-knn.errors(masks), knn.scores(masks), knn.predict(masks[0]), knn.split_errors(masks[0])
+knn.errors(masks), knn.scores(masks), knn.predict(masks[0])
 assert "fsbench.evaluation.metrics.compiled" not in sys.modules and not from_neighbours._compiled.cache_info().misses
 """
     subprocess.run([sys.executable, "-c", work], check=True)
@@ -101,6 +100,6 @@ def test_a_metric_of_labels_needs_no_array_of_classes_by_rows(metric):
     ours = backend(y[:, None] * 1.0, y, [(np.arange(0, 4000, 2), np.arange(1, 4000, 2))], metric, k=1)
     ours.scores(masks)
     tracemalloc.start()
-    scores, errors, peak = ours.scores(masks), ours.split_errors(masks[0]), tracemalloc.get_traced_memory()[1]
+    scores, errors, peak = ours.scores(masks), ours.errors(masks), tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (scores, errors) == (pytest.approx([1]), pytest.approx([0])) and peak < 10**6

@@ -6,35 +6,28 @@ from numbers import Integral
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
-import pandas as pd
 from joblib import effective_n_jobs
-from scipy import sparse
 from sklearn import get_config
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
-from sklearn.model_selection import check_cv
-from sklearn.utils import Tags, _safe_indexing, check_consistent_length, check_random_state, get_tags
-from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, process_routing
+from sklearn.metrics import check_scoring
+from sklearn.utils import Tags, check_consistent_length, check_random_state, get_tags
+from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fsbench.basics.arrays import Array, Bools
-from fsbench.basics.errors import InputError, unknown
-from fsbench.basics.seeds import generator
+from fsbench.basics.arrays import Array, Bools, Ints
 from fsbench.basics.settings import validated
 from fsbench.basics.words import counted, listing
-from fsbench.configs import catalog
 from fsbench.data.in_memory import table_from_arrays
 from fsbench.data.table import Table, unnamed_columns
-from fsbench.evaluation.models.refit import Inputs
+from fsbench.evaluation.models.model import Model
 from fsbench.evaluation.problems.fitness import Fitness
 from fsbench.evaluation.splitting.protocols import Protocol
-from fsbench.optimizers import plugins, registry
 from fsbench.optimizers.base import Optimizer
-from fsbench.trials import supplied
+from fsbench.selector import estimator as own
+from fsbench.selector import inputs, search
 from fsbench.trials.conditions import TOLERANCE, Conditions, undecided, with_default_metric
 from fsbench.trials.trial import Supplied, Trial
-
-_MOST_SPARSE_CELLS = 200_000_000
 
 
 class WrapperSelector(SelectorMixin, BaseEstimator):
@@ -104,7 +97,8 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
     (178, 2)
     """
 
-    __metadata_request__fit: ClassVar = {"groups": True}  # Like a group splitter, it takes routed groups unasked.
+    # Like a group splitter, it takes routed groups unasked.
+    __metadata_request__fit: ClassVar = {"groups": True, "sample_weight": False}
 
     def __init__(
         self,
@@ -148,49 +142,52 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         ----------
         X : array, sparse matrix or data frame, shape (n_samples, n_features)
         y : array, shape (n_samples,)
-            Class labels or a continuous target.
+            Class labels, a continuous target, or records of (event, time). An estimator object may take several
+            targets, as (n_samples, n_targets).
         groups : array, shape (n_samples,), default=None
             Rows with equal values stay on one side of every fold.
         **params
-            Passed to the estimator's `fit`, such as `sample_weight`. Metadata routing is followed, if it is on.
+            `sample_weight` counts in the screening, the fit and the score. Anything else is passed to the estimator's
+            `fit`. Metadata routing is followed, if it is on.
         """
-        name, optimizer, fitness = self._optimizer()
         stated = isinstance(self.random_state, Integral) and int(self.random_state) >= 0
         seed = int(self.random_state if stated else check_random_state(self.random_state).randint(2**31 - 1))
-        X, labels, table = self._table(X, y, groups)
+        task = own.task_of(self.estimator, self.scoring)
+        X, labels = inputs.checked(self, X, y, has_estimator=self._has_own_estimator)
+        # The screening knows one target, and forward selection needs only scores.
+        wanted = "forward" if labels.ndim == 2 and self.optimizer == "auto" else self.optimizer
+        name, optimizer, fitness = search.optimizer_of(wanted, self.size_weight)
+        routed = inputs.Params.of(self, self.estimator if self._has_own_estimator else None, params)
+        names = list(getattr(self, "feature_names_in_", unnamed_columns(self.n_features_in_)))
+        forced = inputs.forced_positions(self.force, names)
+        if groups is not None:
+            check_consistent_length(labels, groups)
+        table = table_from_arrays(
+            inputs.for_table(X, has_estimator=self._has_own_estimator),
+            inputs.table_target(y, labels),
+            task=task,
+            groups=groups,
+            weights=routed.weights,
+            force=forced,
+            fewest=validated("n_features_to_select", self.n_features_to_select, int | None, low=1) or 1,
+            infer=self._folds is not None,
+            as_given=self._has_own_estimator,
+        )
         assert table.reading
         place = {name: j for j, name in table.reading.names.items()}
-        offered = np.isin(np.arange(self.n_features_in_), [place[name] for name in table.columns])
-        given = self._supplied(X, labels, groups, table, params)
-        if given.X is not None and not offered.all():
-            given = replace(given, X=X.iloc[:, offered] if hasattr(X, "iloc") else X[:, offered])
-        force = sorted(table.reading.names[j] for j in self._forced())
-        conditions = self._conditions(table, given, fitness, force, seed)
+        offered = np.array([place[name] for name in table.columns])
+        given = self._supplied(X, labels, groups, table, offered, routed)
+        model = own.model_of(self.estimator, table, seed, given.X, routed)
+        conditions = self._conditions(table, model, fitness, sorted(table.reading.names[j] for j in forced))
         conditions.require_search_fits(name, optimizer)
-        trial = Trial(
-            table, conditions, generator("splits", seed, 0), threads=effective_n_jobs(self.n_jobs), supplied=given
-        )
-        if (neighbours := conditions.model.neighbours) >= max(len(train) for train, _ in trial.splits):
-            raise InputError(f"too few rows: trained on {neighbours} or fewer, k-NN scores every subset the same")
-
-        self.model_, self.notes_ = trial.model.id, (*table.warnings, *table.notes)
-        with supplied.failures_explained(conditions.model, given.X):
-            problem = trial.problem
-            self._say(*self.notes_, f"Searching {counted(problem.dim, 'column')} with {trial.model.in_words()}.")
-            if problem.has_choice:
-                optimizer.require_fit(problem.dim, problem.max_features, conditions.budget)
-                optimizer.run(problem, generator("search", seed, name, 0))
-            mask, (self.fitness_, self.search_error_, _) = problem.result()
-        positions = np.flatnonzero(offered)
-        self.support_ = np.isin(np.arange(len(offered)), positions[problem.in_table(mask)])
-        others = [*positions[~problem.forced][problem.ranking()[mask.sum() :]], *np.flatnonzero(~offered)]
-        self.ranking_, self.n_evaluations_ = np.ones(len(offered), dtype=int), problem.evaluations
-        self.ranking_[others] = np.arange(2, len(others) + 2)
-        if self.fdr is not None:
-            self.discoveries_ = sorted(positions[problem.extras.get("discoveries", [])].tolist())
-            self.notes_ += tuple(undecided(table, problem.extras))
-        kept = listing(map(str, self.get_feature_names_out())) if self.verbose else ""
-        self._say(f"Scored {counted(self.n_evaluations_, 'subset')}, and kept {self.support_.sum()}: {kept}")
+        self.notes_ = (*table.warnings, *table.notes, *own.notes(model, table, given))
+        self._say(*self.notes_)
+        with own.failures_explained(model, given.X):
+            threads = effective_n_jobs(self.n_jobs)
+            trial = search.searched(
+                table, conditions, given, name, optimizer, seed=seed, threads=threads, on_start=self._announce
+            )
+        self._learn(trial, offered)
         return self
 
     def transform(self, X: Any) -> Any:
@@ -219,91 +216,30 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
     def _has_own_estimator(self) -> bool:
         return hasattr(self.estimator, "fit")
 
-    def _optimizer(self) -> tuple[str, Optimizer, Fitness]:
-        """Its id, which seeds the search, the optimizer, and the weights of its fitness."""
-        optimizer, weights = validated("optimizer", self.optimizer, str | Optimizer), "standard"
-        if isinstance(optimizer, str):
-            name, weights = optimizer, registry.definition(optimizer).get("fitness", weights)
-            optimizer = registry.make_optimizer(optimizer)
-        else:
-            name = plugins.option_id(type(optimizer))
-        size_weight = validated("size_weight", self.size_weight, float | None, low=0, below=1)
-        values = catalog.values("fitness", weights) if size_weight is None else {"error_weight": 1 - size_weight}
-        return name, optimizer, Fitness(**values)
-
-    def _table(self, X: Any, y: Any, groups: Any) -> tuple[Any, Array, Table]:
-        """X and y as an estimator should get them, and as a table."""
-        task = supplied.task_of(self.estimator, self.scoring)
-        column = y if isinstance(y, pd.Series | pd.Categorical) else None  # It keeps its name and its categories.
-        if hasattr(X, "to_pandas"):  # A polars frame or an Arrow table.
-            X = X.to_pandas()
-        checks = {"ensure_min_samples": 2, "ensure_all_finite": "allow-nan", "estimator": self}
-        if hasattr(X, "iloc"):
-            _, y = validate_data(self, np.zeros((len(X), min(X.shape[1], 1))), y, **checks)
-            validate_data(self, X, skip_check_array=True)
-        else:
-            X, y = validate_data(self, X, y, accept_sparse="csr", **checks)
-        if sparse.issparse(X) and X.shape[0] * X.shape[1] > _MOST_SPARSE_CELLS:
-            raise InputError(
-                f"X has {X.shape[0]:,} × {X.shape[1]:,} cells, and the limit for a sparse matrix is "
-                f"{_MOST_SPARSE_CELLS:,}; put a filter such as SelectKBest before the selector"
-            )
-        if groups is not None:
-            check_consistent_length(y, groups)
-        dense = X.toarray() if sparse.issparse(X) else X
-        if self._has_own_estimator and hasattr(X, "iloc"):  # To an estimator, a flag is a number.
-            dense = X.astype({name: float for name, dtype in X.dtypes.items() if dtype.kind == "b"})
-        table = table_from_arrays(
-            dense,
-            y if column is None else column,
-            task=task,
-            groups=groups,
-            force=self._forced(),
-            fewest=validated("n_features_to_select", self.n_features_to_select, int | None, low=1) or 1,
-            infer=self._folds is not None,
-            as_given=self._has_own_estimator,
-        )
-        return X, y, table
-
     @property
     def _folds(self) -> int | None:
         """How many folds to make, or None if the user supplies them."""
         return 5 if self.cv is None else int(self.cv) if isinstance(self.cv, Integral) else None
 
-    def _supplied(self, X: Any, y: Array, groups: Any, table: Table, params: dict[str, Any]) -> Supplied:
-        fit_params, score_params = params, dict[str, Any]()
-        if params and get_config()["enable_metadata_routing"]:
-            routed = process_routing(self, "fit", **params)
-            fit_params = routed.estimator.fit if "estimator" in routed else {}
-            score_params = routed.scorer.score if "scorer" in routed else {}
-        if fit_params and not self._has_own_estimator:
-            raise InputError(f"{listing(fit_params)} would be ignored; give an estimator object whose fit takes it")
-        assert table.source_rows is not None
-        splits, labelled = None, table.source_rows - 1  # A label such as "NA" leaves its row out.
-        if self._folds is None:
-            place, splitter = np.full(len(y), -1), check_cv(self.cv, y, classifier=bool(table.classes))
-            place[labelled] = np.arange(len(labelled))
-            pairs = ((place[train], place[test]) for train, test in splitter.split(X, y, groups))
-            splits = [(train[train >= 0], test[test >= 0]) for train, test in pairs]
-        y = y[labelled] if table.target_unit == 1 else table.y
-        if labelled.size < (rows := np.shape(X)[0]):
-            X, given = _safe_indexing(X, labelled), Inputs(None, np.empty(rows), labelled)
-            fit_params, score_params = given.cut(fit_params, labelled), given.cut(score_params, labelled)
+    def _supplied(self, X: Any, y: Array, groups: Any, table: Table, offered: Ints, params: inputs.Params) -> Supplied:
+        rows, scoring = inputs.source_rows(table), own.metric_of(self.scoring, table)[1]
+        if y.ndim == 2:
+            scoring = check_scoring(self.estimator, self.scoring)
+        params = params.cut(len(y), rows)
         return Supplied(
-            X=X if self._has_own_estimator else None,
-            y=y,
-            splits=splits,
-            scoring=supplied.metric_of(self.scoring, table)[1],
-            positive=supplied.positive_of(y, table),
-            fit_params=fit_params,
-            score_params=score_params,
+            X=inputs.within(X, rows, offered) if self._has_own_estimator else None,
+            y=y[rows] if table.target_unit == 1 else y[rows].astype(float) / table.target_unit,
+            splits=inputs.own_splits(self.cv, X, y, groups, table) if self._folds is None else None,
+            scoring=scoring,
+            own_scoring=own.own_scorer(self.estimator, self.scoring, table),
+            weigh=params.weigh,
+            positive=own.positive_of(y[rows], table),
+            fit_params=params.fit,
+            score_params=params.score,
         )
 
-    def _conditions(self, table: Table, given: Supplied, fitness: Fitness, force: list[str], seed: int) -> Conditions:
-        dtypes = getattr(given.X, "dtypes", [])
-        plain = all(dtype.kind in "iufb" for dtype in dtypes) and not given.fit_params and not np.isnan(table.X).any()
-        model = supplied.model_of(self.estimator, table, seed, plain_numbers=plain and not table.categorical.any())
-        metric: Any = supplied.metric_of(self.scoring, table)[0]
+    def _conditions(self, table: Table, model: Model, fitness: Fitness, force: list[str]) -> Conditions:
+        metric: Any = own.metric_of(self.scoring, table)[0]
         units = len(table.y) if table.groups is None else int(table.groups.max()) + 1
         limited = "" if table.groups is None else f", for {counted(units, 'group')} of rows,"
         conditions = Conditions(
@@ -326,15 +262,23 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         conditions.require_sizes_fit(table)
         return conditions
 
-    def _forced(self) -> set[int]:
-        """Their positions in X."""
-        names, positions = list(getattr(self, "feature_names_in_", unnamed_columns(self.n_features_in_))), set()
-        for column in [] if self.force is None else np.array(self.force, dtype=object, ndmin=1):
-            if isinstance(column, str) and column not in names:
-                raise unknown("column in force", column, names[:200])
-            position = names.index(column) if isinstance(column, str) else column
-            positions.add(validated("a position in force", position, int, low=0, below=len(names)))
-        return positions
+    def _learn(self, trial: Trial, offered: Ints) -> None:
+        """`offered` are the positions in X of the table's columns."""
+        problem, everything = trial.problem, np.arange(self.n_features_in_)
+        mask, (self.fitness_, self.search_error_, _) = problem.result()
+        self.model_, self.n_evaluations_ = trial.model.id, problem.evaluations
+        self.support_ = np.isin(everything, offered[problem.in_table(mask)])
+        others = [*offered[~problem.forced][problem.ranking()[mask.sum() :]], *np.setdiff1d(everything, offered)]
+        self.ranking_ = np.ones(len(everything), dtype=int)
+        self.ranking_[others] = np.arange(2, len(others) + 2)
+        if self.fdr is not None:
+            self.discoveries_ = sorted(offered[problem.extras.get("discoveries", [])].tolist())
+            self.notes_ += tuple(undecided(trial.table, problem.extras))
+        kept = listing(map(str, self.get_feature_names_out())) if self.verbose else ""
+        self._say(f"Scored {counted(self.n_evaluations_, 'subset')}, and kept {self.support_.sum()}: {kept}")
+
+    def _announce(self, trial: Trial) -> None:
+        self._say(f"Searching {counted(trial.problem.dim, 'column')} with {trial.model.in_words()}.")
 
     def _say(self, *lines: str) -> None:
         for line in lines if self.verbose else ():
@@ -348,8 +292,8 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.target_tags.required = tags.input_tags.allow_nan = tags.input_tags.sparse = True
         if self._has_own_estimator:
-            own = get_tags(self.estimator).input_tags
+            allowed = get_tags(self.estimator).input_tags.allow_nan
             # A pipeline's tags do not say that its imputer takes missing values, so it is left to refuse them itself.
-            tags.input_tags.allow_nan = own.allow_nan or hasattr(self.estimator, "steps")
+            tags.input_tags.allow_nan = allowed or hasattr(self.estimator, "steps")
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags

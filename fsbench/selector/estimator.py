@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import is_classifier, is_regressor
 from sklearn.compose import ColumnTransformer
-from sklearn.metrics import get_scorer
+from sklearn.metrics import check_scoring, get_scorer, get_scorer_names
 from sklearn.pipeline import Pipeline
 
 from fsbench.basics.arrays import Array
@@ -18,9 +18,12 @@ from fsbench.configs import catalog
 from fsbench.data.table import Table
 from fsbench.data.target import Labels, Numbers, Task
 from fsbench.evaluation.metrics import METRICS
-from fsbench.evaluation.models.estimators import seeded, try_out
+from fsbench.evaluation.models.boosting import require_known_settings
+from fsbench.evaluation.models.estimators import seeded, try_out, weights_argument
 from fsbench.evaluation.models.model import Model, make_model
+from fsbench.selector.inputs import Params
 from fsbench.trials.conditions import default_model
+from fsbench.trials.trial import Supplied
 
 _NAMED = Labels, Numbers
 _OF_MANY_CLASSES = {"f1_macro": "f1", "roc_auc_ovr": "roc_auc"}
@@ -44,16 +47,28 @@ def task_of(estimator: Any, scoring: Any) -> Task | None:
     return METRICS[scoring].task if isinstance(scoring, str) and scoring in METRICS else None
 
 
-def model_of(estimator: Any, table: Table, seed: int, *, plain_numbers: bool) -> Model:
-    """`plain_numbers` says that X holds nothing else, so that a compiled backend sees what the estimator would."""
+def model_of(estimator: Any, table: Table, seed: int, X: Any, params: Params) -> Model:
+    """An estimator object is refitted unless a compiled backend would see just what it does: plain numbers."""
     group = table.target.group
     if estimator is None or isinstance(estimator, str):
         model = make_model(catalog.values(group, estimator or default_model(table)), group=group)
     else:
+        require_known_settings(estimator)
         model = make_model({}, seeded(estimator, seed), group)
     model = model.for_table(table.target, table.categorical)
     model.require_suits()
-    return model if plain_numbers or model.given is None else model.refitted()
+    if model.given is None:
+        return model
+    numbers = all(dtype.kind in "iufb" for dtype in getattr(X, "dtypes", [])) and not table.categorical.any()
+    return model if numbers and params.are_plain(estimator) and not np.isnan(table.X).any() else model.refitted()
+
+
+def notes(model: Model, table: Table, given: Supplied) -> Iterator[str]:
+    """What does not reach every part of the search."""
+    if given.y.ndim == 2:
+        yield f"all {given.y.shape[1]} targets are scored; the folds, and any filter or screening, follow the first"
+    if table.weights is not None and not model.is_open and not weights_argument(model.estimator()):
+        yield "the model takes no sample_weight, so the weights count in the screening and the score, not in its fit"
 
 
 def metric_of(scoring: Any, table: Table) -> tuple[str | None, Callable[..., float] | None]:
@@ -67,10 +82,21 @@ def metric_of(scoring: Any, table: Table) -> tuple[str | None, Callable[..., flo
     return None, get_scorer(scoring)
 
 
+def own_scorer(estimator: Any, scoring: Any, table: Table) -> Callable[..., float] | None:
+    """What scikit-learn would score the user's estimator by, where a compiled metric is to stand in for that."""
+    if not hasattr(estimator, "fit") or callable(scoring):
+        return None
+    if scoring in get_scorer_names():
+        return get_scorer(scoring)
+    # Only the estimator's `score` knows whether it predicts a risk or a time.
+    is_foreign = table.target.default_metric not in get_scorer_names()
+    return check_scoring(estimator) if is_foreign and hasattr(estimator, "score") else None
+
+
 def positive_of(y: Array, table: Table) -> int | None:
     """scikit-learn's scorers take the label 1 as positive. None if there is no such label."""
-    ones = np.flatnonzero(y == 1) if len(table.classes) == 2 else []
-    return int(table.y[ones[0]]) if len(ones) else None
+    has_one = len(table.classes) == 2 and y.ndim == 1 and (y == 1).any()
+    return int(table.y[(y == 1).argmax()]) if has_one else None
 
 
 @contextmanager
