@@ -14,7 +14,7 @@ from fsbench.optimizers import registry
 from fsbench.optimizers.anneal.optimizer import Anneal
 from fsbench.optimizers.auto import Auto, anneals
 from fsbench.optimizers.screen.optimizer import Screen
-from fsbench.running.run import make_trial, run
+from fsbench.running.run import make_trial
 from fsbench.running.runner import Task
 from fsbench.running.stopwatch import Stopwatch
 from fsbench.store.cells import Cell
@@ -41,7 +41,7 @@ def measured_seconds(tasks: Sequence[Task]) -> float:
     for works in kinds.values():
         seconds = sum(work.rough() for work in works)
         # A refit's time differs a thousandfold between estimators, so its rough weight says little.
-        if seconds >= _WORTH_MEASURING / (20 if works[0].refits else 1):
+        if seconds >= _WORTH_MEASURING / (20 if works[0].refits else 1) and not works[0].quick:
             evaluation, test = works[0].measured()
             seconds = sum(work.evaluations * evaluation + test for work in works)
         total += seconds
@@ -72,6 +72,7 @@ class _Work:
             issubclass(method, Auto)
             and not anneals(self.backend, fitness.search_metric or fitness.metric, self.conditions.is_usual)
         )
+        self.quick = self.screens and not self.refits  # A timed sample would take as long as a whole run.
         self.evaluations = (_BATCH if self.refits else 1) if self.screens else _evaluations(cell, columns) + 1
         self.subset_size = min(
             (columns + 1) // 2, self.conditions.search_space(table)[1], 10 if self.screens else columns
@@ -79,8 +80,8 @@ class _Work:
 
     def rough(self) -> float:
         rows, columns = self._searched(len(self.table.y)), self.table.X.shape[1]
-        if self.screens and not self.refits:
-            return 0.05 + 2e-5 * rows * (columns + 10)
+        if self.quick:
+            return 0.1 + 3e-7 * rows * (columns + 100)
         backends = [self.backend] if self.backend else [other for other in BACKENDS.values() if other.linear]
         cost = max(backend.cost(rows, self.subset_size, len(self.table.classes) or 1) for backend in backends)
         return self.evaluations * (2e-5 + 2e-8 * rows * cost)
@@ -106,8 +107,6 @@ class _Work:
         return min(int(rows * (1 - self.conditions.protocol.test_fraction)), self.conditions.max_rows or rows)
 
     def _timed(self, table: Table) -> Floats:
-        if self.screens and not self.refits:
-            return np.array([run(self.cell, 0, table)["seconds"], 0])
         self.conditions.model.prepare()
         trial, subset = make_trial(self.cell, 0, table), np.arange(table.X.shape[1]) < max(self.subset_size, 1)
         layout, splits = trial.layout, trial.splits[:1] if self.refits else trial.splits

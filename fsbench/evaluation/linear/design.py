@@ -122,7 +122,7 @@ class Subset:
         """`levels_of` numbers a column's categories from 0. Indicators of more than `dense_cells` stay sparse."""
         self._numeric = np.flatnonzero(mask & ~rows.categorical)
         self._numbers = np.take(rows.X, self._numeric, axis=1).astype(float, copy=False)
-        levels = [levels_of(column) for column in np.flatnonzero(mask & rows.categorical)]
+        levels = [levels_of(column) for column in np.flatnonzero(mask & rows.categorical).tolist()]
         *starts, self._n_levels = np.cumsum([0, *(own.max() + 1 for own in levels)])
         self._places = np.array(levels).reshape(-1, len(rows.X)).T + starts
         self._is_dense = len(rows.X) * self._n_levels <= dense_cells

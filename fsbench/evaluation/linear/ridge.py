@@ -37,11 +37,14 @@ class RidgeEvaluator(LinearEvaluator):
     ) -> None:
         super().__init__(rows, splits, scorer, scales)
         self.alpha = checked("alpha", alpha, 0, 1e300)
-        self._from_products = scorer.metric.name == "neg_mean_squared_error" or (
-            # Where a split's test rows are all equal, R² is not a linear function of the squared error.
-            scorer.metric.name == "r2" and scorer.squared_error_weights[1].all()
+        alike = np.array_equal(rows.weights, scorer.weights)  # type: ignore[arg-type]
+        self._from_products = alike and (
+            scorer.metric.name == "neg_mean_squared_error"
+            or (
+                # Where a split's test rows are all equal, R² is not a linear function of the squared error.
+                scorer.metric.name == "r2" and scorer.squared_error_weights[1].all()
+            )
         )
-        self._from_products &= np.array_equal(rows.weights, scorer.weights)  # type: ignore[arg-type]
 
     def scores(self, masks: Bools) -> Floats:
         if not self._from_products:
