@@ -4,7 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils.validation import _check_sample_weight, check_consistent_length, check_is_fitted, validate_data
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from fsbench.basics.arrays import Array, Floats
 from fsbench.basics.errors import InputError
@@ -12,6 +12,7 @@ from fsbench.basics.settings import validated
 from fsbench.data.target import SURVIVAL
 from fsbench.evaluation.cox.fitting import Columns, RiskSets, fit
 from fsbench.evaluation.metrics.concordance import Concordance
+from fsbench.evaluation.models.estimators import row_weights
 
 
 class CoxRegression(RegressorMixin, BaseEstimator):
@@ -71,4 +72,4 @@ def _checked(X: Floats, y: Any, sample_weight: Any) -> tuple[Array, Floats]:
     ):
         raise InputError("y must be a record array of two fields: true or false for the event, and a finite time")
     check_consistent_length(X, y)
-    return y.astype(SURVIVAL), _check_sample_weight(sample_weight, X, dtype=np.float64, ensure_non_negative=True)
+    return y.astype(SURVIVAL), row_weights(sample_weight, len(X))

@@ -9,11 +9,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fsbench.basics.arrays import Array, Floats
 from fsbench.data.target import SURVIVAL
 from fsbench.evaluation.gbdt.booster import Booster
+from fsbench.evaluation.models.estimators import row_weights
 from fsbench.evaluation.models.evaluator import Rows
 from fsbench.evaluation.models.gbdt_options import Options
 
@@ -38,7 +39,7 @@ class _Gbdt(BaseEstimator):
 
     def _fit(self, X: Floats, y: Array, n_classes: int, sample_weight: Any, class_weight: Any = None) -> Self:
         options = Options(**{name: getattr(self, name) for name in Options.names()})
-        weights = _check_sample_weight(sample_weight, X, dtype=np.float64, ensure_non_negative=True)
+        weights = row_weights(sample_weight, len(X))
         categorical = np.zeros(X.shape[1], bool)
         if self.categorical_features is not None and len(self.categorical_features):
             categorical[np.asarray(self.categorical_features)] = True

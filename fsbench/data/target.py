@@ -63,6 +63,10 @@ class Target(ABC):
         """The form for screening and for filters, which know only class codes and floats."""
         return self.y
 
+    def indicators(self, most: int | None = None) -> Floats:
+        """For least squares, (targets, rows): the plain form, or a mark for each of the commonest classes."""
+        return self.plain[None]
+
     @abstractmethod
     def example(self, rows: int) -> Array:
         """Values of this kind, to try an estimator on."""
@@ -107,6 +111,10 @@ class Labels(Target):
         """The rarer, or else that of the first row, so that the labels' names do not matter."""
         excess = 2 * np.count_nonzero(self.y == 1) - len(self.y)
         return int(excess < 0 if excess else self.y[0] == 1)
+
+    def indicators(self, most: int | None = None) -> Floats:
+        codes, counts = np.unique(self.y, return_counts=True)
+        return 1.0 * (self.y == codes[np.sort(np.argsort(-counts, kind="stable")[:most]), None])
 
     def example(self, rows: int) -> Array:
         return np.arange(rows) % len(self.classes)

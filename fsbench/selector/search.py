@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from fsbench.basics.arrays import Bools
 from fsbench.basics.errors import InputError
 from fsbench.basics.seeds import generator
 from fsbench.basics.settings import validated
 from fsbench.configs import catalog
+from fsbench.data.frames import encode_column
 from fsbench.data.table import Table
 from fsbench.evaluation.problems.fitness import Fitness
 from fsbench.optimizers import plugins, registry
@@ -58,8 +60,9 @@ def searched(
         problem = trial.problem
         on_start(trial)
         if supplied.y.ndim == 2:
-            y = supplied.y[trial.layout.order]
-            problem.targets = 1.0 * (np.unique(y, return_inverse=True)[1].reshape(y.shape) if table.classes else y)
+            problem.targets = np.column_stack(
+                [encode_column(pd.Series(y))[0] for y in supplied.y[trial.layout.order].T]
+            )
         if problem.has_choice:
             optimizer.require_fit(problem.dim, problem.max_features, conditions.budget)
             optimizer.run(problem, generator("search", seed, name, 0))

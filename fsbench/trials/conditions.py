@@ -109,7 +109,7 @@ class Conditions:
 
 def default_model(table: Table) -> str:
     """The option of `classifier` or `regressor` for a user's own table."""
-    return "knn" if table.target.default_metric == "accuracy" else "auto"
+    return table.target.benchmark_model if table.target.default_metric == "accuracy" else "auto"
 
 
 def with_default_metric(fitness: Fitness, target: Target, model: Model) -> Fitness:

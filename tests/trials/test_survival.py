@@ -67,6 +67,15 @@ class Lifetime(BaseEstimator):
         return self.cox_.score(X, y)
 
 
+class MarkedLifetime(Lifetime):
+    _predict_risk_score = False
+
+
+def test_the_command_turns_scikit_survivals_predicted_times_into_risks():
+    scores = [compare(regressor=model).runs["test_score"][0] for model in (MarkedLifetime(), "cox")]
+    assert scores[0] == pytest.approx(scores[1], abs=0.03) and scores[0] > 0.7
+
+
 @pytest.mark.parametrize("estimator, scoring", [(Lifetime(), None), (None, lambda model, X, y: model.score(X, y))])
 def test_an_estimators_own_score_or_a_function_guides_the_search(estimator, scoring):
     selector = WrapperSelector("forward", estimator, scoring, max_features=2, random_state=0).fit(*follow_up())

@@ -23,7 +23,7 @@ class GbdtEvaluator(Evaluator):
     ) -> None:
         super().__init__(rows, splits, scorer)
         self.options, self.logits = Options(**options), scorer.n_classes > 0
-        self._class_weight = class_weight if scorer.n_classes else None
+        self._class_weight = class_weight
 
     def outputs(self, masks: Bools) -> Floats:
         return np.array([np.hstack([booster.fit(mask).outputs for booster in self._boosters]) for mask in masks])

@@ -24,6 +24,7 @@ class Backend:
         loss: What guides a search for class labels, where the user has named no metric.
         revision: Raise it whenever the backend gives other numbers. It is part of each run's key.
         compiled: If not, an estimator is refitted for each subset, and decides what can be predicted.
+        candidate: Whether `classifier=auto` or `regressor=auto` may use it.
         linear: Whether the model sees only straight relations, without interactions.
         neighbours: Whether it predicts from the `k` nearest rows, and so needs more rows than that.
         probabilities: Whether it predicts those of the classes.
@@ -41,6 +42,7 @@ class Backend:
     loss: str = "neg_log_loss"
     revision: int = 1
     compiled: bool = True
+    candidate: bool = False
     linear: bool = False
     neighbours: bool = False
     probabilities: bool = True
@@ -73,6 +75,7 @@ BACKENDS = {
         "logistic regression",
         "fsbench.evaluation.linear:LogisticEvaluator",
         lambda rows, columns, outputs: (columns + 2) * outputs**1.5,
+        candidate=True,
         tasks=("classification",),
         linear=True,
         weights=True,
@@ -85,6 +88,7 @@ BACKENDS = {
         "fsbench.evaluation.linear:RidgeEvaluator",
         _closed_form,
         loss="roc_auc",
+        candidate=True,
         linear=True,
         probabilities=False,
         weights=True,
@@ -111,6 +115,7 @@ BACKENDS = {
         "fsbench.evaluation.gbdt:GbdtEvaluator",
         lambda rows, columns, outputs: (10 + 2 * columns) * (1 + 200 / rows) + 2 * outputs,
         tasks=("classification", "regression", "survival"),
+        candidate=True,
         weights=True,
         gaps=True,
     ),
@@ -119,6 +124,7 @@ BACKENDS = {
         "fsbench.evaluation.cox:CoxEvaluator",
         lambda rows, columns, outputs: 20 + 2 * columns,
         tasks=("survival",),
+        candidate=True,
         linear=True,
         weights=True,
         tolerance=1e-5,

@@ -89,6 +89,18 @@ def scales(scaler: Any, X: Floats, splits: list[Split]) -> Floats:
     return np.array(learnt) if type(scaler).__name__ == "MinMaxScaler" else 1 / np.array(learnt)
 
 
+def row_weights(sample_weight: Any, n_rows: int) -> Floats:
+    """The argument of an estimator's `fit`: None, one number, or one for each row."""
+    weights = np.asarray(1 if sample_weight is None else sample_weight, dtype=float)
+    if weights.shape not in ((), (n_rows,)):
+        raise InputError(
+            f"sample_weight must have one number for each of {n_rows:,} rows, not the shape {weights.shape}"
+        )
+    if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
+        raise InputError("sample_weight must hold finite numbers, none of them negative and not all of them zero")
+    return np.full(n_rows, weights)
+
+
 def weights_argument(estimator: Any) -> str | None:
     """The name by which its `fit` takes weights on rows, if it does. In a pipeline they go to the last step."""
     if isinstance(estimator, Pipeline):

@@ -147,8 +147,9 @@ class Model:
 
     def prepare(self) -> None:
         """Import the backend, so that no run's clock counts that."""
-        for name in ("gbdt", "logistic") if self.is_open else (self.id,):
-            BACKENDS[name].load()
+        suited = [own for own in BACKENDS.values() if self.target.task in own.tasks and own.candidate]
+        for backend in suited if self.is_open else [self.backend]:
+            backend.load()
         if self.id == REFIT:
             self.estimator()
 

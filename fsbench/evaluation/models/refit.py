@@ -171,7 +171,8 @@ class _Fit:
         """The predictions, (outputs, test rows), with classes in the scorer's order."""
         predicted = getattr(fitted, method)(self.test[0])
         if not self.n_classes:
-            return np.reshape(predicted, (1, -1)).astype(float)
+            # So scikit-survival marks the models that predict a time, which falls as the risk rises.
+            return np.reshape(predicted, (1, -1)) * (1.0 if getattr(fitted, "_predict_risk_score", True) else -1.0)
         labels, first = np.unique(self.train[1], return_index=True)
         codes = self.codes[first]
         if method == "predict":

@@ -143,13 +143,12 @@ def association(rows: Rows) -> Floats:
         between = (np.add.reduceat(centred[order], starts) ** 2 / counts[:, None]).sum(axis=0)
         return between / np.maximum(np.square(centred).sum(axis=0), 1e-300) - (len(counts) - 1) / (n - 1)
 
-    if rows.y.dtype.kind == "f":
-        target = rows.y[:, None]
+    if rows.target.measured:
         X, y = rows.X - rows.X.mean(axis=0), rows.y - rows.y.mean()
         shares = (y @ X) ** 2 / np.maximum(np.square(X).sum(axis=0) * (y @ y), 1e-300) - 1 / (n - 1)
     else:
-        target = (rows.y == np.bincount(rows.y).argmax())[:, None].astype(float)
         shares = explained(rows.X, rows.y)
+    target = rows.target.indicators(most=1).T
     for column in np.flatnonzero(rows.categorical):
         shares[column] = explained(target, rows.X[:, column]).item()
     return shares

@@ -112,7 +112,7 @@ class Protocol(Settings):
 
     def require_two_classes_tested(self, table: Table) -> None:
         """On rows of one class, a constant prediction would have a balanced accuracy of 1."""
-        if not table.classes or table.time is not None:  # A cut-off in time is drawn so that two classes are tested.
+        if table.time is not None:  # A cut-off in time is drawn so that two classes are tested.
             return
         outer = Splitter(table.y, table.groups)
         if self.test_fraction and outer.may_test_one_class(share(self.test_fraction, len(outer))):

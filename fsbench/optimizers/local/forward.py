@@ -6,7 +6,7 @@ from fsbench.basics.arrays import Bools, Floats
 from fsbench.basics.settings import setting
 from fsbench.evaluation.problems.subsets import Rows, SubsetProblem
 from fsbench.optimizers.base import Optimizer
-from fsbench.optimizers.filters.encoding import classes, is_continuous, numeric, standardised
+from fsbench.optimizers.filters.encoding import numeric, standardised
 from fsbench.optimizers.filters.ranking import best_first
 from fsbench.optimizers.local.local_search import best_flip
 
@@ -41,13 +41,7 @@ class _LeastSquares:
     def __init__(self, rows: Rows, targets: Floats | None) -> None:
         self._table = numeric(rows)
         self._X = self._table.standardised() / np.sqrt(len(rows.y))
-        if targets is not None:
-            self._targets = standardised(targets).T
-        elif is_continuous(rows.y):
-            self._targets = rows.y[None]
-        else:
-            y = classes(rows.y)
-            self._targets = (y == np.arange(y.max() + 1)[:, None]).astype(float)
+        self._targets = rows.target.indicators() if targets is None else standardised(targets).T
 
     def most_promising(self, allowed: Bools, count: int) -> Bools:
         left = np.square(self._X).sum(axis=0)
