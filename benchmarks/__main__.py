@@ -25,6 +25,7 @@ BENCHMARKS: dict[str, list[str] | None] = {
     "optimizers": ["--seeds", "1"],
     "leaks": ["--tables", "5"],
     "verdicts": ["--tables", "1"],
+    "intervals": ["--tables", "2"],
     "report": None,
     "auto": ["--quick"],
 }

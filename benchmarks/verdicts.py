@@ -17,7 +17,11 @@ RANDOM: dict[str, Callable[[leaks.Rng], pd.DataFrame]] = {
     "narrow": lambda rng: leaks.frame(rng.normal(size=(300, 10)), rng.integers(2, size=300)),
     "wide": lambda rng: leaks.frame(rng.normal(size=(100, 1000)), rng.integers(2, size=100)),
     "continuous": lambda rng: leaks.frame(rng.normal(size=(300, 20)), rng.lognormal(size=300)),
-    **{kind: leaks.KINDS[kind] for kind in ("visits", "subjects", "oversampled", "daily", "daily_continuous")},
+    **{kind: leaks.KINDS[kind] for kind in ("visits", "subjects", "oversampled", "daily", "daily_continuous", "walks")},
+    "few_rows": lambda rng: leaks.frame(rng.normal(size=(16, 20)), np.arange(16) % 2),
+    "survival": lambda rng: leaks.frame(
+        rng.normal(size=(300, 20)), rng.exponential(size=300), event=rng.random(300) < 0.6
+    ),
 }
 IN_TIME = "daily_planted"  # A time series in which one column does follow the target.
 
@@ -37,7 +41,7 @@ def main() -> None:
                 frame = leaks.planted(leaks.daily(rng := np.random.default_rng(seed)), rng)
             else:
                 frame = leaks.frame(*(table := planted.planted(kind, seed))[:2])
-            result = fsbench.select(frame, "y", n_jobs=1, verbose=False)
+            result = fsbench.select(frame, "y", event="event" if "event" in frame else None, n_jobs=1, verbose=False)
             signals += bool(result.signal)
             if kind in planted.FAMILIES:
                 found.append(table.found(np.array([int(name[1:]) for name in result.columns], dtype=int)))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fsbench.analysis.answer import series
 from fsbench.basics.arrays import Array, Floats, Ints
 from fsbench.data.cleaning.ranks import mid_ranks
 from fsbench.data.table import Table
@@ -20,6 +21,7 @@ _MOST_CLASSES = 100
 # Choosing among many columns strengthens the effect of each row on the model. On simulated noise of 10 to 1,000
 # columns, a fixed model's factor of 1 gave up to 5% of false alarms, and this one gives 2% or fewer.
 _SELECTION = 2
+_IN_TIME = 2  # On simulated unrelated series, the variance of the held-out z-score was from 1 to about this.
 
 
 class HeldOut(NamedTuple):
@@ -38,25 +40,35 @@ class HeldOut(NamedTuple):
 
 def p_value(table: Table, repeats: Sequence[HeldOut]) -> float:
     """One-sided: the chance of predictions this good, if no column said anything about the target."""
-    n = len(table.y)
     counted, target = _counted_classes(table), target_lines(table)
-    votes = np.zeros_like(target)
+    votes, within, times = np.zeros_like(target), np.zeros_like(target), np.zeros(len(table.y))
     for repeat in repeats:
         votes[:, repeat.rows] += centred_ranks(_outputs(repeat, counted))
-
-    variance = _variance_of_groups(votes, target, table.groups)
-    if table.weights is not None:  # The heavy rows may be those with the boldest predictions.
-        variance = max(variance, np.square((votes * target).sum(axis=0)).sum())
-    if table.time is not None:
-        order = table.time.argsort(kind="stable")
-        variance = max(variance, _variance_in_time(votes[:, order], target[:, order]))
+        if table.time is not None:
+            within[:, repeat.rows] += centred_ranks(target[:, repeat.rows])
+        times[repeat.rows] += 1
+    z = z_score(table, votes, target)
+    if table.time is not None:  # Rows never swap roles. Each repeat's stretch of time has its own level, which goes.
+        order = np.flatnonzero(times)[table.time[times > 0].argsort(kind="stable")]
+        z = min(z, series.z_score(votes[:, order] / times[order], within[:, order] / times[order]) / _IN_TIME**0.5)
+        return upper_tail(z)
     # A pair of rows that agree by chance counts twice when each is tested by a model that was trained on the other.
-    # The share of such pairs grows toward 1 with the repeats. Rows that go forward in time never swap roles, and keep
-    # one count of that share as a margin for their few spells.
-    tested = np.mean([len(repeat.rows) for repeat in repeats]) / n
+    # The share of such pairs grows toward 1 with the repeats.
+    tested = times.mean() / len(repeats)
     exchanges = (len(repeats) - 1) * tested * (1 - tested)
-    variance *= 1 + (_SELECTION if table.time is None else 1) * exchanges / (exchanges + 1)
-    return math.erfc((votes * target).sum() / math.sqrt(2 * variance)) / 2 if variance > 0 else 1.0
+    return upper_tail(z / math.sqrt(1 + _SELECTION * exchanges / (exchanges + 1)))
+
+
+def z_score(table: Table, votes: Floats, target: Floats) -> float:
+    """The covariance of centred lines in standard errors, if the order of the rows meant nothing."""
+    variance = _variance_of_groups(votes, target, table.groups)
+    if table.weights is not None:  # The heavy rows may be those with the boldest votes.
+        variance = max(variance, np.square((votes * target).sum(axis=0)).sum())
+    return (votes * target).sum() / math.sqrt(variance) if variance > 0 else -math.inf
+
+
+def upper_tail(z: float) -> float:
+    return math.erfc(z / math.sqrt(2)) / 2
 
 
 def target_lines(table: Table) -> Floats:
@@ -101,10 +113,3 @@ def _variance_of_groups(votes: Floats, target: Floats, groups: Ints | None) -> f
     group_votes, group_target = (np.array([np.bincount(groups, line) for line in part]) for part in (votes, target))
     between_pairs = (group_target @ group_target.T - own_target) / max(int(sizes @ (sizes - 1)), 1)
     return variance + max(float(((group_votes @ group_votes.T - own_votes) * between_pairs).sum()), 0)
-
-
-def _variance_in_time(votes: Floats, target: Floats) -> float:
-    """Over all shifts of the target in time, each of which keeps its spells of alike values (Bartlett's formula)."""
-    n = votes.shape[1]
-    by_shift = np.fft.irfft((np.fft.rfft(votes) * np.fft.rfft(target).conj()).sum(axis=0), n)
-    return float(np.mean(by_shift**2))

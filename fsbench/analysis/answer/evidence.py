@@ -9,8 +9,8 @@ import numpy as np
 from fsbench.analysis import stats
 from fsbench.analysis.answer import chance, predictions
 from fsbench.analysis.answer.chance import HeldOut
-from fsbench.analysis.answer.few_rows import exact_test
 from fsbench.analysis.answer.intervals import Interval, Repeats
+from fsbench.analysis.answer.single_columns import strongest_column
 from fsbench.basics.arrays import Floats
 from fsbench.data.table import Table
 from fsbench.evaluation.metrics import METRICS
@@ -121,10 +121,10 @@ def _against_chance(
         p_gain = stats.corrected_t_test(gains, 1, repeats.overlap)
         return p_gain and (p_gain / 2 if gains.mean() > 0 else 1 - p_gain / 2), False
     p = chance.p_value(table, held_out)
-    if (exact := exact_test(table)) is None:
+    if (second := strongest_column(table)) is None:
         return p, False
-    p = min(2 * p, 2 * exact.p, 1)  # Two tests share the level.
-    return p, min(p, 2 * exact.lowest) > chance.LEVEL
+    p = min(2 * p, 2 * second.p, 1)  # Two tests share the level.
+    return p, min(p, 2 * second.lowest) > chance.LEVEL
 
 
 def _values(runs: list[Run], name: str) -> Floats:
