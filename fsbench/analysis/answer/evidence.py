@@ -53,16 +53,16 @@ class Evidence:
     predictions: list[HeldOut] = field(default_factory=list, repr=False, metadata=NOT_RECORDED)
 
 
-def weigh(table: Table, runs: list[Run], force: Sequence[str], *, fixed_size: bool) -> Evidence:
-    """With `fixed_size` the columns stay, even if they add nothing to the forced ones."""
+def weigh(table: Table, runs: list[Run], columns: Sequence[str], force: Sequence[str], *, fixed_size: bool) -> Evidence:
+    """`columns` were chosen on all rows. With `fixed_size` they stay, even if they add nothing to the forced ones."""
     tested = [run for run in runs if run["test_score"] is not None]
     if not tested:
         return Evidence(signal=False, too_few_rows=True) if runs[0]["n_test_rows"] else Evidence()
     repeats = Repeats.of(table, *(_values(tested, name).mean() for name in ("n_train_rows", "n_test_rows")))
-    chosen = _of_columns(table, runs, tested, repeats, "test")
+    chosen = _of_columns(table, columns, runs, repeats, "test")
     if any(run["forced_test_score"] is None for run in tested):
         return chosen
-    forced = _of_columns(table.without({*table.columns} - {*force}), runs, tested, repeats, "forced_test")
+    forced = _of_columns(table.without({*table.columns} - {*force}), force, runs, repeats, "forced_test")
     gains = _values(tested, "test_score") - _values(tested, "forced_test_score")
     gains[_values(tested, "n_selected") == len(force)] = 0  # Only the model can have differed.
     interval = repeats.difference(gains)
@@ -81,13 +81,14 @@ def weigh(table: Table, runs: list[Run], force: Sequence[str], *, fixed_size: bo
     )
 
 
-def _of_columns(table: Table, runs: list[Run], tested: list[Run], repeats: Repeats, prefix: str) -> Evidence:
+def _of_columns(table: Table, columns: Sequence[str], runs: list[Run], repeats: Repeats, prefix: str) -> Evidence:
     """`prefix` begins the names under which their scores and predictions are stored."""
+    tested = [run for run in runs if run["test_score"] is not None]
     metric, held_out = METRICS[runs[0]["metric"]], _predictions(runs, prefix)
     own, everything, constant = (
         _values(tested, f"{name}_score") for name in (prefix, "all_features_test", "chance_test")
     )
-    p_chance, too_few = _against_chance(table, held_out, own - constant, repeats)
+    p_chance, too_few = _against_chance(table, columns, held_out, own - constant, repeats)
     # The median too, since one extreme row can ruin the squared error of the repeats that hold it out.
     gains = stats.mean(own - constant) > 0 or np.median(own - constant) > 0
     unit = abs(metric.best - stats.mean(constant)) or 1  # The test takes tiny differences for ties.
@@ -114,14 +115,14 @@ def _of_columns(table: Table, runs: list[Run], tested: list[Run], repeats: Repea
 
 
 def _against_chance(
-    table: Table, held_out: list[HeldOut], gains: Floats, repeats: Repeats
+    table: Table, columns: Sequence[str], held_out: list[HeldOut], gains: Floats, repeats: Repeats
 ) -> tuple[float | None, bool]:
     """The p-value, and whether the rows are too few for a low one."""
     if not held_out:  # Runs that an earlier release or a study stored have only their scores.
         p_gain = stats.corrected_t_test(gains, 1, repeats.overlap)
         return p_gain and (p_gain / 2 if gains.mean() > 0 else 1 - p_gain / 2), False
     p = chance.p_value(table, held_out)
-    if (second := strongest_column(table)) is None:
+    if (second := strongest_column(table, np.isin(table.columns, columns))) is None:
         return p, False
     p = min(2 * p, 2 * second.p, 1)  # Two tests share the level.
     return p, min(p, 2 * second.lowest) > chance.LEVEL

@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline
 
 from fsbench.basics.arrays import Array, Floats, Ints
 from fsbench.data.table import Reader
-from fsbench.evaluation.models.estimators import seeded
+from fsbench.evaluation.models.estimators import seeded, weights_argument
 from fsbench.evaluation.models.evaluator import Rows
 from fsbench.evaluation.models.gap_terms import gappy_columns
 from fsbench.evaluation.models.model import Model
@@ -94,11 +94,11 @@ def fit_pipeline(trial: Trial, model: Model, columns: Ints, labels: Array | None
         y, settings = labels[y], estimator.get_params().items()
         by_code = {name: own for name, own in settings if name.endswith("class_weight") and isinstance(own, dict)}
         estimator.set_params(**{name: {labels[k]: w for k, w in own.items()} for name, own in by_code.items()})
+    weights = {} if rows.weights is None else {str(weights_argument(estimator)): rows.weights}
     if (unit := table.target_unit) != 1:
         units = {"func": partial(np.multiply, 1 / unit), "inverse_func": partial(np.multiply, unit)}
         estimator, y = TransformedTargetRegressor(estimator, **units, check_inverse=False), y * unit
     gaps = np.zeros(rows.X.shape, bool) if rows.gaps is None else rows.gaps
-    weights = {} if rows.weights is None else {"sample_weight": rows.weights}
     return Pipeline([("terms", terms), ("model", estimator.fit(terms.of(rows.X, gaps), y, **weights))])
 
 

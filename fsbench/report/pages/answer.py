@@ -166,6 +166,8 @@ def _estimates(selection: "Selection") -> list[str]:
         f"Held-out {label} {estimate(selection.score, selection.interval, '')} in {repeats}, {how}.",
         f"{against}: {estimate(selection.difference, selection.difference_interval)}.",
     ]
+    if selection.table.time is not None and selection.metric == "r2" and (selection.score or 0) < 0:
+        lines.append("An R² below 0 is worse than the held-out period's own mean. Chance is the earlier rows' mean.")
     if selection.added_value is not None:
         lines.append(f"Added to the forced columns: {estimate(selection.added_value, selection.added_value_interval)}.")
         if selection.adds_to_forced and selection.added_value_interval and selection.added_value_interval[0] <= 0:
