@@ -71,7 +71,7 @@ class Booster:
         scores[:, :n_outputs] = self.objective.start
         memory = FIT.fill(
             **self._fixed,
-            **dict.fromkeys(["packed", "leaves", "listed"], n_rows + WORD),
+            **dict.fromkeys(["packed", "leaves", "listed", "busy"], n_rows + WORD),
             **dict.fromkeys(["open", "depths", "sizes", "sums"], 2**depth),
             n_bins=n_bins,
             features=self._features,
@@ -83,6 +83,7 @@ class Booster:
             gradient_scale=0,
             hessian_scale=0,
             cells=3 * n_features // 2 * n_rows,
+            sparse=n_features // LANES,
             histograms=depth * n_features * n_bins,
             paired=PAIRED_BINS**2 * LANES // 2,
             class_sums=2 * 2**depth * width,

@@ -14,6 +14,7 @@ from fsbench.evaluation.linear.algebra import conjugate_gradients
 from fsbench.evaluation.linear.design import Matrix, Mixed, gram, summed
 
 TRACE = 1e-10  # The penalty where C is infinite. A column with a variance below 1 has that share of it.
+_TOLERANCE = 1e-7  # On the error of a row's logit.
 _MAX_STEPS = 300
 _MAX_BLOCK_CELLS = 2**25
 
@@ -69,7 +70,8 @@ class Loss:
             shifts, promised = logits_of(self._train, step), -np.vdot(gradient, step)
             change = np.abs(shifts).max()
             stalls += promised < 1e-15 * self._row_weights.sum()  # Such a gain may be only rounding error.
-            if not change > 1e-7 or stalls > 20:
+            # A step misses the minimum by what its solution left, and by about its own square.
+            if not change * (accuracy + change) > _TOLERANCE or stalls > 20:
                 return weights + step
             # So near the minimum that rounding hides the gain, a whole step is safe.
             while (trial := self._at(weights + step, logits + shifts))[0] > loss * (

@@ -61,6 +61,21 @@ def test_it_follows_the_written_rule(n_classes, n, columns, depth, leaf, bins):
     np.testing.assert_allclose(gains, [own for _, own in fits], rtol=1e-6, atol=1e-9)
 
 
+@pytest.mark.parametrize(("n_classes", "bins"), [(0, 32), (2, 3), (3, 100)])
+def test_columns_that_are_nearly_all_zero_follow_it_too(n_classes, bins):
+    X, y = table(n_classes, 2000, 29, n_classes)
+    random = np.random.default_rng(0)
+    X[:, 3:] = random.integers(1, 50, (2000, 26)) * (random.random((2000, 26)) < 0.004)
+    X[:, 20] = (y > np.median(y)) * (random.random(2000) < 0.2)
+    options = {"n_estimators": 8, "learning_rate": 0.3, "max_depth": 4, "min_samples_leaf": 2}
+    options |= {"max_bins": bins, "l2_regularization": 0.5}
+    splits = folds(len(X))[:1]
+    (gains,) = evaluator(X, y, splits, **options).gains(everything(X)[0])
+    _, expected = boost(X, y, n_classes, splits[0][0], np.ones(len(X)), **options)
+    assert expected[20] > 0
+    np.testing.assert_allclose(gains, expected, rtol=1e-6, atol=1e-9)
+
+
 def test_it_predicts_as_scikit_learn_where_both_have_the_same_bins():
     random = np.random.default_rng(0)
     X = random.integers(0, 6, (3000, 4)) * 1.0

@@ -9,12 +9,25 @@ from typing import Any
 import numpy as np
 
 from fsbench.compiled.compiling import kernel, routine
-from fsbench.compiled.vectors import Vector, full, lane, load, maximum, reinterpret, rint, store, total, where
+from fsbench.compiled.vectors import (
+    Vector,
+    bits,
+    count_bits,
+    full,
+    lane,
+    load,
+    maximum,
+    reinterpret,
+    rint,
+    store,
+    total,
+    where,
+)
 from fsbench.evaluation.gbdt.kernels.memory import DOUBLES, LANES, LONGS, PAIRED_BINS
 
 LOW = 2**32 - 1  # The half of a word that holds a hessian.
 _PAIRS = LANES // 2
-_PLACES = Vector(np.uint16, LANES * _PAIRS)
+_PLACES, _OF_ROW, _WORD = Vector(np.uint16, LANES * _PAIRS), Vector(np.uint16, _PAIRS), Vector(np.int64, 1)
 _SINGLES, _WHOLES, _HALF = Vector(np.float32, LANES), Vector(np.int32, LANES), Vector(np.int64, _PAIRS)
 
 
@@ -50,6 +63,7 @@ def lay_out(fit: Any, offer: Any, n_features: int) -> None:
     features, n_rows, last = fit.features, fit.n_rows, n_features - 1
     for first in range(0, n_features, LANES):
         cells = fit.cells + first // LANES * 3 * n_rows * _PAIRS
+        busy = 0
         for row in range(0, fit.n_train, LANES):
             low = high = full(0, LONGS)
             for pair in range(_PAIRS):
@@ -59,10 +73,24 @@ def lay_out(fit: Any, offer: Any, n_features: int) -> None:
             store(cells, row * _PAIRS, reinterpret(low * LANES, _PLACES))
             store(cells, (n_rows + row) * _PAIRS, reinterpret(high * LANES, _PLACES))
             store(cells, (2 * n_rows + row) * _PAIRS, reinterpret((high * PAIRED_BINS + low) * _PAIRS, _PLACES))
+            busy += count_bits(bits(low | high != 0))
+        fit.sparse[first // LANES] = 5 * busy < fit.n_train
+
+
+@kernel
+def _keep_busy(fit: Any, pairs: Any, rows: Any, count: int) -> tuple[int, int]:
+    """List the rows that are above the lowest bin in any feature of a block. Gives their number and the others' sum."""
+    packed, busy, kept, rest = fit.packed, fit.busy, 0, 0
+    for place in range(count):
+        busy[kept] = row = rows[place]
+        idle = lane(reinterpret(load(pairs, row * _PAIRS, _OF_ROW), _WORD), 0) == 0
+        kept += 1 - idle
+        rest += packed[row] * idle
+    return kept, rest
 
 
 @routine
-def fill(fit: Any, histogram: Any, rows: Any, count: int, n_blocks: int) -> None:
+def fill(fit: Any, histogram: Any, listed: Any, n_listed: int, n_blocks: int) -> None:
     """Many rows are first summed by pairs of features, which takes half as many additions."""
     packed, paired, n_bins, length = fit.packed, fit.paired, fit.n_bins, fit.n_rows * _PAIRS
     for block in range(n_blocks):
@@ -70,6 +98,10 @@ def fill(fit: Any, histogram: Any, rows: Any, count: int, n_blocks: int) -> None
         high, pairs = low + length, low + 2 * length
         for at in range(0, n_bins * LANES, LANES):
             store(sums, at, full(0, LONGS))
+        rows, count = listed, n_listed
+        if fit.sparse[block]:
+            rows, (count, rest) = fit.busy, _keep_busy(fit, pairs, listed, n_listed)
+            store(sums, 0, full(rest, LONGS))
         if n_bins > PAIRED_BINS or 2 * count < n_bins * n_bins:
             for place in range(count):
                 at, both = rows[place] * _PAIRS, packed[rows[place]]
@@ -88,7 +120,7 @@ def fill(fit: Any, histogram: Any, rows: Any, count: int, n_blocks: int) -> None
                 line_sums += own
                 store(sums, one * LANES, load(sums, one * LANES, _HALF) + own)
                 store(line, one * _PAIRS, full(0, _HALF))
-            store(sums, other * LANES + _PAIRS, line_sums)
+            store(sums, other * LANES + _PAIRS, load(sums, other * LANES + _PAIRS, _HALF) + line_sums)
 
 
 @kernel
