@@ -41,6 +41,11 @@ def entry_point(function: Any, *argument_types: Any, uses: Iterable[Path] = (), 
     return _compile(function, argument_types, uses, kernel_options(unroll=unroll)).get_overload(argument_types)
 
 
+def plain(signature: str) -> Callable[[Callable[..., Any]], Any]:
+    """An entry point that is compiled as its module loads, and checks its arguments' types."""
+    return standalone(signature, **kernel_options(unroll=False))
+
+
 def standalone(signature: str, **options: Any) -> Callable[[Callable[..., Any]], Any]:
     """`numba.njit(signature, cache=True)`, with the same cache as entry points.
 
