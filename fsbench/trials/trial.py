@@ -13,7 +13,7 @@ from fsbench.data.table import Table
 from fsbench.data.target import Target
 from fsbench.evaluation.metrics import Scorer
 from fsbench.evaluation.models.evaluator import Evaluator, Rows
-from fsbench.evaluation.models.model import Model, make_model
+from fsbench.evaluation.models.model import Model, own_model
 from fsbench.evaluation.problems.brief import Brief, Judge, Proposal
 from fsbench.evaluation.problems.fitness import Fitness
 from fsbench.evaluation.problems.holdouts import FreshHoldouts
@@ -186,7 +186,7 @@ class Trial:
         return model.refitted() if self.supplied and self.supplied.scoring else model
 
     def _built(self, settings: Mapping[str, Any]) -> Model:
-        return make_model(settings).for_table(self.table.target, self.table.categorical)
+        return own_model(**settings).for_table(self.table.target, self.table.categorical)
 
 
 @dataclass(frozen=True)
@@ -217,7 +217,7 @@ class _Evaluators:
         return model.evaluator(rows, splits, self._scorer(rows, splits, metric), self.threads)
 
     def gains(self, trees: Mapping[str, Any], rows: Rows, splits: list[Split], metric: str) -> Floats:
-        evaluator: Any = self.plain(make_model(trees), rows, splits, metric)
+        evaluator: Any = self.plain(own_model(**trees), rows, splits, metric)
         return evaluator.gains(np.ones(len(rows.categorical), dtype=bool))
 
     def _scorer(self, rows: Rows, splits: list[Split], metric: str) -> Scorer:

@@ -17,7 +17,7 @@ from fsbench.basics.errors import InputError
 from fsbench.basics.seeds import generator
 from fsbench.basics.words import listing
 from fsbench.data.table import Table
-from fsbench.evaluation.models.model import Model, make_model
+from fsbench.evaluation.models.model import Model, own_model
 from fsbench.store.cells import Cell
 from fsbench.store.runs import Store
 from fsbench.trials.trial import Trial
@@ -227,4 +227,4 @@ def _model(cell: Cell, table: Table, run: Run) -> Model:
     """The cell's model, or the one that this run chose."""
     assert cell.conditions
     chosen = json.loads(run["extras"]).get("chosen_model")
-    return cell.conditions.for_table(table, chosen and make_model(chosen, group=table.target.group)).model
+    return cell.conditions.for_table(table, chosen and own_model(**chosen)).model

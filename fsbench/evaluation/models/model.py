@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -232,6 +233,12 @@ def make_model(settings: Mapping[str, Any], given: Any = None, group: str = "cla
         raise unknown("key", f"{group}.{name}", [f"{group}.k"])
     neighbours = {"k": validated(f"{group}.k", settings.get("k", 5), int, low=1)}
     return Model("knn", neighbours, neighbours)
+
+
+@lru_cache(maxsize=64)
+def own_model(**settings: Any) -> Model:
+    """One of the few that fsbench picks by itself, which every run asks for again."""
+    return make_model(settings)
 
 
 def _arguments(settings: Mapping[str, Any]) -> dict[str, Any]:
