@@ -107,7 +107,8 @@ class Params(NamedTuple):
     def of(cls, selector: Any, estimator: Any, params: dict[str, Any]) -> "Params":
         """`estimator` is the user's own, or None."""
         weights = next((value for name, value in params.items() if _is_weights(name) and np.ndim(value)), None)
-        if params and get_config()["enable_metadata_routing"]:
+        has_consumer = estimator is not None or hasattr(selector.scoring, "set_score_request")
+        if params and has_consumer and get_config()["enable_metadata_routing"]:
             routed = process_routing(selector, "fit", **params)
             fit = routed.estimator.fit if "estimator" in routed else {}
             return cls(fit, routed.scorer.score if "scorer" in routed else {}, weights, "scorer" not in routed)

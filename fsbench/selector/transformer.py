@@ -16,6 +16,7 @@ from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fsbench.basics.arrays import Array, Bools, Ints
+from fsbench.basics.errors import InputError
 from fsbench.basics.settings import validated
 from fsbench.basics.words import counted, listing
 from fsbench.data.in_memory import table_from_arrays
@@ -156,6 +157,8 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
         X, labels = inputs.checked(self, X, y, has_estimator=self._has_own_estimator)
         # The screening knows one target, and forward selection needs only scores.
         wanted = "forward" if labels.ndim == 2 and self.optimizer == "auto" else self.optimizer
+        if labels.ndim == 2 and (self.fdr is not None or self.tolerance != TOLERANCE):
+            raise InputError(f"fdr and tolerance need one target, and y has {labels.shape[1]}")
         name, optimizer, fitness = search.optimizer_of(wanted, self.size_weight)
         routed = inputs.Params.of(self, self.estimator if self._has_own_estimator else None, params)
         names = list(getattr(self, "feature_names_in_", unnamed_columns(self.n_features_in_)))

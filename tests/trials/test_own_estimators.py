@@ -139,6 +139,7 @@ def test_routed_weights_reach_the_default_model_on_request():
     with config_context(enable_metadata_routing=True):
         selector = WrapperSelector(max_features=1, random_state=0).set_fit_request(sample_weight=True)
         make_pipeline(selector, Ridge().set_fit_request(sample_weight=True)).fit(X, NUMBER, sample_weight=FIRST * 1.0)
+        assert kept(X, NUMBER, {"sample_weight": FIRST * 1.0}, max_features=1) == ["a"]
     assert list(selector.get_feature_names_out()) == ["a"]
 
 
@@ -172,6 +173,8 @@ def test_several_targets_on_a_wide_table_and_as_labels():
     assert kept(X, X[["a", "c"]] > 0, estimator=DecisionTreeClassifier()) == ["a", "c"]
     with pytest.raises(InputError, match="y has 2 columns; give an estimator"):
         kept(X, X[["a", "c"]])
+    with pytest.raises(InputError, match="need one target"):
+        kept(X, X[["a", "c"]], estimator=Ridge(), fdr=0.1)
 
 
 @pytest.mark.parametrize("kind", [LogisticRegression, GBDTClassifier, RandomForestClassifier])
