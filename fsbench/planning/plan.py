@@ -1,5 +1,6 @@
 """All that a command will do, checked before any of it starts."""
 
+import math
 from collections import defaultdict
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,7 @@ from fsbench.planning.sweeps import Sweep
 from fsbench.store.cells import Cell, Study
 
 __all__ = ["Plan", "make_plan", "split_command"]
+_ROWS_IN_ALL_REPEATS, _FEWEST_REPEATS = 60_000, 10
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,8 @@ def _sweep_plan(command: keys.Command, asked: Mapping[Cell, dict[str, Any]], sou
     compares = any(cell not in sources.origins for cell in asked) or any(len(k) > 1 for k in keys_by_table.values())
     if compares or not recommend:
         asked = {renamed[cell]: row for cell, row in asked.items()}
+    else:
+        asked = {_with_default_repeats(cell, row, sources): row for cell, row in asked.items()}
     plan = Plan(command, _distinct(list(asked)), sources.tables, asked={cell.key: row for cell, row in asked.items()})
     for cell in plan.cells if recommend and not compares else ():
         plan.last_searches[cell.key] = replace(cell.with_protocol(test_fraction=0.0), repeats=1)
@@ -122,6 +126,15 @@ def _sweep_plan(command: keys.Command, asked: Mapping[Cell, dict[str, Any]], sou
         if command.predict and table.reading:
             table.reading.encode(command.predict, forced)
     return plan
+
+
+def _with_default_repeats(cell: Cell, asked: Mapping[str, Any], sources: Sources) -> Cell:
+    """A tall table needs fewer repeats, since each holds out so many rows."""
+    enough = max(math.ceil(_ROWS_IN_ALL_REPEATS / len(sources.tables[cell.data_checksum].y)), _FEWEST_REPEATS)
+    if "repeats" in asked or enough >= cell.repeats:
+        return cell
+    sources.origins[fewer := replace(cell, repeats=enough)] = sources.origins[cell]
+    return fewer
 
 
 def _distinct(cells: list[Cell]) -> list[Cell]:

@@ -9,7 +9,7 @@ from fsbench.basics.arrays import Array, Bools, Floats, Split
 from fsbench.evaluation.metrics import ACCURACIES
 from fsbench.evaluation.metrics.confusion import class_measures, label_error, precision_recall_f1, roc_auc
 from fsbench.evaluation.models.evaluator import Evaluator
-from fsbench.evaluation.models.model import Model
+from fsbench.evaluation.models.model import Model, make_model
 from fsbench.evaluation.problems.holdouts import FreshHoldouts
 from fsbench.evaluation.problems.model_problem import Scored
 from fsbench.trials.judges import second_opinions
@@ -19,6 +19,7 @@ _MOST_SIZES = 24  # On the curve of score against size.
 _MOST_OUTPUTS = 100  # With more classes, a held-out row's probabilities are not stored, and take too much memory.
 _WORK = 1e6  # What the fits without one column may cost together, in the units of `Backend.cost` times rows.
 _FEWEST_DROPPED = 2
+_FAR_BETTER, _DEEP = 0.1, {"max_depth": 8, "n_estimators": 300}
 
 
 def measure(trial: Trial, repeat: int = 0, *, detailed: bool = False) -> dict[str, Any]:
@@ -71,7 +72,7 @@ def held_out_scores(trial: Trial, mask: Bools, *, detailed: bool = False) -> dic
     scorer, ((train, test),) = tester.scorer, tester.splits
     metric = scorer.metric.name
     row, outputs = _tested(tester, mask, detailed=detailed)
-    everything = _tested(_tester_of(trial, trial.model_of_all_columns), np.ones_like(mask), detailed=False)[0]
+    everything = _tested(_tester_of(trial, model_of_all_columns(trial, mask)), np.ones_like(mask), detailed=False)[0]
     row |= {f"all_features_{name}": value for name, value in everything.items()}
     row |= {"n_train_rows": len(train), "n_test_rows": len(test)}
     if scorer.n_classes:
@@ -83,6 +84,29 @@ def held_out_scores(trial: Trial, mask: Bools, *, detailed: bool = False) -> dic
     if detailed:
         row["test_index"] = trial.layout.order[test].tolist()
     return row
+
+
+def model_of_all_columns(trial: Trial, mask: Bools) -> Model:
+    """What `mask` is compared with. It is chosen on the search's rows.
+
+    Trees that do far better on a few columns than on all have lost an interaction among the rest. Deeper trees then
+    get a try, or the short list would be credited with a gain that a better model of all columns also has.
+    """
+    usual, everything, n_rows = trial.model_of_all_columns, np.ones_like(mask), len(trial.rows.y)
+    if not trial.conditions.model.is_open or trial.model.backend.linear or 2 * mask.sum() > len(mask):
+        return usual
+    if n_rows * trial.model.backend.cost(n_rows, len(mask), trial.evaluator.scorer.n_outputs) > _WORK:
+        return usual
+    splits = trial.splits[-1:]
+    scorer = trial.evaluator.scorer.on(trial.rows.y, splits, trial.table.target.default_metric)
+
+    def error(model: Model, columns: Bools) -> float:
+        return model.evaluator(trial.rows, splits, scorer).errors(columns[None]).item()
+
+    if not scorer.defined.all() or (held := error(usual, everything)) < error(trial.model, mask) + _FAR_BETTER:
+        return usual
+    deep = make_model(trial.model.settings | _DEEP).for_table(trial.table.target, trial.table.categorical)
+    return deep if error(deep, everything) < held else usual
 
 
 def _tester_of(trial: Trial, model: Model) -> Evaluator:
