@@ -14,6 +14,7 @@ Settings = Mapping[str, Any]
 _QUICK = {"n_estimators": 50, "learning_rate": 0.15}
 _JUDGES_RIDGE = 0.3
 _WORK = 1e6  # What one candidate may cost, in the units of `Backend.cost` times rows. Past it, fewer folds are used.
+_MOST_ROWS = 20_000
 
 
 class Family(NamedTuple):
@@ -66,6 +67,9 @@ def choose_model(
     n_rows, outputs = len(splits[-1][0]), max(len(best.target.classes) - 1, 1)
     cost = n_rows * max(model.backend.cost(n_rows, int(mask.sum()), outputs) for model in models)
     splits = splits[-max(int(len(splits) * _WORK / cost), 1) :]  # The last are the longest, if they go forward in time.
+    splits = [(train[:_MOST_ROWS], test) for train, test in splits]  # The rows are in random order.
+    if cost > _WORK and not margin:  # On so much data the penalty hardly matters, and each fit is slow.
+        others = others[-1:]
     held = _squared_errors(on(best, splits=splits), mask)
     for rival in others:
         gains = held - (errors := _squared_errors(on(rival, splits=splits), mask))

@@ -1,12 +1,16 @@
-"""The verdict, and the columns that the repeats agree on."""
+"""The verdict, the intervals, and the numbers behind the page."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from fsbench.analysis.answer import chance, consensus, predictions
+from fsbench.analysis.answer import chance, predictions, survival
+from fsbench.analysis.answer.intervals import Repeats
 from fsbench.analysis.answer.near_copies import likeness
+from fsbench.analysis.answer.single_columns import strongest_column
+from fsbench.data.target import SURVIVAL
+from fsbench.evaluation.metrics import METRICS
 
 
 def repeats_of(scores, count=30):
@@ -46,28 +50,77 @@ def test_a_few_rare_events_can_show_a_signal(make_table):
     assert chance.p_value(make_table(np.zeros((300, 1)), y), repeats_of(y + np.arange(300) / 999)) < 0.01
 
 
-@pytest.fixture
-def table(make_table):
-    """Columns 1 and 2 are near-copies of column 0."""
-    X = np.random.default_rng(0).normal(size=(200, 7))
-    X[:, 1:3] = -np.exp(X[:, :1] + 0.1 * X[:, 1:3])
-    return make_table(X, np.arange(200) % 2)
+def walks(make_table, rng, drift=0.0):
+    X = (rng.normal(size=(300, 9)) + drift).cumsum(axis=0)
+    return replace(make_table(X[:, 1:], np.zeros(300), time=np.arange(300.0)), y=X[:, 0], classes=())
 
 
-def votes(*subsets):
-    return np.array([np.isin(np.arange(7), subset) for subset in subsets])
+@pytest.mark.parametrize("drift", [0, 0.3])
+def test_unrelated_walks_do_not_go_together(make_table, drift):
+    tables = (walks(make_table, np.random.default_rng(seed), drift) for seed in range(40))
+    assert sum(strongest_column(table, np.ones(8, bool)).p <= 0.01 for table in tables) <= 2
 
 
-def test_a_rarely_chosen_column_goes_and_a_usual_one_comes(table):
-    chosen = votes(*[[3, 4]] * 8, [3, 5], [3])
-    assert consensus.agreed(table, [3, 5], chosen, None, None) == [3, 4]
-    assert consensus.agreed(table, [3], chosen, 1, None) == [3]
-    assert consensus.agreed(table, [3, 5, 6], chosen, None, 3) == [3, 4, 5]
+def test_a_noisy_copy_of_a_walk_is_found_only_if_it_was_chosen(make_table):
+    found = []
+    for rng in map(np.random.default_rng, range(20)):
+        table = walks(make_table, rng)
+        table.X[:, 0] = table.y / table.y.std() + 0.7 * rng.normal(size=300)
+        found.append([strongest_column(table, chosen).p <= 0.01 for chosen in (np.arange(8) < 3, np.arange(8) > 0)])
+    with_it, without = np.sum(found, axis=0)
+    assert with_it >= 17 and without <= 2
 
 
-def test_near_copies_pool_their_votes(table):
-    chosen = votes(*[[1]] * 3, *[[2]] * 2, [0], *[[]] * 4)
-    assert consensus.agreed(table, [0], chosen, None, None) == [1]
+def test_with_one_column_of_few_rows_the_test_is_the_exact_rank_sum_test(make_table):
+    from scipy.stats import mannwhitneyu
+
+    y = np.arange(16) % 2
+    x = np.random.default_rng(0).normal(size=16) + 1.2 * y
+    expected = mannwhitneyu(x[y == 1], x[y == 0], method="exact").pvalue
+    assert strongest_column(make_table(x[:, None], y), np.ones(1, bool)).p == pytest.approx(expected, rel=0.2)
+
+
+def test_among_many_columns_a_perfect_one_proves_nothing(make_table):
+    """Of the 3,432 ways to deal out seven and seven, each column separates two."""
+    y = np.arange(14) % 2
+    X = np.column_stack([y + np.arange(14) / 99, np.random.default_rng(0).normal(size=(14, 999))])
+    test = strongest_column(make_table(X, y), np.arange(1000) == 0)
+    assert test.p == test.lowest == pytest.approx(1 - (1 - 2 / 3432) ** 1000, abs=0.07)
+
+
+def test_the_interval_of_a_difference_is_that_of_the_corrected_t_test():
+    from scipy.stats import t
+
+    differences = np.array([0.02, 0.05, -0.01, 0.04])
+    half = t.ppf(0.975, 3) * differences.std(ddof=1) * np.sqrt(1 / 4 + 20 / 80)
+    assert Repeats(20 / 80, 100).difference(differences) == pytest.approx([0.025 - half, 0.025 + half])
+
+
+def test_a_perfect_score_on_few_rows_still_has_an_interval():
+    from scipy.stats import binomtest
+
+    expected = binomtest(20, 20).proportion_ci(method="wilson")
+    assert Repeats(0.25, 20).score(np.ones(5000), METRICS["accuracy"]) == pytest.approx(expected, abs=1e-3)
+
+
+def test_kaplan_meier_agrees_with_scipy():
+    from scipy.stats import CensoredData, ecdf
+
+    rng = np.random.default_rng(0)
+    y = np.rec.fromarrays([rng.random(80) < 0.6, rng.integers(1, 20, 80)], dtype=SURVIVAL)
+    times, shares = survival.kaplan_meier(y)
+    assert shares == pytest.approx(ecdf(CensoredData.right_censored(y["time"], ~y["event"])).sf.evaluate(times))
+
+
+def test_hazard_ratios_are_those_planted(make_table):
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.uniform(0, 35, 6000), rng.choice(3, 6000, p=[0.3, 0.5, 0.2]), rng.integers(2, size=6000)])
+    hazard = 2 ** (X[:, 0] / 10) * np.array([3, 1, 0.5])[X[:, 1].astype(int)] * 1.5 ** X[:, 2]
+    y = np.rec.fromarrays([np.ones(6000, bool), rng.exponential(1 / hazard)], dtype=SURVIVAL)
+    table = make_table(X, X[:, 2], categorical=np.arange(3) == 1, levels={"x1": ("a", "b", "c")})
+    _, changes, ratios = zip(*survival.hazard_ratios(replace(table, y=y, classes=()), range(3)), strict=True)
+    assert changes == ("per 10", "a against b", "c against b", "1 against 0")
+    assert ratios == pytest.approx([2, 3, 0.5, 1.5], rel=0.11)  # Three standard errors of the rarest category's.
 
 
 def test_text_columns_are_alike_if_each_tells_the_other(make_table):

@@ -191,3 +191,75 @@ def test_weights_by_class_follow_the_names_into_the_key(cli, tmp_path):
         for first, second in ("ab", "bc")
     ]
     assert scores == [2, 4]  # Each command has a repeat and a search on all rows.
+
+
+def test_predictions_are_written_beside_the_report_and_labels_stay_text(cli, tmp_path):
+    frame, new = table()[1].replace({"yes": "=1+1"}), table(seed=1, rows=40)[1]
+    new.drop(columns="ill").to_csv(tmp_path / "new.csv", index=False)
+    finished = answer(cli, tmp_path, frame, "predict=new.csv")[1]
+    written = pd.read_csv(path := tmp_path / "reports/data/t/predictions.csv")
+    assert "predictions.csv" in finished.out and written.row.tolist() == [*range(2, 42)]
+    assert [*written] == ["row", "prediction", "probability_=1+1", "probability_no"]
+    assert (written.prediction.replace({"'=1+1": "yes"}) == new.ill).mean() > 0.75
+    answer(cli, tmp_path, frame)
+    assert not path.exists()  # It would belong to another answer than the page's.
+    path.write_text("mine")
+    finished = cli("data=t.csv target=ill repeats=6 predict=new.csv")
+    assert finished.status == 2 and path.read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("predict=none.csv", "no such file"),
+        ("predict=t.csv reports_dir=null", "needs a reports_dir"),
+        ("-m predict=t.csv optimizer=pso,auto", "predict would be ignored"),
+    ],
+)
+def test_predictions_that_cannot_be_made_are_refused_before_any_run(cli, tmp_path, words, message):
+    table()[1].to_csv(tmp_path / "t.csv", index=False)
+    finished = cli(words, "data=t.csv target=ill")
+    assert finished.status == 2 and message in finished.err and not finished.runs_dir.exists()
+
+
+def test_a_score_below_chance_names_the_row_behind_it(cli, tmp_path):
+    rng = np.random.default_rng(0)
+    middle, spread = rng.normal(size=200), rng.normal(0.5, 0.05, 200)
+    y, spread[4] = 100 * spread + rng.normal(size=200), 5
+    frame = pd.DataFrame({"upper": middle + spread, "lower": middle - spread, "y": y})
+    record, finished = answer(
+        cli, tmp_path, frame, "repeats=20 optimizer=all_features regressor=ridge regressor.alpha=0"
+    )
+    assert record["score"] < 0 < record["odd_row"]["score_without"] and "except in row 6" in finished.out
+
+
+@pytest.mark.parametrize(("each", "columns"), [(7, ["a"]), (5, [])])
+def test_a_perfect_column_needs_enough_rows(each, columns):
+    frame = table(rows=2 * each)[1].iloc[:, :5].assign(y=np.arange(2 * each) % 2)
+    result = fsbench.select(frame.assign(a=frame.a + 10 * frame.y), repeats=10, **QUIET)
+    assert result.columns == columns and ("too few rows to tell" in str(result)) != bool(columns)
+
+
+def test_a_daily_cycle_on_a_trend_is_a_signal():
+    rng, hours = np.random.default_rng(0), np.arange(960)
+    frame = pd.DataFrame({"date": pd.Timestamp("2023-03-01") + pd.to_timedelta(hours // 24, "D"), "hour": hours % 24})
+    frame["wind"] = rng.normal(size=960)
+    frame["rides"] = 20 * np.cos(np.pi * hours / 12) + hours / 30 + 3 * rng.normal(size=960)
+    result = fsbench.select(frame, "rides", repeats=5, **QUIET)
+    assert "split by time" in "".join(result.notes) and result.columns == ["hour"]
+
+
+def test_all_columns_get_the_model_that_suits_them():
+    """One column is straight and allows a linear model. With the second, which is curved, trees do better."""
+    frame = table(rows=600)[0]
+    frame["amount"] = 2 * frame.a + frame.b**2 + frame.amount / 20
+    result = fsbench.select(frame, "amount", max_features=1, repeats=3, **QUIET)
+    assert result.score < 0.75 < 0.85 < result.held_out["all features"]["mean"]
+
+
+@pytest.mark.parametrize(("keys", "repeats"), [({}, 12), ({"repeats": 30}, 30)])
+def test_a_tall_table_is_repeated_less_often_unless_asked(keys, repeats):
+    frame = table(rows=5000)[0]
+    assert (
+        fsbench.select(frame, "amount", optimizer="all_features", regressor="ridge", **keys, **QUIET).repeats == repeats
+    )

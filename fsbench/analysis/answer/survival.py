@@ -62,7 +62,9 @@ def _terms(table: Table, column: int) -> list[tuple[str, Floats]]:
     if table.categorical[column]:
         names = table.levels[table.columns[column]]
         usual, *others = levels[(-counts).argsort(kind="stable")[:_MOST_LEVELS]].astype(int)
-        return [(f"{names[own]} against {names[usual]}", (values == own) * 1.0) for own in sorted(others)] + gaps
+        members = {names[own]: values == own for own in sorted(others)}
+        members |= {"all others": ~missing & ~np.isin(values, [usual, *others])} if len(levels) > _MOST_LEVELS else {}
+        return [(f"{name} against {names[usual]}", rows * 1.0) for name, rows in members.items()] + gaps
     centred = np.where(missing, 0, values - np.median(values[~missing]))
     if len(levels) == 2:
         return [(f"{levels[1]:g} against {levels[0]:g}", centred / np.ptp(levels)), *gaps]
