@@ -35,8 +35,8 @@ def entry_point(function: Any, *argument_types: Any, uses: Iterable[Path] = (), 
 
     Args:
         uses: The files outside the function's own folder, and outside this one, whose kernels it calls.
-        unroll: Whether LLVM may unroll loops. That takes a third longer to compile, and pays only where a hot loop
-            has a small, constant count.
+        unroll: Whether LLVM may unroll loops. That takes a quarter longer to compile, and pays where hot loops
+            are short.
     """
     return _compile(function, argument_types, uses, kernel_options(unroll=unroll)).get_overload(argument_types)
 

@@ -33,4 +33,4 @@ _ARGUMENTS: dict[Callable[..., None], tuple[object, ...]] = {
 
 @cache
 def load(function: Callable[..., None]) -> Callable[..., None]:
-    return entry_point(function, *_ARGUMENTS[function])
+    return entry_point(function, *_ARGUMENTS[function], unroll=function is ranking_kernels.score)

@@ -17,8 +17,8 @@ NAMES = ("roc_auc", "average_precision")
 _AUC = 0
 _FEW = 48  # Up to this many reference values are all compared, in vector instructions.
 _LANES = 4  # So many values of a bucket are compared at once.
-_WINDOW = Vector(np.float64, _LANES)
 _CROWDED = 32  # A bucket of more is sorted and bisected.
+_WINDOW, _WIDE = Vector(np.float64, _LANES), Vector(np.float64, _CROWDED)
 _SAMPLE = 9
 _HUGE = 1e300  # Stands in for infinity, so that a range of values has a width.
 
@@ -84,7 +84,7 @@ def _count_by_buckets(reference: Floats, values: Floats, ties: float, below: Flo
         place = places[i] + 1
         dealt[ends[place]] = reference[i]
         ends[place] += 1
-    store(dealt, len(reference), full(math.inf, _WINDOW))
+    store(dealt, len(reference), full(math.inf, _WIDE))
     for bucket in range(buckets if fullest > _CROWDED else 0):
         if ends[bucket + 1] - ends[bucket] > _CROWDED:
             members, descents = dealt[ends[bucket] : ends[bucket + 1]], 0
@@ -98,13 +98,12 @@ def _count_by_buckets(reference: Floats, values: Floats, ties: float, below: Flo
         value, place = values[row], places[row]
         first, end = ends[place], ends[place + 1]
         less = most = first
-        if end - first <= _CROWDED:  # What lies past the bucket is greater, and adds nothing.
-            while True:
-                window = load(dealt, first, _WINDOW)
-                less, most = less + count_bits(bits(window < value)), most + count_bits(bits(window <= value))
-                first += _LANES
-                if first >= end:
-                    break
+        if end - first <= _LANES:  # What lies past the bucket is greater, and adds nothing.
+            window = load(dealt, first, _WINDOW)
+            less, most = less + count_bits(bits(window < value)), most + count_bits(bits(window <= value))
+        elif end - first <= _CROWDED:
+            wide = load(dealt, first, _WIDE)
+            less, most = less + count_bits(bits(wide < value)), most + count_bits(bits(wide <= value))
         else:
             size = end - first
             while size > 1 and dealt[first] < dealt[end - 1]:

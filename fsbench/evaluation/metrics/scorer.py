@@ -181,7 +181,7 @@ class Scorer:
 
     @cached_property
     def _work(self) -> Floats:
-        return np.empty(4 * len(self.truth) + 2 * self.n_classes + 8)
+        return np.empty(4 * len(self.truth) + 2 * self.n_classes + 32)  # A kernel reads 32 numbers at once.
 
     def _score_weighted_ranks(self, outputs: Floats, logits: bool, scores: Floats) -> None:
         from fsbench.evaluation.metrics.compiled import load, weighted_ranking

@@ -20,4 +20,4 @@ def compiled(name: str, dimensions: int = 3) -> Callable[..., int]:
     """
     function = resolve_name(f"{__package__}.{name}")
     out = float64[:, :, ::1] if dimensions == 3 else float64[::1]
-    return entry_point(function, int64, int64, boolean[:, ::1], out, int64, uses=[Path(needs.__file__)])
+    return entry_point(function, int64, int64, boolean[:, ::1], out, int64, uses=[Path(needs.__file__)], unroll=True)
