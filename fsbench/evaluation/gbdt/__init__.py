@@ -1,4 +1,4 @@
-"""Gradient-boosted trees on histograms: `binning` and `booster` in NumPy, around the compiled code in `kernels/`."""
+"""Gradient-boosted trees on histograms: `binning` and `booster` prepare what the compiled code in `kernels/` runs."""
 
 from fsbench.evaluation.gbdt.evaluator import GbdtEvaluator
 

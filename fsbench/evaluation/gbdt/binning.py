@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fsbench.basics.arrays import Array, Bools, Floats, Ints
+from fsbench.evaluation.gbdt.kernels.edges import compiled, find_bins, find_edges
+from fsbench.evaluation.gbdt.kernels.memory import LANES
 
 _ROWS_FOR_A_LEVEL = 20  # With fewer on average, an order that is learnt from the target is mostly noise.
 _PRIOR_ROWS = 5  # A level's mean is drawn toward the mean of all rows as if by this many more.
@@ -35,29 +37,11 @@ class Bins(NamedTuple):
         Each distinct value gets a bin if there are enough. Otherwise half of the bins are spread evenly over the rows
         and half over the distinct values, so that a common value neither wastes bins nor swallows its neighbours.
         """
-        ordered = np.sort(values)
-        last = ~np.isnan(ordered)
-        gaps = ~last[:, -1]
-        last[:, :-1] &= ordered[:, :-1] != ordered[:, 1:]
-        # From here on, each distinct value of each column has one entry.
-        distinct, sizes = ordered[last], np.count_nonzero(last, axis=1)
-        column, firsts = np.arange(len(values)).repeat(sizes), sizes.cumsum() - sizes
-        rank = np.arange(len(distinct)) - firsts[column]
-        even = (weights == 1).all()
-        upto = (np.broadcast_to(weights.cumsum(), last.shape) if even else weights[values.argsort()].cumsum(1))[last]
-        total, below = upto[(firsts + sizes - 1)[column]], np.roll(upto, 1) * (rank > 0)
-        n_bins, count = (max_bins - gaps)[column], sizes[column]
-        middle = ((below + upto) / total + (2 * rank + 1) / count) / 4
-        bins = np.where(count <= n_bins, rank, (middle * n_bins).astype(np.intp))
-
-        above = np.flatnonzero((bins != np.roll(bins, 1)) & (rank > 0))
-        low, high, owner = distinct[above - 1], distinct[above], column[above]
-        between = low / 2 + high / 2
+        ordered = np.ascontiguousarray(np.sort(values), float)
+        upto = (weights[None] if (weights == 1).all() else weights[values.argsort()]).cumsum(axis=1, dtype=float)
         edges, medians = np.full((len(values), max_bins - 1), np.inf), np.zeros(len(values))
-        edges[owner, np.arange(len(owner)) - np.searchsorted(owner, owner)] = np.where(between < high, between, low)
-        halfway = (2 * below < total) & (2 * upto >= total)
-        medians[column[halfway]] = distinct[halfway]
-        return cls(edges, gaps, medians)
+        compiled(find_edges)(ordered, np.ascontiguousarray(upto), max_bins, edges, medians)
+        return cls(edges, np.isnan(ordered[:, -1]), medians)
 
     @property
     def counts(self) -> Ints:
@@ -66,14 +50,14 @@ class Bins(NamedTuple):
 
     def of(self, values: Floats) -> Array:
         """The two features of each column, (columns, 2, rows), from its values, (columns, rows)."""
-        missing = np.isnan(values)
-        values = np.where(missing, self.medians[:, None], values)
-        bins = np.zeros(values.shape, np.uint8)
-        for edge in self.edges.T[(self.edges < np.inf).any(axis=0)]:
-            bins += (values > edge[:, None]).view(np.uint8)
-        missing &= self.gaps[:, None]
-        last = (self.counts[:, None] - 1).astype(np.uint8)
-        return np.stack([(bins + self.gaps[:, None]) * ~missing, np.maximum(bins, missing * last)], axis=1)
+        if values.ndim != 2 or len(values) != len(self.edges):  # The kernel checks no bounds.
+            raise ValueError(f"values must be ({len(self.edges)}, rows), not {values.shape}")
+        edges = np.hstack([self.edges, np.full((len(values), LANES), np.inf)])
+        kinds = float, float, np.int64, bool, float
+        given = map(np.ascontiguousarray, (values, edges, self.counts, self.gaps, self.medians), kinds)
+        out = np.empty((len(values), 2, values.shape[1]), np.uint8)
+        compiled(find_bins)(*given, out)
+        return out
 
 
 class Levels(NamedTuple):
@@ -88,7 +72,7 @@ class Levels(NamedTuple):
     numbers: Floats
 
     def of(self, codes: Floats) -> Floats:
-        codes = np.nan_to_num(codes, nan=-np.inf)
+        codes = np.fmax(codes, -np.inf)
         places = np.searchsorted(self.codes, codes).clip(max=len(self.codes) - 1)
         return self.numbers[np.where(self.codes[places] == codes, places, -1)]
 
@@ -99,7 +83,7 @@ def learn_levels(codes: Floats, y: Array, weights: Floats, max_bins: int) -> tup
     A level's number is its mean target. Where levels are many, that would give away a row's own target. Each row then
     trains with the mean of the rows before it in a fixed random order (Prokhorenkova et al., CatBoost, NeurIPS 2018).
     """
-    distinct, level = np.unique(np.nan_to_num(codes, nan=-np.inf), return_inverse=True)
+    distinct, level = np.unique(np.fmax(codes, -np.inf), return_inverse=True)
     sizes = np.bincount(level, weights)
     target = y if y.dtype.kind == "f" else _class_numbers(level, y, weights)[y]
     excess = weights * (target - (weights * target).sum() / sizes.sum())
