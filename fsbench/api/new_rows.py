@@ -25,7 +25,7 @@ def class_labels(table: Table, data: Any, target: Any) -> Array | None:
     if isinstance(data, pd.DataFrame) and target is not None and table.source_rows is not None:
         first = table.source_rows[np.unique(table.y, return_index=True)[1]] - 1
         labels = data.iloc[first, [*data.columns].index(target)].tolist()
-        if len({*map(type, labels)}) == 1 and (own := np.array(labels)).dtype.kind != "f":
+        if len({*map(type, labels)}) == 1 and (own := np.array(labels)).dtype.kind in "biuU":
             return own
     if {name.lower() for name in table.classes} == {"true", "false"}:
         return np.array([name.lower() == "true" for name in table.classes])
@@ -72,8 +72,7 @@ def _opened(table: Table, source: Any, columns: list[str]) -> NewRows:
 
 
 def _same(given: pd.Series, read: pd.Series) -> bool:
-    if given.dtype.kind == "b" or isinstance(given.dtype, pd.CategoricalDtype):
-        return read.dtype.kind != "f" or given.dtype.kind == "b"
-    return given.dtype.kind in "iuf" and np.array_equal(
-        given.to_numpy(float, na_value=np.nan), read, equal_nan=read.dtype.kind == "f"
-    )
+    """Whether reading has changed none of the values."""
+    if given.dtype.kind in "iuf" and read.dtype.kind == "f":
+        return np.array_equal(given.to_numpy(float, na_value=np.nan), read, equal_nan=True)
+    return given.dtype.kind == "b" or (given.dtype != object and read.dtype.kind != "f")

@@ -24,17 +24,19 @@ def write_selection(selection: "Selection", data: str, out_dir: Path, predict: s
 
     written = {"Columns": folder.write_selection({"data": data, **selection.record()}, out_dir)}
     table, files = selection.table, {}
-    if predict and selection.columns:
-        from fsbench.api.new_rows import predictions_csv
+    try:
+        if predict and selection.columns:
+            from fsbench.api.new_rows import predictions_csv
 
-        files[folder.PREDICTIONS] = predictions_csv(selection, predict)
-        written["Predictions"] = out_dir / folder.PREDICTIONS
-    facts = [selection.cell.key, selection.record(), table.classes, table.levels, table.notes, table.warnings, files]
-    inputs = repr([source_digest(), *facts])
-    page = folder.write_if_changed(
-        lambda: replace(selection_page(selection), files=files), inputs, out_dir, figures=True
-    )
-    return written | {"Report": page}
+            files[folder.PREDICTIONS] = predictions_csv(selection, predict)
+            written["Predictions"] = out_dir / folder.PREDICTIONS
+    finally:  # The page does not depend on the new rows.
+        facts = [selection.cell.key, selection.record(), table.classes, table.levels, table.notes, table.warnings]
+        inputs = repr([source_digest(), facts, files])
+        written["Report"] = folder.write_if_changed(
+            lambda: replace(selection_page(selection), files=files), inputs, out_dir, figures=True
+        )
+    return written
 
 
 def write_runs(command: Command, store: Store, out_dir: Path, cells: Sequence[Cell] | None) -> Path:

@@ -30,7 +30,7 @@ def _effects(selection: "Selection", room: int) -> list[str]:
     shown = columns if len(columns) <= room else columns[: room - 1]
     rows = [["column", answer.followed(selection.table), "cost to drop", "chosen"]]
     rows += [[name, *answer.effect(selection, name)] for name in shown]
-    rows = [[_cut(printable(text), 24) for text in row] for row in rows]
+    rows = [[_cut(printable(text), 28) for text in row] for row in rows]
     widths = [max(map(len, texts)) for texts in zip(*rows, strict=True)]
     lines = ["".join(f"  {text:{width}}" for text, width in zip(row, widths, strict=True)) for row in rows]
     copies = [_fitting(selection.near_copies.get(name, []), _WIDTH - len(lines[0]) - 2) for name in shown]

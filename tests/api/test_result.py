@@ -188,3 +188,14 @@ def test_under_fdr_near_copies_are_named_as_a_group():
     assert found.columns == ["a"] and [*map(sorted, found.undecided)] == [["b", "twin"]]
     alone = fsbench.select(frame.drop(columns="a"), fdr=0.1, repeats=3, **QUIET)
     assert alone.columns == [] and "One or more of b, twin matter" in str(alone) and "No column passes" in str(alone)
+
+
+def test_many_categories_become_a_sparse_matrix_with_the_same_predictions(monkeypatch):
+    def model():
+        return fsbench.select(labelled(patients()), "score", classifier="logistic", repeats=2, **QUIET).model
+
+    dense, new = model(), patients(1)
+    monkeypatch.setattr("fsbench.analysis.answer.fitted._MOST_DENSE_INDICATORS", 0)
+    assert (thin := model())[0].transform(new).format == "csr"
+    assert thin.predict_proba(new) == pytest.approx(dense.predict_proba(new), abs=1e-4)
+    assert "ward=c" in dense[0].get_feature_names_out() and len(dense[0].get_feature_names_out()) == dense[1].coef_.size

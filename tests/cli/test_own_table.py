@@ -61,7 +61,7 @@ def test_near_copies_score_chance_when_their_groups_are_given(cli, tmp_path):
         runs = cli(f"data=copies.csv repeats=10 budget=30 classifier=knn {option} runs_dir={option[:4]}").runs
         return runs.search_accuracy.mean(), runs.test_accuracy.mean()
 
-    assert min(accuracy("drop=person groups=none")) > 0.75
+    assert min(accuracy("drop=person groups=none time=none")) > 0.75
     assert accuracy("groups=person") == pytest.approx((0.5, 0.5), abs=0.09)
 
 

@@ -7,9 +7,11 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
 
 from fsbench.basics.arrays import Array, Floats, Ints
 from fsbench.data.table import Reader
@@ -19,6 +21,9 @@ from fsbench.evaluation.models.gap_terms import gappy_columns
 from fsbench.evaluation.models.model import Model
 from fsbench.evaluation.splitting.preprocess import Preparation
 from fsbench.trials.trial import Trial
+
+_MOST_DENSE_INDICATORS = 10_000_000  # Cells.
+_CONVERGED = {"max_iter": 10_000, "tol": 1e-7}
 
 
 class Terms(TransformerMixin, BaseEstimator):
@@ -35,6 +40,8 @@ class Terms(TransformerMixin, BaseEstimator):
         The columns whose missing values get an indicator, and those in which they stay missing.
     indicator : float
         The value that marks a row's category.
+    sparse : bool
+        Whether to give a sparse matrix.
     """
 
     def __init__(
@@ -46,28 +53,29 @@ class Terms(TransformerMixin, BaseEstimator):
         marked: Ints,
         kept_missing: Ints,
         indicator: float = 1.0,
+        sparse: bool = False,
     ) -> None:
         self.reading, self.columns, self.preparation = reading, columns, preparation
         self.levels, self.marked, self.kept_missing, self.indicator = levels, marked, kept_missing, indicator
+        self.sparse = sparse
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learns nothing: it was set up from the table."""
         return self
 
-    def transform(self, X: Any) -> Floats:
+    def transform(self, X: Any) -> Any:
         """X is a data frame or a file that holds the `columns`, or an array of just those."""
         values = self.reading.encode(
             pd.DataFrame(X, columns=[*self.columns]) if isinstance(X, np.ndarray | list) else X, self.columns
         )
         return self.of(self.preparation.apply(values), np.isnan(values))
 
-    def of(self, prepared: Floats, gaps: Array) -> Floats:
+    def of(self, prepared: Floats, gaps: Array) -> Any:
         prepared[:, self.kept_missing] = np.where(gaps[:, self.kept_missing], np.nan, prepared[:, self.kept_missing])
-        blocks = [
-            self.indicator * (own[:, None] == np.arange(len(self.levels[j]))) if j in self.levels else own
-            for j, own in enumerate(prepared.T)
-        ]
-        return np.column_stack([*blocks, gaps[:, self.marked]])
+        blocks = [self._indicators(own, j) if j in self.levels else own[:, None] for j, own in enumerate(prepared.T)]
+        if self.sparse:
+            return sparse.hstack([*map(sparse.csr_matrix, [*blocks, gaps[:, self.marked]])], "csr", dtype=float)
+        return np.hstack([*blocks, gaps[:, self.marked]])
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         names = [
@@ -75,6 +83,10 @@ class Terms(TransformerMixin, BaseEstimator):
             for j, name in enumerate(self.columns)
         ]
         return np.concatenate([*names, [f"{self.columns[j]} is missing" for j in self.marked]], dtype=object)
+
+    def _indicators(self, codes: Floats, column: int) -> Any:
+        marks = self.indicator * sparse.identity(len(self.levels[column]), format="csr")[codes.astype(int)]
+        return marks if self.sparse else marks.toarray()
 
     def __sklearn_is_fitted__(self) -> bool:
         return True
@@ -88,6 +100,11 @@ def fit_pipeline(trial: Trial, model: Model, columns: Ints, labels: Array | None
     table, rows = trial.table, trial.layout.rows.columns(columns)
     terms = _terms(trial, model, columns, rows)
     estimator, y = seeded(model.estimator(), 0), rows.y
+    cells = len(y) * sum(map(len, terms.levels.values()))
+    terms.sparse = cells > _MOST_DENSE_INDICATORS and get_tags(estimator).input_tags.sparse
+    if model.backend.tolerance:  # The backend, whose scores were reported, iterates until the fit has converged.
+        ends = {name: name.rpartition("__")[2] for name in estimator.get_params()}
+        estimator.set_params(**{name: _CONVERGED[end] for name, end in ends.items() if end in _CONVERGED})
     if model.backend.gaps:
         estimator.set_params(categorical_features=np.flatnonzero(rows.categorical).tolist())
     if labels is not None:

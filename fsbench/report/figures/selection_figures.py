@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _BLUE, _ORANGE, _GREY = "#0072b2", "#d55e00", "#999999"
 _MOST_BARS, _MOST_CLASSES, _MOST_CURVES, _MOST_POINTS = 25, 12, 6, 5000
-_MOST_SHAPES, _ACROSS = 12, 4
+_MOST_SHAPES, _ACROSS = 24, 4
 
 
 def shape_plot(selection: Selection, followed: str) -> Iterator[Plot]:
@@ -28,6 +28,8 @@ def shape_plot(selection: Selection, followed: str) -> Iterator[Plot]:
     note = "Each point is the mean over the rows in one stretch of the column's values, or in one category."
     if len(line_names(selection.table)) == 1:
         note += " The band is two standard errors wide on either side."
+    else:
+        note += " The shares are as observed, with no other column held fixed."
     if len(selection.columns) > _MOST_SHAPES:
         note += f" These are the first {_MOST_SHAPES} columns of the table above."
     yield Plot("shapes", "Each column against the target", partial(_draw_shapes, selection, followed), [note])
@@ -86,18 +88,22 @@ def _draw_shapes(selection: Selection, followed: str) -> "Figure":
 
     names, lines = selection.ranked[:_MOST_SHAPES], line_names(selection.table)
     across, down = min(len(names), _ACROSS), -(-len(names) // _ACROSS)
-    figure = Figure(figsize=(max(0.5 + 1.7 * across, 3.4), 0.4 + 1.55 * down), layout="constrained")
+    height = 1.9 if any(_slanted(selection.shapes[name]) for name in names) else 1.5
+    figure = Figure(figsize=(max(0.5 + 1.7 * across, 3.4), 0.5 + height * down), layout="constrained")
     grid = figure.subplots(down, across, sharey=True, squeeze=False)
     for axes in grid.flat[len(names) :]:
         axes.remove()
     for axes, name in zip(grid.flat, names, strict=False):
         drawn = _draw_shape(axes, selection.shapes[name])
-        axes.set_xlabel(_short(name), fontweight="bold")
-    for axes in grid[:, 0]:
-        axes.set_ylabel(_short(followed))
+        axes.set_title(_short(name, 24), fontweight="bold")
+    figure.supylabel(_short(followed, 34), fontsize="medium")
     labels = [*map(_short, lines)] if len(lines) > 1 else ["as observed", "with the other columns held fixed"]
-    figure.legend(drawn, labels, loc="outside upper center", ncols=min(len(labels), 1 + across), frameon=False)
+    figure.legend(drawn, labels, loc="outside upper center", ncols=min(len(labels), 2 + across), frameon=False)
     return figure
+
+
+def _slanted(shape: Shape) -> bool:
+    return len(shape.names) * max(map(len, shape.names), default=0) > 24
 
 
 def _draw_shape(axes: "Axes", shape: Shape) -> list[Any]:
@@ -106,7 +112,7 @@ def _draw_shape(axes: "Axes", shape: Shape) -> list[Any]:
 
     if shape.places is None:
         x, joined = np.arange(len(shape.names), dtype=float), np.zeros(len(shape.names), bool)
-        slanted: dict[str, Any] = {"rotation": 40, "ha": "right"} if len("".join(shape.names)) > 18 else {}
+        slanted: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if _slanted(shape) else {}
         axes.set_xticks(x, [_short(name, 14) for name in shape.names], **slanted)
         axes.set_xlim(-0.5, len(x) - 0.5)
     else:

@@ -113,7 +113,11 @@ def as_sentence(note: str) -> str:
 
 def number(selection: "Selection", value: float | None, sign: str = "") -> str:
     """A loss is in the target's unit, so it gets significant digits."""
-    return "–" if value is None else format(value, sign + ("z.3f" if METRICS[selection.metric].best else "z.4g"))
+    if value is None:
+        return "–"
+    if sign and 1e-9 < abs(value) < 5e-4:  # Its sign matters.
+        return f"{value:+.1g}"
+    return format(value, sign + ("z.3f" if METRICS[selection.metric].best else "z.4g"))
 
 
 def span(selection: "Selection", interval: list[float] | None, sign: str = "") -> str:

@@ -41,7 +41,8 @@ def _columns(selection: Selection) -> Section | None:
     effects.notes.append(
         "The direction is how the target changes as the column grows, with the other columns held fixed. It is an "
         "association, not a cause. The loss is on held-out rows, with the model fitted again; it is small where other "
-        f"columns can stand in. A column was chosen in that share of {counted(selection.repeats, 'repeat')}."
+        f"columns can stand in. A column was chosen in that share of {counted(selection.repeats, 'repeat')}, and "
+        "the loss comes from those."
     )
     if selection.fdr is not None:
         effects.notes.append(f"These columns pass at a false discovery rate of {selection.fdr:g}.")
@@ -86,9 +87,10 @@ def _choice(selection: Selection) -> Section:
     if selection.signal is False:
         text = "A search always ends on some columns. These fitted the noise best; do not rely on them."
         return Section("No columns to recommend", [text], [listed], list(plots.size_plot(selection)))
+    again = "on a part of them" if selection.runs[0]["n_test_rows"] else "with its own seed each time"
     text = (
-        f"The search ran once on all rows, which gave the recommendation, and {counted(selection.repeats, 'time')} on "
-        "a part of them. A column that is chosen nearly every time can be relied on."
+        f"The search ran once on all rows, which gave the recommendation, and {counted(selection.repeats, 'time')} "
+        f"{again}. A column that is chosen nearly every time can be relied on."
     )
     figures = [*plots.size_plot(selection), *plots.frequency_plot(selection)]
     return Section("How sure the choice is", [text, answer.stability(selection)], [listed], figures)
