@@ -37,7 +37,7 @@ def test_planted_columns_are_found_in_a_messy_file_as_in_a_clean_one(cli, tmp_pa
         3,
     ]
     assert selection_of(finished, "données_1_b") | {"dataset": "clean", "data": "clean.csv"} == clean
-    for text in ("columns (3): c3, c11, c27", "chance 0.500", "estimates the procedure", "Nogueira"):
+    for text in ("columns (3): c3, c11, c27", "chance 0.500", "each choosing its own columns", "Nogueira"):
         assert text in finished.out
         assert text in (tmp_path / "reports/data/données_1_b/index.html").read_text()
     assert "below that of all" not in finished.out
