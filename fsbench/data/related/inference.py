@@ -65,7 +65,7 @@ class _Inference:
 
     def units(self, known: Ints | None) -> None:
         columns = [column for column in self.columns if self.left_out.get(column.name) != "a running number"]
-        columns.sort(key=lambda column: (not is_named_code(column.name), -len(column.sizes), not is_label(column)))
+        columns.sort(key=lambda own: (not is_named_code(own.name), -len(own.sizes), not (own.whole and is_label(own))))
         for column in [*columns, *(stem_of(c) for c in self.identifiers if c.labels)] * (self.table.groups is None):
             taken = self.table.group_columns
             offered = column.name in self.features or column not in columns
