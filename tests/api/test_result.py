@@ -154,6 +154,17 @@ def test_weights_reach_the_list_the_fit_and_the_score():
     assert found.predict(frame) == pytest.approx(expected, abs=0.1)
 
 
+def test_a_model_that_takes_no_weights_still_predicts():
+    frame = labelled(patients()).assign(w=np.arange(300) % 3 + 1)
+    found = fsbench.select(frame, "score", weights="w", classifier="lda", repeats=2, **QUIET)
+    assert (found.predict(frame) == frame.score).mean() > 0.8
+
+
+def test_without_room_for_other_columns_nothing_is_said_of_them():
+    found = fsbench.select(patients(), "score", force=["dose"], max_features=1, repeats=2, **QUIET)
+    assert (found.columns, found.adds_to_forced) == (["dose"], None) and "add" not in str(found)
+
+
 @pytest.mark.parametrize("size", [1e155, 1e-170, 1e-12])
 def test_the_size_of_the_target_changes_nothing(result, size):
     found = fsbench.select(patients().assign(score=patients().score * size), "score", repeats=8, **QUIET)

@@ -60,7 +60,7 @@ def weigh(table: Table, runs: list[Run], columns: Sequence[str], force: Sequence
         return Evidence(signal=False, too_few_rows=True) if runs[0]["n_test_rows"] else Evidence()
     repeats = Repeats.of(table, *(_values(tested, name).mean() for name in ("n_train_rows", "n_test_rows")))
     chosen = _of_columns(table, columns, runs, repeats, "test")
-    if any(run["forced_test_score"] is None for run in tested):
+    if not force or any(run["forced_test_score"] is None for run in tested):
         return chosen
     forced = _of_columns(table.without({*table.columns} - {*force}), force, runs, repeats, "forced_test")
     gains = _values(tested, "test_score") - _values(tested, "forced_test_score")

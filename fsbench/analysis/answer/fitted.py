@@ -111,7 +111,7 @@ def fit_pipeline(trial: Trial, model: Model, columns: Ints, labels: Array | None
         y, settings = labels[y], estimator.get_params().items()
         by_code = {name: own for name, own in settings if name.endswith("class_weight") and isinstance(own, dict)}
         estimator.set_params(**{name: {labels[k]: w for k, w in own.items()} for name, own in by_code.items()})
-    weights = {} if rows.weights is None else {str(weights_argument(estimator)): rows.weights}
+    weights = {argument: rows.weights} if rows.weights is not None and (argument := weights_argument(estimator)) else {}
     if (unit := table.target_unit) != 1:
         units = {"func": partial(np.multiply, 1 / unit), "inverse_func": partial(np.multiply, unit)}
         estimator, y = TransformedTargetRegressor(estimator, **units, check_inverse=False), y * unit

@@ -79,10 +79,9 @@ class Selection(Evidence):
         assert cell.conditions
         runs.sort(key=lambda run: run["repeat"])
         forced, extras = [*cell.conditions.force], json.loads(last[0]["extras"])
-        evidence = weigh(
-            table, runs, last[0]["selected"], forced, fixed_size=bool(cell.conditions.n_features_to_select)
-        )
-        kept = last[0]["selected_index"]
+        kept, room = last[0]["selected_index"], cell.conditions.search_space(table)[1]
+        exact = bool(cell.conditions.n_features_to_select)
+        evidence = weigh(table, runs, last[0]["selected"], forced if room else [], fixed_size=exact)
         if evidence.forced_alone or extras.get("discoveries") == []:
             kept = [j for j in kept if table.columns[j] in forced]
         kept, groups = ([], []) if evidence.signal is False else (kept, extras.get("groups", []))

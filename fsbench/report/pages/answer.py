@@ -155,7 +155,7 @@ def _shortfall(selection: "Selection") -> str:
     if not selection.below_all_features or -selection.difference <= allowed:
         return ""
     capped = len(selection.columns) == (conditions.n_features_to_select or conditions.max_features)
-    return f" That is clearly below all columns{': the limit on their number costs this' * capped}."
+    return f" That is clearly below all columns{', because of the limit on their number' * capped}."
 
 
 def _estimates(selection: "Selection") -> list[str]:
