@@ -133,9 +133,11 @@ def _no_signal(selection: "Selection") -> str:
     if p is None:
         return f"There is no signal to show, with too few rows to tell: no held-out rows differed in {target}."
     score = f"held-out {label} {number(selection, selection.score)} (chance {number(selection, selection.chance)})"
-    if selection.too_few_rows:
+    assert selection.score is not None and selection.chance is not None
+    if selection.too_few_rows and selection.score > selection.chance:
+        rows = "rows" if selection.table.groups is None else "groups of rows"
         return (
-            f"There are too few rows to tell, so no signal is claimed for {target}: {score} could be luck "
+            f"There are too few {rows} to tell, so no signal is claimed for {target}: {score} could be luck "
             f"(p = {p:.2g}), and so could a perfect score."
         )
     start = f"There is no signal for {target}, and no column is recommended: {score}"
@@ -143,7 +145,6 @@ def _no_signal(selection: "Selection") -> str:
         return (
             f"{start}. The predictions do follow the target (p = {p:.1g}), so another model or metric may show a gain."
         )
-    assert selection.score is not None and selection.chance is not None
     return f"{start} could be luck (p = {p:.2g})." if selection.score > selection.chance else f"{start}."
 
 
