@@ -35,8 +35,10 @@ def generated(folder: Path, share: float = 1) -> list[Path]:
     return sorted(folder.glob("*.csv"))
 
 
-def last_column(path: Path) -> int:
-    return len(pd.read_csv(path, nrows=0).columns if path.suffix == ".csv" else pq.read_schema(path)) - 1
+def target_of(path: Path) -> list[str]:
+    """The last column, or the last two if they are a survival time and one named `event`."""
+    names = list(pd.read_csv(path, nrows=0)) if path.suffix == ".csv" else pq.read_schema(path).names
+    return [f"target={len(names) - 2}", "event=event"] if names[-1] == "event" else [f"target={len(names) - 1}"]
 
 
 def main() -> None:
@@ -56,7 +58,7 @@ def main() -> None:
         for path in given or generated(Path(folder), 0.05 if options.quick else 1):
             wanted = path.stem in options.only.split(",") if options.only else path.stem != "manifest"
             if wanted and path.suffix in (".csv", ".parquet"):
-                command = fsbench(Path(path.stem), f"data={path}", f"target={last_column(path)}", *words)
+                command = fsbench(Path(path.stem), f"data={path}", *target_of(path), *words)
                 usage = spent[path.stem] = usage_of(command)
                 print(f"{path.stem:<26}{usage.seconds:>8.1f}{usage.cpu:>8.1f}{usage.megabytes:>7.0f}", flush=True)
     medians = (median(getattr(usage, name) for usage in spent.values()) for name in ("seconds", "cpu", "megabytes"))
