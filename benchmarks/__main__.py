@@ -28,6 +28,7 @@ BENCHMARKS: dict[str, list[str] | None] = {
     "intervals": ["--tables", "2"],
     "report": None,
     "auto": ["--quick"],
+    "discoveries": ["made", "--quick"],
 }
 
 

@@ -23,7 +23,7 @@ from fsbench.planning import keys
 from fsbench.planning.request import Request
 from fsbench.planning.sources import Sources
 from fsbench.store.identity import estimator_code
-from fsbench.trials.conditions import Conditions, default_model, with_default_metric
+from fsbench.trials.conditions import Conditions, with_default_metric
 from fsbench.trials.guard import guarded, needs_check
 
 _PAPERS_PROTOCOLS = ("cbda_as_run", "cbda_stated", "cdmo", "cmpa", "emary", "nbba")
@@ -53,7 +53,7 @@ def resolve_conditions(
         table = sources.named(request.option("dataset"), needed=bool(needed))
         target = table.target if table else kind(np.empty(0))
 
-    default = default_model(table) if table and not benchmark else target.benchmark_model
+    default = "auto" if table and not benchmark else target.benchmark_model
     model = _model(request, target.group, default, run.seed, neighbours).for_table(target, np.zeros(0, bool))
     if table is None and needs_check(model):  # Its path, and so the run's key, depends on the table.
         table = sources.named(request.option("dataset"), needed=True)

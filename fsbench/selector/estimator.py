@@ -22,7 +22,6 @@ from fsbench.evaluation.models.boosting import require_known_settings
 from fsbench.evaluation.models.estimators import seeded, try_out, weights_argument
 from fsbench.evaluation.models.model import Model, make_model
 from fsbench.selector.inputs import Params
-from fsbench.trials.conditions import default_model
 from fsbench.trials.trial import Supplied
 
 _NAMED = Labels, Numbers
@@ -51,7 +50,7 @@ def model_of(estimator: Any, table: Table, seed: int, X: Any, params: Params) ->
     """An estimator object is refitted unless a compiled backend would see just what it does: plain numbers."""
     group = table.target.group
     if estimator is None or isinstance(estimator, str):
-        model = make_model(catalog.values(group, estimator or default_model(table)), group=group)
+        model = make_model(catalog.values(group, estimator or "auto"), group=group)
     else:
         require_known_settings(estimator)
         model = make_model({}, seeded(estimator, seed), group)

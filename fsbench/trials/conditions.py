@@ -107,11 +107,6 @@ class Conditions:
                 raise InputError(f"the metric {name} needs {metric.needs}, which this classifier does not predict")
 
 
-def default_model(table: Table) -> str:
-    """The option of `classifier` or `regressor` for a user's own table."""
-    return table.target.benchmark_model if table.target.default_metric == "accuracy" else "auto"
-
-
 def with_default_metric(fitness: Fitness, target: Target, model: Model) -> Fitness:
     """The metric "auto" as ROC AUC or R², with a smooth loss to guide the search."""
     if fitness.metric != "auto":

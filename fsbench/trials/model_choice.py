@@ -11,9 +11,8 @@ from fsbench.evaluation.models.evaluator import Evaluator
 from fsbench.evaluation.models.model import Model
 
 Settings = Mapping[str, Any]
-_QUICK = {"n_estimators": 50, "learning_rate": 0.15}
+_QUICK = {"n_estimators": 30, "learning_rate": 0.25, "max_bins": 16}
 _JUDGES_RIDGE = 0.3
-_WORK = 1e6  # What one candidate may cost, in the units of `Backend.cost` times rows. Past it, fewer folds are used.
 _MOST_ROWS = 20_000
 
 
@@ -54,7 +53,8 @@ FAMILIES: dict[Task, Family] = {
 
 def ranker(family: Family, dim: int) -> Settings:
     """The trees that rank columns. Each sees a random share of them, so that a column does not hide behind its twin."""
-    return {"estimator": family.trees["estimator"], "column_share": min(0.5, 3 / dim**0.5) if dim > 3 else 1.0}
+    slower = {"n_estimators": 60, "learning_rate": 0.1, "max_depth": 5}
+    return {**family.trees, **slower, "column_share": min(3 / dim**0.5, 1.0)}
 
 
 def choose_model(
@@ -65,10 +65,10 @@ def choose_model(
     if not others:
         return best
     n_rows, outputs = len(splits[-1][0]), max(len(best.target.classes) - 1, 1)
-    cost = n_rows * max(model.backend.cost(n_rows, int(mask.sum()), outputs) for model in models)
-    splits = splits[-max(int(len(splits) * _WORK / cost), 1) :]  # The last are the longest, if they go forward in time.
+    affordable = min(model.backend.affordable(n_rows, int(mask.sum()), outputs) for model in models)
+    splits = splits[-max(int(len(splits) * affordable), 1) :]  # The last are the longest, if they go forward in time.
     splits = [(train[:_MOST_ROWS], test) for train, test in splits]  # The rows are in random order.
-    if cost > _WORK and not margin:  # On so much data the penalty hardly matters, and each fit is slow.
+    if affordable < 1 and not margin:  # On so much data the penalty hardly matters, and each fit is slow.
         others = others[-1:]
     held = _squared_errors(on(best, splits=splits), mask)
     for rival in others:

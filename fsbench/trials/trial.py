@@ -150,14 +150,17 @@ class Trial:
         if is_open := conditions.model.is_open:  # Trees count double, as they are what most people go on to use.
             quick = (1, self._built(family.linear)), (2, self._built(family.trees))
             judges = [Judge(weight, partial(evaluators.plain, model, rows, metric=metric)) for weight, model in quick]
+            slowest = quick[-1][1]
         else:
-            named = self.model_for(None, margin=0)
-            judges = [Judge(1, partial(evaluators.make, named, rows, metric=conditions.fitness.metric))]
+            slowest = self.model_for(None, margin=0)
+            judges = [Judge(1, partial(evaluators.make, slowest, rows, metric=conditions.fitness.metric))]
         exact, longest = conditions.n_features_to_select, conditions.search_space(self.table)[1]
         (error_weight, size_weight), usual = conditions.fitness.weights, Fitness().weights[1]
+        n_rows, outputs = len(rows.y), max(len(self.table.classes) - 1, 1)
         return Brief(
             rows=rows,
             splits=self.splits,
+            sequence=self.layout.sequence,
             forced=self._forced,
             longest=longest,
             exact=exact and longest,
@@ -168,6 +171,7 @@ class Trial:
             is_usual=conditions.is_usual,
             flexible=is_open or not conditions.model.backend.linear,
             gains=partial(evaluators.gains, ranker(family, len(self._forced)), rows, metric=metric),
+            affordable=lambda size: int(slowest.backend.affordable(n_rows, size, outputs)),
         )
 
     @cached_property

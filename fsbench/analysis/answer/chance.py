@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsbench.analysis.answer import series
+from fsbench.basics import series
 from fsbench.basics.arrays import Array, Floats, Ints
 from fsbench.data.cleaning.ranks import mid_ranks
 from fsbench.data.table import Table

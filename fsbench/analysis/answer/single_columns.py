@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsbench.analysis.answer import series
 from fsbench.analysis.answer.chance import centred_ranks, target_lines, upper_tail, z_score
+from fsbench.basics import series
 from fsbench.basics.arrays import Bools, Floats, Ints
 from fsbench.basics.seeds import generator
 from fsbench.data.table import Table

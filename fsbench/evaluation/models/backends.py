@@ -10,6 +10,8 @@ from typing import Any, get_args
 
 from fsbench.data.target import Task
 
+_MOMENT = 1e6  # In the units of `Backend.cost`, times rows.
+
 
 @dataclass(frozen=True)
 class Backend:
@@ -52,6 +54,10 @@ class Backend:
     scales: bool = False
     tolerance: float = 0.0
     agreement: float = 1e-4
+
+    def affordable(self, rows: int, columns: int, outputs: int) -> float:
+        """How many subsets can be cross-validated in a moment. No clock decides, so that runs can be repeated."""
+        return _MOMENT / rows / self.cost(rows, columns, outputs)
 
     def load(self) -> Any:
         return resolve_name(self.evaluator)

@@ -55,9 +55,8 @@ class ModelProblem(SubsetProblem):
         self.exact_size = brief.exact
         self._forced_alone: Scored | None = None
 
-    def cost(self, size: int) -> float:
-        """The rough time of one subset for each row; see `Backend.cost`."""
-        return self.backend.cost(len(self.rows.y), size + self._n_forced, self._outputs)
+    def affordable(self, size: int) -> int:
+        return int(self.backend.affordable(len(self.rows.y), size + self._n_forced, self._outputs))
 
     def forced_alone(self) -> Scored | None:
         """The subset of the forced columns and no other, if there are any. This costs no budget."""

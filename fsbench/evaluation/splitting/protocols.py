@@ -57,6 +57,14 @@ class Layout:
     def search_rows(self) -> Rows:
         return self.rows.take(slice(self.n_search))
 
+    @property
+    def sequence(self) -> Ints | None:
+        """For a series, the place of each of the search's rows in it. One unit's rows follow those of another."""
+        if self.time is None:
+            return None
+        keys = [self.order, self.time, *([] if self.groups is None else [self.groups])]
+        return np.lexsort([key[: self.n_search] for key in keys]).argsort()
+
 
 class Protocol(Settings):
     """`validation_fraction` is a share of the search's rows. Without `refit`, the final classifier is fitted on the

@@ -13,6 +13,7 @@ import numpy as np
 from fsbench.basics.arrays import Array, Floats, Ints
 from fsbench.data.cleaning.ranks import mid_ranks
 from fsbench.optimizers.screen.chi_square import tail
+from fsbench.optimizers.screen.path import Fit
 from fsbench.optimizers.screen.sample import Sample
 
 _WAVES = (
@@ -36,10 +37,11 @@ class Discoveries(NamedTuple):
     groups: list[list[int]]
 
 
-def discoveries(sample: Sample | None, rate: float, forced: Ints, pairs: Ints) -> Discoveries:
-    """`forced` columns are beside every test. `pairs` lists columns that were found to interact."""
-    if sample is None:
+def discoveries(fit: Fit | None, rate: float, forced: Ints) -> Discoveries:
+    """`forced` columns are beside every test. The screening's `fit` brings the rows, and the pairs that interact."""
+    if fit is None:
         return Discoveries([], [])
+    sample, pairs = fit.sample, fit.pairs
     tests = _Tests(sample, pairs)
     count = len(tests.columns) - np.isin(forced, tests.columns).sum()
     held, rough = tests.forward(sample.targets, sample.freedom, [*forced, *np.unique(pairs)], rate / max(count, 1))

@@ -26,8 +26,17 @@ _REACH = 2.5  # Factors are clipped here, or a few rows would make the largest p
 def polynomials(linear: Terms) -> Array:
     """(degrees from 1, terms, rows): orthonormal polynomials in each term, once its tails are drawn in."""
     squashed = linear.values / np.sqrt(1 + np.square(linear.values) / 2)
-    powers = np.empty((_DEGREE, *squashed.shape), np.float32)
+    powers = np.zeros((_DEGREE, *squashed.shape), np.float32)
     powers[0] = standardised(squashed)
+    ends = (squashed == squashed.min(axis=1, keepdims=True)) | (squashed == squashed.max(axis=1, keepdims=True))
+    varied = np.flatnonzero(~ends.all(axis=1))  # A term with two values has no curve.
+    powers[:, varied] = _powers_of(squashed[varied])
+    return powers
+
+
+def _powers_of(squashed: Array) -> Array:
+    powers = np.empty((_DEGREE, *squashed.shape), np.float32)
+    powers[0] = squashed
     for degree in range(1, _DEGREE):
         line = np.multiply(squashed, powers[degree - 1], out=powers[degree])
         for earlier in powers[max(degree - 2, 0) : degree]:

@@ -12,8 +12,7 @@ from fsbench.optimizers.screen.proposal import propose
 from fsbench.optimizers.screen.ranking import Ranking
 from fsbench.optimizers.screen.screening import screen
 
-_FEWEST_SIZES, _MOST_SIZES = 5, 16  # Other sizes are scored too, so that a reader sees what each column buys.
-_WORK = 1e6  # What those may cost together, in the units of `Backend.cost` times rows.
+_MOST_SIZES = 16  # Other sizes are scored too, so that a reader sees what each column buys.
 
 
 class Screen(Optimizer):
@@ -29,12 +28,12 @@ class Screen(Optimizer):
             return
         proposal = problem.proposal or propose(problem.brief, rng)
         problem.extras |= proposal.extras
-        chosen, n_rows = proposal.chosen[~problem.forced], len(problem.rows.y)
+        chosen = proposal.chosen[~problem.forced]
         if size := int(chosen.sum()):
             problem.evaluate_one(chosen)
         if self.returns == "consensus":
             problem.nominate(chosen)
-        count = np.clip(_WORK / n_rows / problem.cost(size), _FEWEST_SIZES, _MOST_SIZES)
-        sizes = prefix_sizes(min(max(2 * size, _MOST_SIZES), problem.max_features), int(count))
+        count = min(problem.affordable(size) + 3, _MOST_SIZES)
+        sizes = prefix_sizes(min(max(2 * size, _MOST_SIZES), problem.max_features), count)
         if others := [proposal.subset(own)[~problem.forced] for own in sizes if own != size]:
             problem.evaluate(np.array(others))

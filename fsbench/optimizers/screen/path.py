@@ -11,7 +11,7 @@ from fsbench.optimizers.screen.terms import Terms
 
 _FALSE_DISCOVERIES = 0.125
 _WIDE_FALSE_DISCOVERIES = 0.3  # With more columns than rows, a strict test misses many columns that would predict well.
-_HIGHEST_LEVEL = 0.15  # Akaike's criterion has about this level.
+_HIGHEST_LEVEL = 0.05
 _PATIENCE = 4
 _MOST_SWAPPED = 12  # Larger subsets are improved by swaps only where the path is cut off.
 _JITTER = 1e-5  # On the diagonal. It exceeds the rounding of a float32 Gram matrix.
@@ -81,6 +81,15 @@ class Fit:
         """What a fit without a penalty leaves of the targets."""
         terms = self._terms_of(np.isin(self.columns, subset) | ~self.free)
         return self.sample.targets - self._weights(terms).T.astype(np.float32) @ self.terms.values[terms]
+
+    def best_swaps(self, subset: Ints, count: int) -> tuple[Ints, Floats]:
+        """Lines of a column to drop from `subset` and one to add, and the variance that each gains. Best first."""
+        wanted = np.isin(self.columns, subset) | ~self.free
+        self._make(np.append(np.flatnonzero(self.held & ~wanted), np.flatnonzero(wanted & ~self.held)))
+        moves = _moves(self._leavers, np.flatnonzero(~self.held)[:, None])
+        found = self._gains(moves) * (1 + self._shrinkage)
+        best = np.argsort(-found, kind="stable")[:count]
+        return self.columns[moves[best, :2]], found[best]
 
     @property
     def pairs(self) -> Ints:

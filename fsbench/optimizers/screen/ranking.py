@@ -30,6 +30,12 @@ class Ranking:
         mask[columns] = True
         return mask
 
+    @property
+    def relevant(self) -> int:
+        """How many columns pass the screening's test, or are related to the target alone and copy none that passed."""
+        screening = self._screening
+        return len(np.union1d(screening.subsets[screening.size], screening.relevant[~self._copies[screening.relevant]]))
+
     @cached_property
     def _by_gain(self) -> Ints:
         order = self._screening.order
@@ -40,9 +46,16 @@ class Ranking:
         screening = self._screening
         first = screening.subsets[screening.followed(self._gains is None)]
         rest = self._by_gain[~np.isin(self._by_gain, first)]
-        copies = np.zeros(len(screening.forced), dtype=bool)
-        if screening.sample:
-            terms, owners = screening.sample.linear.values, screening.sample.linear.owners[:, 0]
-            alike = np.abs(terms[self.mask(first)[owners]] @ terms.T).max(axis=0, initial=0) / terms.shape[1]
-            copies = np.bincount(owners, alike < _COPY, len(copies)) == 0
-        return np.concatenate([first, rest[np.argsort(copies[rest], kind="stable")]])
+        # In a series, trees gain most from chance drifts, so columns that passed no test wait.
+        waits = ~np.isin(rest, screening.relevant) & bool(screening.fit and screening.fit.sample.carried)
+        return np.concatenate([first, rest[np.lexsort((waits, self._copies[rest]))]])
+
+    @cached_property
+    def _copies(self) -> Bools:
+        screening, dim = self._screening, len(self._screening.forced)
+        if screening.fit is None:
+            return np.zeros(dim, dtype=bool)
+        terms, owners = screening.fit.sample.linear.values, screening.fit.sample.linear.owners[:, 0]
+        first = self.mask(screening.subsets[screening.followed(self._gains is None)])
+        alike = np.abs(terms[first[owners]] @ terms.T).max(axis=0, initial=0) / terms.shape[1]
+        return (np.bincount(owners, alike < _COPY, dim) == 0) & ~first

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fsbench.basics import series
 from fsbench.basics.arrays import Array, Bools, Floats, Ints, Split
 from fsbench.evaluation.models.evaluator import Rows
+from fsbench.evaluation.problems.brief import Brief
 from fsbench.optimizers.screen.chi_square import critical_score, normal_score
 from fsbench.optimizers.screen.effects import curves, interactions, polynomials
 from fsbench.optimizers.screen.path import Fit
@@ -29,9 +31,8 @@ class Screening(NamedTuple):
         size: That of the subset whose columns pass the test. It may be 0.
         exact: The size that was demanded, or 0.
         order: All the columns that are not forced, the most promising first.
-        relevant: How many columns are related to the target on their own, at a false discovery rate of 5%.
-        pairs: (pairs, 2): the columns that interact.
-        sample: The rows and terms behind it all; None if the target or every column is constant.
+        relevant: The columns that are related to the target on their own, at a false discovery rate of 5%.
+        fit: The fit that made the path; None if the target or every column is constant.
     """
 
     forced: Bools
@@ -39,13 +40,17 @@ class Screening(NamedTuple):
     size: int
     exact: int
     order: Ints
-    relevant: int
-    pairs: Ints
-    sample: Sample | None
+    relevant: Ints
+    fit: Fit | None
 
     def followed(self, all_the_way: bool) -> int:
         """Up to which size a list is the path's own subset."""
         return len(self.subsets) - 1 if all_the_way or self.exact else self.size
+
+
+def screen_for(brief: Brief, rng: np.random.Generator) -> Screening:
+    demands = brief.forced, brief.longest, brief.exact or 0, brief.flexible, brief.sequence
+    return screen(brief.rows.plain, brief.splits, rng, *demands)
 
 
 def screen(
@@ -56,19 +61,25 @@ def screen(
     longest: int,
     exact: int = 0,
     flexible: bool = True,
+    sequence: Ints | None = None,
 ) -> Screening:
-    """Unless it is `flexible`, the fit has only linear terms."""
-    sample, held_in, free = prepared(rows, splits, rng), np.flatnonzero(forced), np.flatnonzero(~forced)
+    """Unless it is `flexible`, the fit has only linear terms. `sequence` orders the rows of a series."""
+    sample, held_in, free = prepared(rows, splits, rng, sequence), np.flatnonzero(forced), np.flatnonzero(~forced)
     if sample is None or forced[sample.linear.owners].all():
-        return Screening(forced, [free[:0]], 0, exact, free, 0, np.empty((0, 2), np.intp), None)
-    linear, freedom, size = sample.linear, sample.freedom, sample.size
+        return Screening(forced, [free[:0]], 0, exact, free, free[:0], None)
+    linear, freedom = sample.linear, sample.freedom
     evidence = _evidence(sample, sample.targets)
-    candidates = int(np.isfinite(evidence[free]).sum())
+    if sequence is not None:
+        tracking, sample = _tracking(sample, _best(evidence, _SHORTEST)), sample.whitened()
+        evidence = np.maximum(_evidence(sample, sample.targets), tracking)
+    size, candidates = sample.size, int(np.isfinite(evidence[free]).sum())
     precision = _PRIOR + min(candidates, _WIDE) / 2
 
     def fit(*others: Terms) -> Fit:
-        own = linear.within(pool)
-        return Fit(Terms.joined(own, *others), len(own.owners), sample, candidates, held_in, precision * noise / size)
+        assert sample
+        own = sample.linear.within(pool)
+        terms = Terms.joined(own, *map(sample.changes, others))
+        return Fit(terms, len(own.owners), sample, candidates, held_in, precision * noise / size)
 
     def stage(*others: Terms) -> tuple[Ints, Array, float]:
         found = fit(*others)
@@ -104,7 +115,7 @@ def screen(
     unexplained = min(losses[merits.argmax()], 1)
     passed = int((merits >= merits.max() - _FLAT * np.sqrt(unexplained * (1 - unexplained))).argmax())
     order = free[np.lexsort((-evidence[free], first[free]))]
-    return Screening(forced, subsets, passed, exact, order, _relevant(evidence[free], candidates), final.pairs, sample)
+    return Screening(forced, subsets, passed, exact, order, free[_relevant(evidence[free], candidates)], final)
 
 
 def _evidence(sample: Sample, targets: Array) -> Floats:
@@ -117,11 +128,19 @@ def _evidence(sample: Sample, targets: Array) -> Floats:
     return np.where(counts, scores, -np.inf)
 
 
-def _relevant(evidence: Floats, candidates: int) -> int:
-    """Benjamini and Hochberg's count."""
-    scores = np.sort(evidence[evidence > critical_score(_RELEVANT)])[::-1]
-    passing = (k for k in range(len(scores), 0, -1) if scores[k - 1] > critical_score(_RELEVANT * k / candidates))
-    return next(passing, 0)
+def _tracking(sample: Sample, columns: Ints) -> Floats:
+    """Evidence that these columns follow a slow target. A noisy reading of it hardly shows in the changes."""
+    terms, found = sample.linear.within(columns), np.full(len(sample.rows.categorical), -np.inf)
+    scores = np.array([series.z_score(line[None], sample.targets[:1]) for line in terms.values.astype(float)])
+    np.maximum.at(found, terms.owners[:, 0], normal_score(np.square(scores) / 2, 1))  # Drift doubles their variance.
+    return found
+
+
+def _relevant(evidence: Floats, candidates: int) -> Ints:
+    """Those that pass Benjamini and Hochberg's rule."""
+    order = _best(evidence, int((evidence > critical_score(_RELEVANT)).sum()))
+    counts = range(len(order), 0, -1)
+    return order[: next((k for k in counts if evidence[order[k - 1]] > critical_score(_RELEVANT * k / candidates)), 0)]
 
 
 def _best(scores: Floats, count: int | None = None) -> Ints:
