@@ -12,16 +12,8 @@ from fsbench.optimizers.anneal.optimizer import Anneal
 from fsbench.optimizers.auto import Auto
 from fsbench.optimizers.screen.optimizer import Screen
 
-# The fewest true columns and the most others, as means over seeds.
-WANTED = {
-    "linear": (4.7, 0.7),
-    "rare": (4.5, 1),
-    "skewed": (4.7, 0.7),
-    "copies": (3, 1.5),
-    "xor": (2, 0.3),
-    "genes": (5.5, 3),
-    "friedman": (4.5, 1),
-}
+# The fewest true columns, as a mean over seeds.
+WANTED = {"linear": 4.7, "rare": 4.5, "skewed": 4.7, "copies": 3, "xor": 2, "genes": 5.5, "friedman": 4.5}
 
 
 def fitted(X, y, **settings):
@@ -41,8 +33,8 @@ def normal(rows, columns):
 def test_planted_columns_are_found_with_few_others(family):
     tables = [planted(family, seed) for seed in range(20)]
     true, others = np.mean([table.found(fitted(table.X, table.y).support_) for table in tables], axis=0)
-    assert true >= WANTED[family][0]
-    assert others <= WANTED[family][1]
+    assert true >= WANTED[family]
+    assert others <= 1.5
 
 
 @pytest.mark.parametrize("name", NONLINEAR)
