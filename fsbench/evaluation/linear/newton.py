@@ -15,6 +15,8 @@ from fsbench.evaluation.linear.design import Matrix, Mixed, gram, summed
 
 TRACE = 1e-10  # The penalty where C is infinite. A column with a variance below 1 has that share of it.
 _TOLERANCE = 1e-7  # On the error of a row's logit.
+_LARGE = 2**18  # With more cells and several classes, float32 saves a third of the time.
+_FIRM = 1e-3  # With a weaker penalty, against the largest square, float32 could lose the Hessian's flat directions.
 _MAX_STEPS = 300
 _MAX_BLOCK_CELLS = 2**25
 
@@ -41,6 +43,10 @@ class Loss:
     def __init__(self, train: Matrix, y: Ints, row_weights: Floats, penalty: float) -> None:
         self._train, self._row_weights = train, row_weights
         self._squares = Mixed(train.numbers**2, train.indicators**2) if isinstance(train, Mixed) else train**2
+        self._rough = train  # For products with the Hessian. A step needs few digits, as the next one corrects it.
+        is_large = isinstance(train, np.ndarray) and train.size > _LARGE and y.max() > 1
+        if is_large and _FIRM * max(self._squares.max() * row_weights.max(), 1) < penalty < 1 / _FIRM:
+            self._rough = train.astype(np.float32)
         self._products = 0  # With the Hessian, in the latest Newton step.
         self._truth = (y == np.arange(y.max() + 1)[:, None]).astype(float)
         evenly = np.full(len(y), 1 / len(y))
@@ -126,11 +132,12 @@ class Loss:
 
     def _times_hessian(self, shares: Floats, weighted_shares: Floats, step: Floats) -> Floats:
         self._products += 1
-        changes = logits_of(self._train, step)
+        kind = getattr(self._rough, "dtype", float)
+        changes = logits_of(self._rough, step.astype(kind, copy=False))
         if len(changes) == 2:  # The difference below would lose the digits of a row that is all but certain.
             changes *= 2 * shares[0] * weighted_shares[1]
         else:
             changes -= np.einsum("ij,ij->j", shares, changes)
             changes *= weighted_shares
-        image = _sums(self._train, changes) + self._penalties * step
+        image = _sums(self._rough, changes) + self._penalties * step
         return image - image.mean(axis=1, keepdims=True)

@@ -116,6 +116,17 @@ def test_columns_that_nearly_always_have_one_value_are_kept_sparse(n_classes, ca
     assert {train.numbers.shape[1] for train in fitted} == {2 - len(categorical)}
 
 
+@pytest.mark.parametrize("C", [0.01, 1, 100])
+@pytest.mark.parametrize("unit", [1e-4, 0.3, 1e3])
+def test_steps_in_single_precision_reach_the_same_minimum(C, unit, monkeypatch):
+    rng = np.random.default_rng(0)
+    X = rng.random((400, 5)) @ rng.random((5, 40)) + rng.random((400, 40)) / 100
+    case = plain_case(X * unit, (X[:, :4] - X[:, :4].mean(axis=0) + rng.random((400, 4))).argmax(axis=1))
+    monkeypatch.setattr(newton, "_LARGE", 0)
+    found = case.evaluator(LogisticEvaluator, C=C).outputs_in_numpy(case.masks[0], range(3))
+    np.testing.assert_allclose(comparable(found), comparable(refitted(case, converged(C=C), case.masks[0])), atol=1e-5)
+
+
 @pytest.mark.parametrize(("name", "n_classes"), VARIANTS)
 def test_rows_that_no_split_lists_change_nothing(name, n_classes):
     rng, (kind, settings, *_) = np.random.default_rng(0), MODELS[name]
