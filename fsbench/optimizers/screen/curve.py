@@ -69,11 +69,15 @@ class Curve:
         between = np.interp(0, excess[[first, first - 1]], np.log([sizes[first], max(sizes[first - 1], 1)]))
         return max(math.ceil(round(math.exp(between), 9)), sizes[first - 1] + 1), sizes[best]
 
-    def shrunk(self, size: int, by_gain: bool, best: Candidate) -> Candidate:
-        """Step down from `size` for as long as a list, by either ranking, is surely within the tolerance of `best`."""
+    def shrunk(self, size: int, by_gain: bool, best: Candidate, start: int) -> Candidate:
+        """Step down from `size` for as long as a list, by either ranking, is surely within the tolerance of `best`.
+
+        The steps may pass over `start`, the screening's own size, so that is tried first.
+        """
         # Three columns that matter only together show in no test of pairs, and trees miss them in a longer list.
-        if self.gains is not None and size > 3 and self._is_enough((3, True), best):
-            size, by_gain = 3, True
+        for shortcut in [(start, False)] + [(3, True)] * (self.gains is not None):
+            if size > shortcut[0] and self._is_enough(shortcut, best):
+                size, by_gain = shortcut
         while size > self._brief.shortest:
             fewer = min(round(size / _STEP), size - 1)
             kinds = (by_gain,) if self.gains is None else (by_gain, not by_gain)

@@ -29,17 +29,17 @@ def propose(brief: Brief, rng: np.random.Generator) -> Proposal:
         chosen = ranking.mask(np.array(columns)) if columns else ranking.subset(brief.shortest)
         return Proposal(chosen, ranking.subset, {"discoveries": columns, "groups": passed.groups})
 
-    curve, size = Curve(brief, rng), brief.exact or max(min(found.size, brief.longest), brief.shortest)
+    curve, start = Curve(brief, rng), brief.exact or max(min(found.size, brief.longest), brief.shortest)
     if not curve.splits:
-        return Proposal(ranking.subset(size), ranking.subset)
-    ranking, best = Ranking(found, None if curve.gains is None else curve.gains.sum(axis=0)), size
+        return Proposal(ranking.subset(start), ranking.subset)
+    ranking, size, best = Ranking(found, None if curve.gains is None else curve.gains.sum(axis=0)), start, start
     if not brief.exact:
-        size, best = curve.grown(size, ranking.relevant)
+        size, best = curve.grown(start, ranking.relevant)
         # Few rows seldom show what a further column adds, so some relevant ones stay unless they are surely needless.
         size = max(size, min(ranking.relevant, 2 * found.size + _DOUBT, brief.longest))
     by_gain = curve.gains is not None and curve.surely_within((best, False), (size, True), -brief.tolerance)
     if not brief.exact:
-        size, by_gain = curve.shrunk(size, by_gain, (size, True) if by_gain else (best, False))
+        size, by_gain = curve.shrunk(size, by_gain, (size, True) if by_gain else (best, False), start)
     chosen = ranking.subset(size, by_gain=by_gain)
     if found.fit and size == brief.longest and not by_gain:
         chosen = _swapped(chosen, found.fit, brief, curve)

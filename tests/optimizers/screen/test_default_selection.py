@@ -126,3 +126,28 @@ def test_a_new_revision_of_either_search_outdates_only_its_own_runs(monkeypatch)
     assert (Auto.revision_for(annealed), Auto.revision_for(screened)) == (7, before)
     monkeypatch.setattr(Screen, "revision", 9)
     assert (Auto.revision_for(annealed), Auto.revision_for(screened)) == (7, 9)
+
+
+def test_the_tolerance_decides_how_many_weak_columns_stay():
+    X, noise = normal(4000, 16)
+    y = 3 * X[:, 0] + 0.45 * X[:, 1:7].sum(axis=1) + noise  # Each of the six explains 1.8% of the variance.
+    assert kept(X, y) == list(range(7))
+    assert kept(X, y, tolerance=0.2) == [0]
+
+
+def test_columns_beside_a_perfect_rule_are_dropped():
+    rng = np.random.default_rng(0)
+    X = rng.integers(2, size=(500, 6))
+    y = X[:, 1] == X[:, 4]
+    X[:, 0] = y ^ (rng.random(500) < 0.2)
+    assert kept(X, y) == [1, 4]
+
+
+def test_very_many_classes_get_no_neighbours_model():
+    rng = np.random.default_rng(0)
+    y = np.arange(1100) % 110
+    X = rng.normal(size=(1100, 5))
+    X[:, :2] += 20 * rng.normal(size=(110, 2))[y]
+    selector = fitted(X, np.char.add("c", y.astype(str)))
+    assert selector.model_ in ("logistic", "gbdt")
+    assert selector.support_[:2].all()
