@@ -25,10 +25,10 @@ Choose a method with `optimizer=ID`, and change a setting with `optimizer.NAME=V
 | reconstructed | Our reading of a description; its results do not stand for the original's |
 | ours | This project |
 
-Evaluations are per iteration, for N agents and d columns. A *continuous* method moves real positions, so it also
-runs on the [test functions](datasets.md#test-functions). On a table it selects the columns whose coordinate exceeds
-0.5, unless you give it a [transfer function](#transfer-functions). A population is refused if it is over 100,000, or
-unusually large and in need of arrays of over 5,000,000 numbers.
+Evaluations are per iteration, for N agents and d columns. A *continuous* method also runs on the
+[test functions](datasets.md#test-functions). On a table it selects the columns whose coordinate exceeds 0.5, unless
+you give it a [transfer function](#transfer-functions). A population over 100,000 is refused, and so is an unusually
+large one whose arrays would hold over 5,000,000 numbers.
 
 With a numeric target, `f_score` ranks by adjusted R², `cfs` uses correlations, `relieff` is RReliefF, and
 `l1_logistic` is the lasso with a penalty of 1/(c√n) on n rows. `ig`, `fcbf` and `mrmr` cut the target into five

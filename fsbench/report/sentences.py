@@ -129,7 +129,8 @@ def _tests(grid: Grid, measure: Measure, first: Method, second: Method) -> str:
     elif signs.keys() == {"="}:
         seen = "The two differ significantly on none of the data sets."
     else:
-        seen = f"It is significantly better on {signs['+']} of the data sets and worse on {signs['−']}."
+        better, worse = (signs[sign] or "none" for sign in "+−")
+        seen = f"It is significantly better on {better} of the data sets and worse on {worse}."
     return seen + f" {too_few_data_sets(rivals)}" * (len(grid.rows) > 1)
 
 

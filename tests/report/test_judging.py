@@ -129,6 +129,13 @@ def test_the_grounds_of_a_verdict_name_the_rival_that_decides_it(bench):
     assert verdict == "contradicted" and f"0.1900 for BDA on sonar (adjusted p = {2 * 2 / 2**10:.4f})" in grounds
 
 
+def test_a_reading_that_cannot_be_tested_leaves_the_claim_open(bench):
+    cells = [bench.add("sonar", "cbda", [0.3] * 6), bench.add("sonar", "bda", [0.2] * 6)]
+    build(bench, cells, claims=[CLAIM | {"under": {"One": {}, "Two": {"kind": "untestable"}}, "note": "Not run."}])
+    assert [line[1] for line in bench.table("claims")[1:]] == ["contradicted", "untestable"]
+    assert "claims: 1 inconclusive." in bench.text()
+
+
 def test_a_claim_under_two_readings(bench):
     rival = bench.add("sonar", "bda", [0.2] * 6)
     ours = {

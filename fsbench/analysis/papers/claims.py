@@ -51,8 +51,8 @@ class Ruling(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        """That of the readings under which it can be tested, if they agree. We do not know which is the paper's."""
-        first, *others = {finding.verdict for finding in self.findings.values()} - {"untestable"} or {"untestable"}
+        """That of all its readings, if they agree. Any of them may be the paper's, even one that we cannot test."""
+        first, *others = {finding.verdict for finding in self.findings.values()}
         return "inconclusive" if others else first
 
 

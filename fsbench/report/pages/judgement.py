@@ -53,8 +53,8 @@ def mean_sentences(items: Sequence[ReportItem], cells: Sequence[Judged], propose
     tally = Counter(cell.verdict for cell in cells)
     everything = (
         f"Over all methods and measures, {reproduced(cells)} comparable means are reproduced. Ours is better in "
-        f"{tally['better']} and worse in {tally['worse']}. Another {tally['not comparable']} cannot be compared."
-    )
+        f"{tally['better'] or 'none'} and worse in {tally['worse'] or 'none'}."
+    ) + f" Another {tally['not comparable']} cannot be compared." * bool(tally["not comparable"])
     return [f"{next(filter(None, headlines), '')} {everything} {basis}".strip()]
 
 
@@ -125,7 +125,7 @@ def _headline(ruling: Ruling) -> str:
     asides = [
         f"{own.verdict} under the reading “{name}”"
         for name, own in ruling.findings.items()
-        if own.verdict not in (ruling.verdict, "untestable")
+        if own.verdict != ruling.verdict
     ]
     asides += [own.effort.rstrip(".") for own in ruling.findings.values() if own.effort][:1]
     return f"“{ruling.claim.text.rstrip('.')}”" + f" ({'; '.join(asides)})" * bool(asides)
