@@ -17,17 +17,17 @@ settings:
   optimizer.iterations: 100
 
 experiments:
-  maps: {dataset: "${tables}", optimizer: cdmo, chaotic_map: "${maps}"}
+  maps: &ten_maps {dataset: "${tables}", optimizer: cdmo, chaotic_map: "${maps}"}
   rivals: {dataset: "${tables}", optimizer: [cdmo, dmo, pso, aco, aro, hho, woa], plugin: {budget: 5100}}
   hybrids: {dataset: "${tables}", optimizer: [cdmo, bga, rths, rsgw, hsgw, eo, ssapso], plugin: {budget: 5100}}
-  usual_maps: {dataset: "${small}", optimizer: cdmo, chaotic_map: "${maps}", fitness: standard, repeats: 10}
-  usual_rivals:
-    - &usual {dataset: "${small}", optimizer: [cdmo, dmo, pso, aco, aro, hho, woa], fitness: standard, repeats: 10}
-    - {<<: *usual, dataset: "${large}", repeats: 3}
-  printed: {<<: *usual, optimizer: cdmo, optimizer.alpha_choice: printed, optimizer.foraging: printed, optimizer.mound_vector: printed}
+  usual_maps: {<<: *ten_maps, dataset: "${small}", fitness: standard}
+  usual_rivals: {dataset: "${tables}", optimizer: [cdmo, dmo, pso, aco, aro, hho, woa], fitness: standard}
+  usual_hybrids: {dataset: "${tables}", optimizer: [cdmo, bga, rths, rsgw, hsgw, eo, ssapso], fitness: standard}
+  printed: {dataset: "${small}", optimizer: cdmo, fitness: standard, optimizer.alpha_choice: printed, optimizer.foraging: printed,
+    optimizer.mound_vector: printed}
   random:
-    - &random {dataset: "${small}", optimizer: random, optimizer.iterations: 256, fitness: [unweighted, standard], repeats: 10}
-    - {<<: *random, dataset: "${large}", repeats: 3}
+    - &random {dataset: "${small}", optimizer: random, optimizer.iterations: 256, fitness: [unweighted, standard]}
+    - {<<: *random, dataset: "${large}", repeats: 10}
   cec_maps:
     &cec {dataset: "${functions}", optimizer: cdmo, chaotic_map: "${maps}", repeats: 30, optimizer.population: 30, optimizer.iterations: 1000}
   cec_rivals:
@@ -51,9 +51,9 @@ report:
       subsets are tiny and the paper's accuracies are not to be expected from it. On exactly, the six features that give
       an accuracy of 1 cost 6/13, more than the 0.31 of error that they remove, so the optimum predicts one class.
     - >-
-      The paper's own numbers fit the usual weights, 0.99·error + 0.01·|S|/d, better than its eq. 10. So the maps and
-      the six optimizers are run under both, and each claim is judged under each. To save time the usual weights have
-      10 runs and not 25, only 3 on krvskp and waveform, and no maps on those two. The override repeats=25 completes the runs.
+      The paper's own numbers fit the usual weights, 0.99·error + 0.01·|S|/d, better than its eq. 10. So the
+      comparisons on feature selection are run with both, and each claim is judged under each. To save time, the ten maps
+      are not run with the usual weights on krvskp and waveform, and random search has 10 runs on those two.
     - >-
       Our choices: 20 agents; breastcancer as the second breast set; the customary order for maps other than 1
       (Chebyshev) and 8 (Singer); and keeping the mound move when it is no worse. DMO's own program discards that move,
@@ -101,10 +101,11 @@ report:
             Our STD divides by the number of runs less one, the paper's by the number of runs.
         - {name: table07_usual, title: "Table 7, usual weights", kind: summary, experiment: usual_rivals}
         - {name: rivals_size, title: Rivals, kind: summary, measure: n_selected, statistics: [mean], folded: true}
-        - {name: rivals_across, title: Rivals, kind: across, folded: true, reference: cdmo, note: *untested}
+        - &across {name: rivals_across, title: Rivals, kind: across, folded: true, reference: cdmo, note: *untested}
+        - {<<: *across, name: rivals_across_usual, title: "Rivals, usual weights", experiment: usual_rivals}
       figures:
         - {name: rivals_convergence, title: Figure 4, kind: mean_convergence}
-    - title: Six more
+    - title: Six more optimizers
       experiment: hybrids
       tables:
         - name: table08
@@ -113,7 +114,8 @@ report:
           measure: search_accuracy
           statistics: *avg
           note: A method that keeps more features can be the more accurate and still have the worse fitness.
-        - {name: hybrids_fitness, title: Six more, kind: summary, statistics: [mean], folded: true}
+        - {name: table08_usual, title: "Table 8, usual weights", kind: summary, experiment: usual_hybrids, measure: search_accuracy, statistics: *avg}
+        - {name: hybrids_fitness, title: Six more optimizers, kind: summary, statistics: [mean], folded: true}
     - title: CEC 2022
       text: >-
         The fitness is the function's final value. Ten dimensions, 30 agents and 1,000 iterations are our choices. Against
@@ -129,10 +131,10 @@ report:
       text: Not in the paper.
       tables:
         - {name: random, title: Printed fitness, kind: against_random, experiment: [rivals, hybrids, random], where: {fitness.error_weight: 1}}
-        - {name: random_usual, title: Usual weights, kind: against_random, experiment: [usual_rivals, random], where: {fitness.error_weight: 0.99}}
+        - {name: random_usual, title: Usual weights, kind: against_random, experiment: [usual_rivals, usual_hybrids, random], where: {fitness.error_weight: 0.99}}
     - title: The printed rules
       text: >-
-        The paper prints eq. 3, eq. 4 and the mound vector otherwise than DMO's program has them. The tables above follow
+        The paper's eq. 3, eq. 4 and mound vector differ from DMO's program. The tables above follow
         the program. Here CDMO has all three as printed, under the usual weights.
       tables:
         - {name: printed, title: Printed rules, kind: summary, experiment: [usual_rivals, printed], where: cdmo, statistics: *avg,
@@ -140,7 +142,7 @@ report:
 
   claims:
     - text: Among the maps, Singer has the best mean fitness on 5 of 10 data sets.
-      <<: &map {section: Ten chaotic maps, kind: leads, experiment: maps, method: *singer, strictly: true, if_they_differ: true}
+      <<: &map {section: Ten chaotic maps, kind: leads, experiment: maps, method: *singer, strictly: true}
       count: 5
       under: {Printed fitness: {}, Usual weights: {experiment: usual_maps, count: 4}}
     - text: Singer has the best accuracy on a breast set and on spect.
@@ -149,9 +151,10 @@ report:
       rows: [breastcancer, breastew, spect]
       count: 2
       under: &maps {Printed fitness: {}, Usual weights: {experiment: usual_maps}}
-    - {<<: *map, text: Singer has the best accuracy on waveform., measure: search_accuracy, rows: [waveform], under: &printed {Printed fitness: {}}}
+    - {<<: *map, text: Singer has the best accuracy on waveform., measure: search_accuracy, rows: [waveform],
+        under: &printed {Printed fitness: {}, Usual weights: {kind: untestable}}, note: &unrun We did not run the maps with these weights there.}
     - {<<: *map, text: Map 1 (Chebyshev) has the best accuracy on krvskp., measure: search_accuracy, method: {chaotic_map.kind: chebyshev},
-        rows: [krvskp], under: *printed}
+        rows: [krvskp], under: *printed, note: *unrun}
     - {<<: *map, text: Map 7 has the best accuracy on ionosphere., measure: search_accuracy, method: {chaotic_map.kind: sine},
         rows: [ionosphere], under: *maps, note: We take map 7 to be the sine map.}
     - text: All maps tie in accuracy on exactly and m_of_n.
@@ -173,19 +176,20 @@ report:
       note: The paper counts its ties apart, so we count none, here or below.
     - {<<: *rival, text: DMO has the best accuracy on krvskp., method: dmo, measure: search_accuracy, rows: [krvskp]}
     - {<<: *tie, text: CDMO and DMO tie in accuracy on exactly and m_of_n., section: Comparison, experiment: rivals, where: [cdmo, dmo], under: *both}
-    - {<<: *rival, text: CDMO has the best precision on 7., measure: search_precision, count: 7}
-    - {<<: *rival, text: CDMO has the best sensitivity on 4., measure: search_sensitivity, count: 4, note: &positive The positive class is our choice.}
-    - {<<: *rival, text: CDMO has the best specificity on 7., measure: search_specificity, count: 7, note: *positive}
-    - {<<: *rival, text: CDMO has the best F-score on 5., measure: search_f_score, count: 5}
-    - {<<: *rival, text: CDMO has the best mean fitness on 9., count: 9}
+    - {<<: *rival, text: CDMO has the best precision on 7 data sets., measure: search_precision, count: 7}
+    - {<<: *rival, text: CDMO has the best sensitivity on 4 data sets., measure: search_sensitivity, count: 4, note: &positive The positive class is our choice.}
+    - {<<: *rival, text: CDMO has the best specificity on 7 data sets., measure: search_specificity, count: 7, note: *positive}
+    - {<<: *rival, text: CDMO has the best F-score on 5 data sets., measure: search_f_score, count: 5}
+    - {<<: *rival, text: CDMO has the best mean fitness on 9 data sets., count: 9}
     - {<<: *rival, text: ACO has the best mean fitness on ionosphere., method: aco, rows: [ionosphere]}
-    - {<<: *rival, text: CDMO has the best single run on 5., statistic: best, count: 5}
-    - {<<: *rival, text: CDMO has the best worst run on 5., statistic: worst, count: 5}
-    - {<<: *rival, text: WOA has the lowest STD of fitness on 7., method: woa, statistic: std, count: 7}
-    - {text: "Against BGA, RTHS, RSGW, HSGW, EO and SSAPSO, CDMO has the best accuracy on 8.", section: Comparison, kind: leads,
-        experiment: hybrids, method: cdmo, measure: search_accuracy, count: 8}
+    - {<<: *rival, text: CDMO has the best single run on 5 data sets., statistic: best, count: 5}
+    - {<<: *rival, text: CDMO's worst run beats the others' worst on 5 data sets., statistic: worst, count: 5}
+    - {<<: *rival, text: WOA has the lowest STD of fitness on 7 data sets., method: woa, statistic: std, count: 7}
+    - {text: "Against BGA, RTHS, RSGW, HSGW, EO and SSAPSO, CDMO has the best accuracy on 8 data sets.", section: Comparison, kind: leads,
+        experiment: hybrids, method: cdmo, measure: search_accuracy, count: 8,
+        under: {Printed fitness: {}, Usual weights: {experiment: usual_hybrids}}}
     - {text: "On CEC 2022, map 9 is the best.", section: CEC 2022, kind: order, experiment: cec_maps, order: [{chaotic_map.kind: sinusoidal}],
-        if_they_differ: true, note: We take map 9 to be the sinusoidal map.}
+        note: We take map 9 to be the sinusoidal map.}
     - text: On CEC 2022, CDMO compares favourably with AHA, AVOA, CSA, HHO, NGO and SBO.
       section: CEC 2022
       kind: order
@@ -199,9 +203,9 @@ report:
         where: [cdmo, arsca, scaoa], order: [cdmo]}
     - {<<: *rival, text: "CDMO has a better fitness than PSO, ACO, ARO, HHO and WOA.", section: Conclusion, kind: order,
         where: [cdmo, pso, aco, aro, hho, woa], order: [cdmo], headline: true, note: We read this as the best mean rank.}
-    - {<<: *rival, text: The Singer map significantly improves DMO's fitness., section: Conclusion, kind: significant, against: [dmo],
-        count: most, headline: true, note: &most We read this as on most data sets. The paper has no tests.}
-    - {<<: *rival, text: The Singer map significantly improves DMO's accuracy., section: Conclusion, kind: significant, against: [dmo],
+    - {<<: *rival, text: The Singer map significantly improves DMO's fitness., section: Conclusion, against: [dmo],
+        count: most, headline: true, note: &most "The paper has no tests, so we ask for a significant lead on most data sets, or across them."}
+    - {<<: *rival, text: The Singer map significantly improves DMO's accuracy., section: Conclusion, against: [dmo],
         measure: search_accuracy, count: most, note: *most}
     - text: CDMO's accuracy lies between 0.919 and 1 on all ten data sets.
       section: Abstract
