@@ -7,6 +7,7 @@ python -m benchmarks.cox --tables FOLDER # each parquet file there, with columns
 It needs scikit-survival, which fsbench does not install. Without a folder, the tables are generated.
 """
 
+import sys
 import warnings
 from collections.abc import Iterator
 from functools import partial
@@ -138,7 +139,9 @@ def lists(folder: str | None, quick: bool) -> None:
     results = []
     for name, frame in tables(folder):
         y, label = taken_target(frame), f"{name} {frame.shape}"
-        splitter = StratifiedShuffleSplit(1 if quick else 10, test_size=0.3, random_state=0)
+        n_train = min(int(0.7 * len(y)), 1000)  # On many more rows, abess takes minutes.
+        n_test = min(len(y) - n_train, 3000)
+        splitter = StratifiedShuffleSplit(1 if quick else 3, train_size=n_train, test_size=n_test, random_state=0)
         for repeat, (train, test) in enumerate(splitter.split(frame, y["event"])):
             table = Encoded.of(frame, train)
             for size in (size for size in (5, 10) if size < frame.shape[1]):
@@ -149,6 +152,7 @@ def lists(folder: str | None, quick: bool) -> None:
                     X = table.X[:, np.isin(table.owners, columns)]
                     judge = CoxPHSurvivalAnalysis(alpha=1, ties="efron").fit(X[train], y[train])
                     results.append((size, label, repeat, method, judge.score(X[test], y[test])))
+                    print(*results[-1], sep="\t", file=sys.stderr)
     scores = pd.DataFrame(results, columns=["size", "table", "repeat", "method", "score"])
     for size, part in scores.groupby("size"):
         means = part.pivot_table("score", "table", "method")[["default", *RIVALS]]
