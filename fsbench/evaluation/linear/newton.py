@@ -45,7 +45,7 @@ class Loss:
         self._squares = Mixed(train.numbers**2, train.indicators**2) if isinstance(train, Mixed) else train**2
         self._rough = train  # For products with the Hessian. A step needs few digits, as the next one corrects it.
         is_large = isinstance(train, np.ndarray) and train.size > _LARGE and y.max() > 1
-        if is_large and _FIRM * max(self._squares.max() * row_weights.max(), 1) < penalty < 1 / _FIRM:
+        if is_large and _FIRM * max(np.abs(train).max() ** 2 * row_weights.max(), 1) < penalty < 1 / _FIRM:
             self._rough = train.astype(np.float32)
         self._products = 0  # With the Hessian, in the latest Newton step.
         self._truth = (y == np.arange(y.max() + 1)[:, None]).astype(float)
