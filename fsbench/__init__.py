@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from fsbench.optimizers.checks import check_optimizer
     from fsbench.selector import WrapperSelector
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "CoxRegression",
     "GBDTClassifier",
