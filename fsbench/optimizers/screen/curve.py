@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fsbench.basics.arrays import Bools, Floats
+from fsbench.basics.arrays import Bools, Floats, Split
 from fsbench.evaluation.problems.brief import Brief
 from fsbench.optimizers.screen.ranking import Ranking
 from fsbench.optimizers.screen.sample import sampled_splits
@@ -35,7 +35,8 @@ class Curve:
     def __init__(self, brief: Brief, rng: np.random.Generator) -> None:
         most = int(np.clip(_CELLS // min(len(brief.forced), _LONGEST), _FEWEST_ROWS, _MOST_ROWS))
         self._brief, self._rng = brief, rng
-        self.splits, self._judges, tested = [], [], 0
+        self.splits: list[Split] = []
+        self._judges, tested = [], 0
         for split in sampled_splits(brief.rows, brief.splits, most, rng)[::-1]:  # Going forward, the last are longest.
             if len(self.splits) < _FEWEST_FOLDS or tested < _FEWEST_ROWS:
                 judges = [judge.on([split]) for judge in brief.judges]
