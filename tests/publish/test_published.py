@@ -56,10 +56,12 @@ def test_paired_p_values_are_scipys(study):
         for methods in combinations([method for method in grid.methods if method.sample(row)], 2)
     ]
     ours, theirs = [], []
-    for place in np.random.default_rng(0).permutation(len(pairs))[:100]:
+    for place in np.random.default_rng(0).permutation(len(pairs)):
         grid, row, first, second = pairs[place]
         differences = (runs[first.sample(row).key] - runs[second.sample(row).key]).dropna().round(12)
         if (p := scipys_p(differences.to_numpy())) is not None:
             ours.append(compare(grid, row, first, second, grid.measure("fitness")).p)
             theirs.append(p)
-    assert len(theirs) >= 10 and ours == pytest.approx(theirs, rel=1e-9)
+        if len(theirs) == 25:
+            break
+    assert len(theirs) == 25 and ours == pytest.approx(theirs, rel=1e-9)
