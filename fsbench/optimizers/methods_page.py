@@ -1,6 +1,7 @@
 """Writes the page of methods from the registry: `python -m fsbench.optimizers.methods_page docs/methods.md`."""
 
 import json
+import re
 from argparse import ArgumentParser
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -25,6 +26,7 @@ Choose a method with `optimizer=ID`, and change a setting with `optimizer.NAME=V
 | reconstructed | Our reading of a description; its results do not stand for the original's |
 | ours | This project |
 
+A variant described as “As X” has X's source unless it names its own.
 Evaluations are per iteration, for N agents and d columns. A *continuous* method also runs on the
 [test functions](datasets.md#test-functions). On a table it selects the columns whose coordinate exceeds 0.5, unless
 you give it a [transfer function](#transfer-functions). A population over 100,000 is refused, and so is an unusually
@@ -59,14 +61,14 @@ are only scored, and the method goes on from its real positions."""
 def page() -> str:
     methods = {name: catalog.load("optimizer", name)["about"] for name in registry.ids()}
     overview = (
-        [f"[`{name}`](#{name})", about["label"], about["summary"], about["mark"], about["evaluations"], _kind(name)]
+        [f"[`{name}`](#{name})", _title(name, about), about["mark"], about["evaluations"], _kind(name)]
         for name, about in methods.items()
     )
     blocks = [
         _INTRODUCTION,
         "## Optimizers",
-        _table(["Id", "Name", "Method", "Basis", "Evaluations", "Continuous"], overview),
-        *(_section(name, about) for name, about in methods.items()),
+        _table(["Id", "Method", "Basis", "Evaluations", "Continuous"], overview),
+        *(_section(name, methods) for name in methods),
         _MAPS,
         _options("chaotic_map", "Map", hidden="kind"),
         _TRANSFERS,
@@ -79,18 +81,33 @@ def _kind(name: str) -> str:
     return "yes" if registry.make_optimizer(name).continuous else ""
 
 
-def _section(name: str, about: Mapping[str, str]) -> str:
+def _title(name: str, about: Mapping[str, str]) -> str:
+    """The summary, after the name that reports use if that is not just the id in capitals."""
+    plain = re.sub("[ -]", "_", about["label"].lower()) == name
+    return about["summary"] if plain else f"{about['label']}: {about['summary']}"
+
+
+def _settings(name: str) -> dict[str, Any]:
     optimizer, own = registry.make_optimizer(name), registry.definition(name)
     groups = {key: own.get(key) for key in (*registry.PARTS, "fitness") if key in own}
     hidden = {*registry.PARTS, *optimizer.ignored()}
     if "chaotic_map" in optimizer.names():
         groups.setdefault("chaotic_map", None)
-    settings = {key: value for key, value in optimizer.as_dict().items() if key not in hidden}
-    facts = {
-        "Source": about["citation"],
-        "Our choices": about["departures"],
-        "Settings": _pairs(groups | settings),
-    }
+    return groups | {key: value for key, value in optimizer.as_dict().items() if key not in hidden}
+
+
+def _section(name: str, methods: Mapping[str, Mapping[str, str]]) -> str:
+    about, settings = methods[name], _settings(name)
+    facts = {"Source": about["citation"], "Our choices": about["departures"], "Settings": _pairs(settings)}
+    # A variant's notes start with "As CBDA", and it shows only what sets it apart from that method.
+    if (named := re.match(r"As (\w+)", about["departures"])) and (base := named[1].lower()) in methods:
+        theirs = _settings(base)
+        if about["citation"] == methods[base]["citation"]:
+            del facts["Source"]
+        changed = {key: value for key, value in settings.items() if key not in theirs or theirs[key] != value}
+        unused = ", ".join(f"`{key}`" for key in theirs if key not in settings)
+        parts = [f"as [`{base}`](#{base})", changed and f"with {_pairs(changed)}", unused and f"without {unused}"]
+        facts["Settings"] = min(facts["Settings"], ", ".join(map(str, filter(None, parts))), key=len)
     lines = [
         f"- **{title}:** {text}" for title, text in facts.items() if text not in ("", "None", "None.", "None known.")
     ]

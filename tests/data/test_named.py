@@ -69,13 +69,16 @@ def test_the_manual_agrees_with_the_records():
         prose = " ".join(line for line in section.splitlines() if not line.startswith("|"))
         rows |= {line.split("`")[1]: line + prose for line in section.splitlines() if line.startswith("| `")}
     assert rows.keys() == RECORDS.keys()
+    notice = (named.BUNDLED / "NOTICE.md").read_text(encoding="utf-8").splitlines()
     for name, record in RECORDS.items():
         assert "| {} × {} | {} |".format(*record["shape"], record["classes"]) in rows[name]
-        assert (
-            record["about"]["credit"].removeprefix("UCI Machine Learning Repository, ").removeprefix("The ")
-            in rows[name]
-        )
-        assert record["about"]["source"].removesuffix(" in the scikit-feature collection") in rows[name]
+        about = record["about"]
+        told = rows[name] + "".join(line for line in notice if line.startswith(f"| `{name}`"))
+        told += rows.get(about["source"], "")  # A form of another set has that set's credit.
+        told += "".join(line for line in notice if line.startswith(f"| `{about['source']}`"))
+        credit = about["credit"].removeprefix("UCI Machine Learning Repository, ").removeprefix("The ")
+        assert "::".join(reversed(credit.split(" in the R package "))) in told
+        assert about["source"].removesuffix(" in the scikit-feature collection") in told
 
 
 def test_the_notice_gives_the_makers_and_terms_of_every_bundled_table():
