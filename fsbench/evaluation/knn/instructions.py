@@ -78,11 +78,11 @@ def transpose(builder: ir.IRBuilder, tile: Lines) -> Lines:
             for lane in range(span)
             if not lane // unit % 2
         ]
-        orders = LINE.line(evens), LINE.line([lane + unit for lane in evens])
         for first in (line for line in range(WIDTH) if line % span < unit):
             group = slice(first, first + span, unit)
             for _ in range(size.bit_length() - 1):
                 pairs = list(zip(tile[group][::2], tile[group][1::2], strict=True))
+                orders = LINE.line(evens), LINE.line([lane + unit for lane in evens])
                 tile[group] = [builder.shuffle_vector(a, b, order) for order in orders for a, b in pairs]
     return tile
 
