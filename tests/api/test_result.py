@@ -6,6 +6,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_breast_cancer
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import r2_score, roc_auc_score
 
@@ -47,6 +48,12 @@ def test_effects_give_the_planted_directions_and_costs(result):
     assert effects.direction[[*expected]].to_dict() == expected and effects.index[0] == "dose"
     assert effects.drop_cost.age == pytest.approx(1 / patients().score.var(), rel=0.4)
     assert effects.share.dose == 1 and not effects.forced.any()
+
+
+def test_a_share_that_levels_off_is_not_called_curved():
+    frame = load_breast_cancer(as_frame=True).frame[["area error", "worst radius", "worst concave points", "target"]]
+    result = fsbench.select(frame, n_features_to_select=3, repeats=3, **QUIET)
+    assert set(result.effects.direction) == {"falls"}  # Larger and more concave nuclei are less often benign.
 
 
 def test_a_direction_is_with_the_others_held_fixed_and_may_be_curved():

@@ -50,8 +50,10 @@ class Shape:
     def _of_numbers(self, line: int, known: Ints, trend: float, steps: Floats) -> str:
         means = self.adjusted[line]
         changes = np.where(np.abs(steps) > _STEP, means[known] - means[known, None], 0)
-        rise, fall = (np.triu(sign * changes).max(initial=0) for sign in (1, -1))
-        if min(rise, fall) > _TURN * max(rise, fall):
+        rise, fall = _rise_and_fall(changes)
+        seen = _rise_and_fall(self.observed[line, known] - self.observed[line, known, None])
+        # Where a share nears 0 or 1, taking out the others' straight part leaves a turn that the rows do not show.
+        if min(rise, fall) > _TURN * max(rise, fall) and (min(seen) > _TURN * max(seen) or abs(trend) <= _TREND):
             return "curved"
         if rise or fall or abs(trend) > _TREND:
             return "rises" if (rise - fall or trend) > 0 else "falls"
@@ -73,6 +75,11 @@ class Shape:
         centred = bins - (weights @ bins / np.maximum(weights.sum(axis=1), 1e-300))[:, None]
         spread = np.sqrt((weights * centred**2).sum(axis=1))
         return (weights * centred * self.adjusted[:, bins]).sum(axis=1) / np.maximum(spread, 1e-9)
+
+
+def _rise_and_fall(changes: Floats) -> tuple[float, float]:
+    """The largest of each, from one bin to a later one."""
+    return np.triu(changes).max(initial=0), np.triu(-changes).max(initial=0)
 
 
 def line_names(table: Table) -> list[str]:
