@@ -10,7 +10,7 @@ defaults:
   - study: null
   - _self_
 
-repeats: 30  # To recommend columns from over 2,000 rows, fewer unless it is given.
+repeats: 30  # To recommend columns from a large table, fewer unless it is given.
 seed: 0
 budget: null  # Evaluations per run. null: the optimizer's own iterations.
 max_features: null

@@ -19,6 +19,7 @@ from fsbench.store.cells import Cell, Study
 
 __all__ = ["Plan", "make_plan", "split_command"]
 _ROWS_IN_ALL_REPEATS, _FEWEST_REPEATS = 60_000, 10
+_WORK_OF_ALL_REPEATS = 3e8  # Rows times columns times classes.
 
 
 @dataclass(frozen=True)
@@ -129,8 +130,10 @@ def _sweep_plan(command: keys.Command, asked: Mapping[Cell, dict[str, Any]], sou
 
 
 def _with_default_repeats(cell: Cell, asked: Mapping[str, Any], sources: Sources) -> Cell:
-    """A tall table needs fewer repeats, since each holds out so many rows."""
-    enough = max(math.ceil(_ROWS_IN_ALL_REPEATS / len(sources.tables[cell.data_checksum].y)), _FEWEST_REPEATS)
+    """A tall table needs fewer repeats, since each holds out so many rows. A very slow one gets fewer too."""
+    table = sources.tables[cell.data_checksum]
+    work = len(table.columns) * max(len(table.classes), 1)
+    enough = max(math.ceil(min(_ROWS_IN_ALL_REPEATS, _WORK_OF_ALL_REPEATS / work) / len(table.y)), _FEWEST_REPEATS)
     if "repeats" in asked or enough >= cell.repeats:
         return cell
     sources.origins[fewer := replace(cell, repeats=enough)] = sources.origins[cell]

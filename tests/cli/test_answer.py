@@ -257,6 +257,12 @@ def test_all_columns_get_the_model_that_suits_them():
     assert result.score < 0.75 < 0.85 < result.held_out["all features"]["mean"]
 
 
+def test_a_wide_table_of_many_classes_is_repeated_less_often():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(600, 1000))).add_prefix("x")
+    frame["y"] = [f"c{row % 50}" for row in range(600)]
+    assert fsbench.select(frame, optimizer="all_features", classifier="naive_bayes", **QUIET).repeats == 10
+
+
 @pytest.mark.parametrize(("keys", "repeats"), [({}, 12), ({"repeats": 30}, 30)])
 def test_a_tall_table_is_repeated_less_often_unless_asked(keys, repeats):
     frame = table(rows=5000)[0]
