@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -11,8 +10,7 @@ import numpy as np
 import pandas as pd
 
 from fsbench.analysis.answer.recommendation import Selection
-from fsbench.basics.arrays import Array
-from fsbench.basics.errors import located
+from fsbench.basics.arrays import Array, Floats
 from fsbench.data.reading import NewRows, Reading
 from fsbench.data.table import Table
 from fsbench.report.tables.plain_text import spreadsheet_text
@@ -37,12 +35,10 @@ def class_labels(table: Table, data: Any, target: Any) -> Array | None:
 
 def typed(table: Table, source: Any, columns: Mapping[str, Any]) -> pd.DataFrame:
     """These columns of `source` as numbers and text, under their labels. A pandas frame keeps its index."""
-    with located(source if isinstance(source, str | os.PathLike) else "the new data"):
-        new = _opened(table, source, [*columns])
-        values = new.matrix([*columns]).T
+    new, values = _read(table, source, [*columns])
     assert isinstance(table.reading, Reading)
     frame = pd.DataFrame(index=source.index if isinstance(source, pd.DataFrame) else range(len(new.columns.rows)))
-    for (name, label), own in zip(columns.items(), values, strict=True):
+    for (name, label), own in zip(columns.items(), values.T, strict=True):
         read = new.columns.labels(new.places[name]) if name in table.levels else own * table.reading.units.get(name, 1)
         frame[label] = read
         if isinstance(source, pd.DataFrame) and label in source and _same(source[label], frame[label]):
@@ -53,10 +49,11 @@ def typed(table: Table, source: Any, columns: Mapping[str, Any]) -> pd.DataFrame
 def predictions_csv(selection: Selection, source: str) -> bytes:
     """For each row of the file: its number there, the prediction, and the probability of each class."""
     table, model = selection.table, selection.fitted()
-    terms, last = model[0].transform(source), model[-1]
+    new, values = _read(table, source, selection.columns)
+    terms, last = model[0].of_encoded(values), model[-1]
     predicted = last.predict(terms).tolist()
     columns = {
-        "row": _opened(table, source, selection.columns).columns.rows.tolist(),
+        "row": new.columns.rows.tolist(),
         "prediction": [*map(spreadsheet_text, predicted)] if table.classes else predicted,
     }
     if hasattr(last, "predict_proba"):
@@ -66,9 +63,9 @@ def predictions_csv(selection: Selection, source: str) -> bytes:
     return out.getvalue().encode()
 
 
-def _opened(table: Table, source: Any, columns: list[str]) -> NewRows:
+def _read(table: Table, source: Any, columns: list[str]) -> tuple[NewRows, Floats]:
     assert isinstance(table.reading, Reading)
-    return NewRows(table.reading, source, columns)
+    return table.reading.read(source, columns)
 
 
 def _same(given: pd.Series, read: pd.Series) -> bool:

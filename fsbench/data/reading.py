@@ -64,8 +64,13 @@ class Reading:
 
         Columns are found by name, and no others are needed. A category that the table lacks is a missing value.
         """
+        return self.read(source, columns)[1]
+
+    def read(self, source: object, columns: Sequence[str]) -> tuple["NewRows", Floats]:
+        """The opened source, and what `encode` gives."""
         with located(source if isinstance(source, str | os.PathLike) else "the new data"):
-            return NewRows(self, source, columns).matrix(columns)
+            new = NewRows(self, source, columns)
+            return new, new.matrix(columns)
 
 
 class NewRows:

@@ -68,6 +68,9 @@ class Terms(TransformerMixin, BaseEstimator):
         values = self.reading.encode(
             pd.DataFrame(X, columns=[*self.columns]) if isinstance(X, np.ndarray | list) else X, self.columns
         )
+        return self.of_encoded(values)
+
+    def of_encoded(self, values: Floats) -> Any:
         return self.of(self.preparation.apply(values), np.isnan(values))
 
     def of(self, prepared: Floats, gaps: Array) -> Any:
