@@ -3,7 +3,7 @@
 import textwrap
 from typing import TYPE_CHECKING
 
-from fsbench.basics.words import counted, listing, printable
+from fsbench.basics.words import counted, listing, printable, shortened
 from fsbench.report.pages import answer
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def _effects(selection: "Selection", room: int) -> list[str]:
     shown = columns if len(columns) <= room else columns[: room - 1]
     rows = [["column", answer.followed(selection.table), "cost to drop", "chosen"]]
     rows += [[name, *answer.effect(selection, name)] for name in shown]
-    rows = [[_cut(printable(text), 28) for text in row] for row in rows]
+    rows = [[shortened(printable(text), 28) for text in row] for row in rows]
     widths = [max(map(len, texts)) for texts in zip(*rows, strict=True)]
     lines = ["".join(f"  {text:{width}}" for text, width in zip(row, widths, strict=True)) for row in rows]
     copies = [_fitting(selection.near_copies.get(name, []), _WIDTH - len(lines[0]) - 2) for name in shown]
@@ -42,10 +42,6 @@ def _fitting(names: list[str], width: int) -> str:
     """As many of the names as there is room for, and the number of the rest."""
     lists = (listing(names, most) for most in range(min(len(names), width), 0, -1))
     return next((text for text in lists if len(text) <= width), counted(len(names), "column") * bool(names))
-
-
-def _cut(text: str, width: int) -> str:
-    return text if len(text) <= width else f"{text[: width - 1]}…"
 
 
 def wrapped(texts: list[str]) -> list[str]:

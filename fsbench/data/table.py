@@ -105,6 +105,11 @@ class Table:
     def target(self) -> Target:
         return Target.of(self.y, self.classes)
 
+    @property
+    def n_units(self) -> int:
+        """How many groups there are, or else rows."""
+        return len(self.y) if self.groups is None else int(self.groups.max()) + 1
+
     def without(self, names: Collection[str]) -> "Table":
         """The table less the features with these names."""
         stay = [j for j, name in enumerate(self.columns) if name not in names]

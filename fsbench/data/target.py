@@ -195,9 +195,14 @@ class Survival(Target):
         The expected ones are Nelson and Aalen's cumulative hazard. An early event gets nearly 1, and a long life a
         negative value, so the residuals rise with the risk (Therneau, Grambsch and Fleming, Biometrika 77, 1990).
         """
-        place = np.unique(self.y["time"], return_inverse=True)[1]
-        at_risk = np.bincount(place)[::-1].cumsum()[::-1]
-        return self.y["event"] - (np.bincount(place, self.y["event"]) / at_risk).cumsum()[place]
+        times, hazards = self.hazards()
+        return self.y["event"] - hazards.cumsum()[times.searchsorted(self.y["time"])]
+
+    def hazards(self, weights: Floats | None = None) -> tuple[Floats, Floats]:
+        """Each distinct time, and the share of the rows still at risk that have the event then."""
+        times, place = np.unique(self.y["time"], return_inverse=True)
+        events = self.y["event"] if weights is None else weights * self.y["event"]
+        return times, np.bincount(place, events) / np.bincount(place, weights)[::-1].cumsum()[::-1]
 
     def strata(self, units: Ints | None = None) -> Ints:
         return Labels(self.y["event"].astype(np.intp)).strata(units)

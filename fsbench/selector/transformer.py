@@ -243,7 +243,7 @@ class WrapperSelector(SelectorMixin, BaseEstimator):
 
     def _conditions(self, table: Table, model: Model, fitness: Fitness, force: list[str]) -> Conditions:
         metric: Any = own.metric_of(self.scoring, table)[0]
-        units = len(table.y) if table.groups is None else int(table.groups.max()) + 1
+        units = table.n_units
         limited = "" if table.groups is None else f", for {counted(units, 'group')} of rows,"
         conditions = Conditions(
             protocol=Protocol(

@@ -17,7 +17,6 @@ from fsbench.trials.trial import Trial
 
 _MOST_SIZES = 24  # On the curve of score against size.
 _MOST_OUTPUTS = 100  # With more classes, a held-out row's probabilities are not stored, and take too much memory.
-_WORK = 1e6  # What the fits without one column may cost together, in the units of `Backend.cost` times rows.
 _FEWEST_DROPPED = 2
 _FAR_BETTER, _DEEP = 0.1, {"max_depth": 8, "n_estimators": 300}
 
@@ -95,7 +94,7 @@ def model_of_all_columns(trial: Trial, mask: Bools) -> Model:
     usual, everything, n_rows = trial.model_of_all_columns, np.ones_like(mask), len(trial.rows.y)
     if not trial.conditions.model.is_open or trial.model.backend.linear or 2 * mask.sum() > len(mask):
         return usual
-    if n_rows * trial.model.backend.cost(n_rows, len(mask), trial.evaluator.scorer.n_outputs) > _WORK:
+    if trial.model.backend.affordable(n_rows, len(mask), trial.evaluator.scorer.n_outputs) < 1:
         return usual
     splits = trial.splits[-1:]
     scorer = trial.evaluator.scorer.on(trial.rows.y, splits, trial.table.target.default_metric)
@@ -131,9 +130,8 @@ def _without_each(trial: Trial, mask: Bools, repeat: int, chance: float) -> list
     columns, tester = np.flatnonzero(mask), trial.tester
     if len(columns) == 1:
         return [chance]
-    n_rows = len(tester.rows.y)
-    cost = n_rows * trial.model.backend.cost(n_rows, len(columns), tester.scorer.n_outputs)
-    turns = math.ceil(len(columns) / max(_WORK / cost, _FEWEST_DROPPED))
+    affordable = trial.model.backend.affordable(len(tester.rows.y), len(columns), tester.scorer.n_outputs)
+    turns = math.ceil(len(columns) / max(affordable, _FEWEST_DROPPED))
     places = np.arange(repeat % turns, len(columns), turns)
     scores = tester.scores(mask & (np.arange(len(mask)) != columns[places, None]))
     return [*map(dict(zip(places.tolist(), scores.tolist(), strict=True)).get, range(len(columns)))]

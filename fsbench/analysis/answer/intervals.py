@@ -31,7 +31,7 @@ class Repeats(NamedTuple):
 
     @classmethod
     def of(cls, table: Table, n_train: float, n_test: float) -> "Repeats":
-        units = len(table.y) if table.groups is None else int(table.groups.max()) + 1
+        units = table.n_units
         if len(table.classes) == 2:  # A rare class limits what the other's many rows can tell.
             units = min(units, 2 * int(np.bincount(table.y).min()))
         # Forward in time, two repeats hold out about half of the same rows.

@@ -9,6 +9,7 @@ from fsbench.analysis.answer.chance import HeldOut, centred_ranks
 from fsbench.analysis.answer.predictions import mean_predictions
 from fsbench.basics.arrays import Array, Floats, Ints
 from fsbench.data.table import Table
+from fsbench.data.target import Survival
 
 _PENALTY = 0.1  # It keeps a ratio finite where a category has no event.
 _MOST_LEVELS = 12
@@ -45,10 +46,8 @@ def risk_groups(repeats: Sequence[HeldOut]) -> dict[str, Ints]:
 
 def kaplan_meier(y: Array, weights: Floats | None = None) -> tuple[Floats, Floats]:
     """Each distinct time, and the share of the rows that is free of the event after it."""
-    times, place = np.unique(y["time"], return_inverse=True)
-    weights = np.ones(len(y)) if weights is None else weights
-    at_risk = np.bincount(place, weights)[::-1].cumsum()[::-1]
-    return times, np.cumprod(1 - np.bincount(place, weights * y["event"]) / at_risk)
+    times, hazards = Survival(y).hazards(weights)
+    return times, np.cumprod(1 - hazards)
 
 
 def _terms(table: Table, column: int) -> list[tuple[str, Floats]]:

@@ -10,6 +10,7 @@ from fsbench.analysis.answer import predictions, survival
 from fsbench.analysis.answer.recommendation import Selection
 from fsbench.analysis.answer.shapes import Shape, line_names
 from fsbench.basics.arrays import Floats, Ints
+from fsbench.basics.words import shortened
 from fsbench.data.target import Survival
 from fsbench.evaluation.metrics import METRICS
 from fsbench.report.content import Plot
@@ -79,10 +80,6 @@ def _figure(width: float, height: float, x_label: str, y_label: str) -> tuple["F
     return figure, figure.add_subplot(xlabel=x_label, ylabel=y_label)
 
 
-def _short(name: str, most: int = 32) -> str:
-    return name if len(name) <= most else f"{name[: most - 1]}…"
-
-
 def _draw_shapes(selection: Selection, followed: str) -> "Figure":
     from matplotlib.figure import Figure
 
@@ -95,9 +92,9 @@ def _draw_shapes(selection: Selection, followed: str) -> "Figure":
         axes.remove()
     for axes, name in zip(grid.flat, names, strict=False):
         drawn = _draw_shape(axes, selection.shapes[name])
-        axes.set_title(_short(name, 24), fontweight="bold")
-    figure.supylabel(_short(followed, 34), fontsize="medium")
-    labels = [*map(_short, lines)] if len(lines) > 1 else ["as observed", "with the other columns held fixed"]
+        axes.set_title(shortened(name, 24), fontweight="bold")
+    figure.supylabel(shortened(followed, 34), fontsize="medium")
+    labels = [*map(shortened, lines)] if len(lines) > 1 else ["as observed", "with the other columns held fixed"]
     figure.legend(drawn, labels, loc="outside upper center", ncols=min(len(labels), 2 + across), frameon=False)
     return figure
 
@@ -113,7 +110,7 @@ def _draw_shape(axes: "Axes", shape: Shape) -> list[Any]:
     if shape.places is None:
         x, joined = np.arange(len(shape.names), dtype=float), np.zeros(len(shape.names), bool)
         slanted: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if _slanted(shape) else {}
-        axes.set_xticks(x, [_short(name, 14) for name in shape.names], **slanted)
+        axes.set_xticks(x, [shortened(name, 14) for name in shape.names], **slanted)
         axes.set_xlim(-0.5, len(x) - 0.5)
     else:
         joined = ~np.isnan(shape.places)
@@ -138,7 +135,7 @@ def _draw_shape(axes: "Axes", shape: Shape) -> list[Any]:
 
 def _draw_survival(selection: Selection) -> "Figure":
     table = selection.table
-    figure, axes = _figure(4.6, 3, _short(selection.target), "Share without the event")
+    figure, axes = _figure(4.6, 3, shortened(selection.target), "Share without the event")
     groups = survival.risk_groups(selection.predictions).items()
     for (name, rows), colour, style in zip(groups, (_BLUE, _GREY, _ORANGE), ("-", "--", "-."), strict=False):
         times, shares = survival.kaplan_meier(table.y[rows], None if table.weights is None else table.weights[rows])
@@ -179,7 +176,7 @@ def _draw_frequencies(selection: Selection) -> "Figure":
     for recommended, colour, label in ((True, _BLUE, "recommended"), (False, "#cccccc", "not recommended")):
         if places := [i for i, (name, _) in enumerate(shown) if (name in selection.columns) == recommended]:
             axes.barh(places, [100 * shown[i][1] / selection.repeats for i in places], color=colour, label=label)
-    axes.set_yticks(range(len(shown)), [_short(name) for name, _ in shown])
+    axes.set_yticks(range(len(shown)), [shortened(name) for name, _ in shown])
     axes.set(xlim=(0, 100), ylim=(len(shown) - 0.4, -0.6))
     figure.legend(loc="outside upper center", ncols=2, frameon=False)
     return figure
@@ -193,13 +190,13 @@ def _draw_roc(curves: dict[str, Floats]) -> "Figure":
     lines = [
         axes.plot(rates, np.append(0, curve), style)[0] for curve, style in zip(curves.values(), styles, strict=False)
     ]
-    axes.legend(lines, [f"{_short(name)} against the rest" for name in curves], loc="lower right", frameon=False)
+    axes.legend(lines, [f"{shortened(name)} against the rest" for name in curves], loc="lower right", frameon=False)
     return figure
 
 
 def _draw_confusion(selection: Selection, labels: Ints) -> "Figure":
     shares = predictions.confusion_shares(selection.table, selection.predictions, labels)
-    names = [_short(selection.table.classes[label]) for label in labels]
+    names = [shortened(selection.table.classes[label]) for label in labels]
     side = 1.7 + 0.3 * len(labels) + 0.05 * max(map(len, names))
     figure, axes = _figure(side, side, "Predicted class", "True class")
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
@@ -215,7 +212,7 @@ def _draw_confusion(selection: Selection, labels: Ints) -> "Figure":
 def _draw_predicted(selection: Selection) -> "Figure":
     rows, predicted = predictions.mean_predictions(selection.predictions)
     true = selection.table.y[rows]
-    step, target = 1 + len(true) // _MOST_POINTS, _short(selection.target)
+    step, target = 1 + len(true) // _MOST_POINTS, shortened(selection.target)
     figure, axes = _figure(3.6, 3.4, f"True {target}", f"Predicted {target}")
     axes.plot(true[::step], predicted[::step], ".", color=_BLUE, alpha=0.5, markeredgewidth=0)
     axes.axline((true.min(), true.min()), slope=1, color=_GREY, linestyle=":")
